@@ -1,0 +1,25 @@
+# A relocatable installation: libraries, headers, a CMake package and a pkg-config file.
+
+include(CMakePackageConfigHelpers)
+set(crashcam_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/crashcam)
+
+install(TARGETS crashcam crashcam_static EXPORT crashcam
+        RUNTIME COMPONENT runtime
+        LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
+        ARCHIVE COMPONENT development)
+install(DIRECTORY include/ TYPE INCLUDE COMPONENT development)
+install(EXPORT crashcam NAMESPACE crashcam:: FILE crashcam-targets.cmake DESTINATION ${crashcam_package_dir}
+        COMPONENT development)
+
+write_basic_package_version_file(crashcam-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/crashcam-config.cmake ${PROJECT_BINARY_DIR}/crashcam-config-version.cmake
+        DESTINATION ${crashcam_package_dir} COMPONENT development)
+
+file(RELATIVE_PATH crashcam_pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+if(WIN32)
+  set(crashcam_pc_private "-ladvapi32 -lbcrypt")
+elseif(NOT APPLE)
+  set(crashcam_pc_private "-pthread -ldl -lm")
+endif()
+configure_file(cmake/crashcam.pc.in crashcam.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/crashcam.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT development)

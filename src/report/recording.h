@@ -1,0 +1,42 @@
+/* All that a report says of a recording besides its footage. It lives, as JSON, in the ring's header. */
+#ifndef CRASHCAM_REPORT_RECORDING_H
+#define CRASHCAM_REPORT_RECORDING_H
+
+#include "channel/settings.h"
+#include "os/text.h"
+
+#define RECORDING_MAX_NOTES 8
+
+typedef struct recording_tag {
+    char key[CRASHCAM_MAX_TAG_KEY + 1];
+    char value[CRASHCAM_MAX_TAG_VALUE + 1];
+} recording_tag;
+
+/* About 100 KB: keep it off the stack. All text but the paths is valid UTF-8. */
+typedef struct recording {
+    settings settings;
+    char channel_name[OS_SHARED_NAME_SIZE]; /* for `crashcam save` */
+    os_process owner;                       /* while it lives, it can start another recorder on this ring */
+    int64_t wall_minus_monotonic_ms;        /* turns a record's time into a date */
+    int64_t discarded_ns;                   /* nothing older may reach a report */
+    bool upload_allowed;
+    char program[128]; /* of the process that presents */
+    char gpu[128];
+    char encoder[32];
+    char no_video[512]; /* why there is no footage, if that is known */
+    uint64_t dropped_frames, dropped_marks, cut_marks;
+    uint32_t tag_count, attachment_count, note_count;
+    recording_tag tags[CRASHCAM_MAX_TAGS];
+    char attachments[CRASHCAM_MAX_ATTACHMENTS][OS_PATH_SIZE];
+    char notes[RECORDING_MAX_NOTES][256]; /* what went wrong on the way, such as a change of encoder */
+} recording;
+
+/* To free(). Fits RING_MAX_HEADER. Null for want of memory. */
+char *recording_to_header(const recording *rec, size_t *size);
+/* Any input is safe. Fields of later versions are passed over. */
+bool recording_from_header(const char *header, size_t size, recording *out, problem *why);
+
+/* DIRECTORY/rings/ID.ring */
+bool recording_ring_path(char *out, size_t size, const char *directory, const char *id);
+
+#endif

@@ -1,0 +1,45 @@
+/* Makes a report folder, or a snapshot, from a ring. Every trigger ends here. */
+#ifndef CRASHCAM_REPORT_REPORT_H
+#define CRASHCAM_REPORT_REPORT_H
+
+#include "report/recording.h"
+#include "ring/ring.h"
+
+typedef enum report_reason { REPORT_CRASH, REPORT_EXIT, REPORT_HANG, REPORT_MANUAL, REPORT_RECOVERED } report_reason;
+
+/* As in report.json: "crash", "exit", ... */
+const char *report_reason_name(report_reason reason);
+
+typedef struct report_request {
+    report_reason reason;
+    char id[CRASHCAM_ID_SIZE];
+    char signal[48]; /* empty: null */
+    bool has_exit_code;
+    int64_t exit_code;
+    int64_t cut_ns;
+} report_request;
+
+typedef struct report_outcome {
+    char folder[OS_PATH_SIZE];
+    bool has_clip;
+    problem no_clip; /* the report's "problem" */
+} report_outcome;
+
+/* When this returns true the folder is whole, synced and in the outbox if it is to be sent, so the ring may go.
+ * On failure nothing is left of it. A report with this id that exists already is the outcome. */
+bool report_make(ring *r, const recording *rec, const report_request *request, report_outcome *outcome,
+                 problem *why);
+
+/* Replaces `rec->settings.snapshot_path` by write and rename. True, and no file, while there is no footage. */
+bool report_snapshot(ring *r, const recording *rec, int64_t cut_ns, problem *why);
+
+/* Deletes our own oldest reports beyond `keep`, sparing unsent ones up to a bound, and the half-made folders
+ * of recordings that are over. */
+void report_prune(const char *directory, uint32_t keep);
+
+/* Turns each ring in the directory whose recorder and owner are both gone into a `recovered` report, and then
+ * deletes it. Calls `told` for each, with an outcome or with a problem. Returns false if any failed. */
+typedef void (*report_recovery_callback)(void *user, const report_outcome *outcome, const problem *why);
+bool report_recover(const char *directory, report_recovery_callback told, void *user);
+
+#endif
