@@ -281,8 +281,8 @@ CRASHCAM_API void crashcam_note_fault(crashcam *cam, uint32_t signal_or_exceptio
 /* ---- Health ---- */
 
 enum {
-    CRASHCAM_STATE_OFF = 0,        /* no recording; `last_error` says why, unless `cam` is null */
-    CRASHCAM_STATE_STARTING = 1,   /* frames wait in the channel for the encoder */
+    CRASHCAM_STATE_OFF = 0,      /* no recording; `last_error` says why, unless `cam` is null */
+    CRASHCAM_STATE_STARTING = 1, /* frames wait in the channel for the encoder */
     CRASHCAM_STATE_RECORDING = 2,
     CRASHCAM_STATE_STALLED = 3,    /* the recorder lives but does not answer */
     CRASHCAM_STATE_RESTARTING = 4, /* the recorder died and is being started again */

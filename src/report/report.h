@@ -5,7 +5,13 @@
 #include "report/recording.h"
 #include "ring/ring.h"
 
-typedef enum report_reason { REPORT_CRASH, REPORT_EXIT, REPORT_HANG, REPORT_MANUAL, REPORT_RECOVERED } report_reason;
+typedef enum report_reason {
+    REPORT_CRASH,
+    REPORT_EXIT,
+    REPORT_HANG,
+    REPORT_MANUAL,
+    REPORT_RECOVERED
+} report_reason;
 
 /* As in report.json: "crash", "exit", ... */
 const char *report_reason_name(report_reason reason);

@@ -31,8 +31,8 @@ typedef struct ring ring;
 
 /* Creates and locks a ring with `header` in it, readable by its owner only. No other process ever finds it
  * unlocked or without its header. Where the disk lacks room the lanes are halved, down to a floor. */
-ring *ring_create(const char *path, const uint64_t lane_bytes[RING_LANES], const void *header,
-                  size_t header_size, problem *why);
+ring *ring_create(const char *path, const uint64_t lane_bytes[RING_LANES], const void *header, size_t header_size,
+                  problem *why);
 
 typedef enum ring_open_result {
     RING_OPENED,

@@ -1,0 +1,2 @@
+target_sources(crashcam_game PRIVATE canvas.c)
+crashcam_add_rooms(.)

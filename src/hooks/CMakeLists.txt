@@ -1,0 +1,3 @@
+if(CRASHCAM_HOOKS)
+  crashcam_add_rooms(.)
+endif()

@@ -1,0 +1,22 @@
+/* Reading /proc, for the other files of this folder. */
+#ifndef CRASHCAM_OS_LINUX_PROC_H
+#define CRASHCAM_OS_LINUX_PROC_H
+
+#include "os/os.h"
+
+/* These terminate `out` and return its length; 0 if the file cannot be read. */
+size_t proc_read(const char *path, char *out, size_t size);
+size_t proc_read_of(uint32_t pid, const char *name, char *out, size_t size);
+
+typedef struct proc_stat {
+    uint64_t birth;
+    uint32_t parent, threads;
+    int wait_status; /* once it has ended; -1 if the kernel does not say */
+    char state;
+    bool ended;
+} proc_stat;
+
+bool proc_read_stat(uint32_t pid, proc_stat *out);
+os_process proc_identify(uint32_t pid);
+
+#endif

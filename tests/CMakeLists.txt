@@ -1,0 +1,1 @@
+crashcam_add_rooms(.)
