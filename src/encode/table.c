@@ -1,0 +1,158 @@
+/* The H.264 encoders that we know, best first, and what each needs to be told.
+ * The settings that all share (no B-frames, the bitrate, the colour space) are in session.c. */
+#include "encode/table.h"
+
+#include <string.h>
+
+enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_APPLE = 0x106b, VENDOR_INTEL = 0x8086 };
+
+static const encoder_option nvenc_options[] = {
+    {"preset", "p3", 0},
+    {"tune", "ll", 0},
+    {"profile", "high", 0},
+    {"rc", "vbr", 0},
+    {"zerolatency", "1", 0},
+    {"delay", "0", 0},      /* or it holds two frames */
+    {"forced-idr", "1", 0}, /* or a forced keyframe is an I-frame, where no clip can start */
+    {0},
+};
+
+static const encoder_option amf_options[] = {
+    {"usage", "ultralowlatency", 0}, {"quality", "speed", 0}, {"profile", "high", 0},   {"rc", "vbr_peak", 0},
+    {"frame_skipping", "0", 0},      {"forced_idr", "1", 62}, {"async_depth", "1", 62}, {0},
+};
+
+static const encoder_option qsv_options[] = {
+    {"preset", "veryfast", 0}, {"profile", "high", 0},
+    {"async_depth", "1", 0}, /* or it holds three frames */
+    {"forced_idr", "1", 0},    {0},
+};
+
+/* The profile and the kind of rate control are left to libavcodec, which asks the driver what it has. */
+static const encoder_option vaapi_options[] = {
+    {"async_depth", "1", 0},
+    {0},
+};
+
+/* The first GPU of a laptop often has no encoder. Naming the nodes also keeps libva away from the X server. */
+static const char *const vaapi_devices[] = {
+    "/dev/dri/renderD128", "/dev/dri/renderD129", "/dev/dri/renderD130", "/dev/dri/renderD131", NULL,
+};
+
+static const encoder_option videotoolbox_options[] = {
+    {"profile", "high", 0},
+    {"realtime", "1", 0},
+    {"allow_sw", "0", 0},
+    {0},
+};
+
+static const encoder_option mf_options[] = {
+    {"hw_encoding", "1", 0},
+    {"rate_control", "pc_vbr", 0},
+    {"scenario", "live_streaming", 0},
+    {0},
+};
+
+/* Constant quality under the cap: a menu costs next to no bits, and the first frame is as good as the rest. */
+static const encoder_option x264_options[] = {
+    {"preset", "ultrafast", 0}, {"tune", "zerolatency", 0},        {"crf", "20", 0},
+    {"forced-idr", "1", 0},     {"x264-params", "deblock=0,0", 0}, {0},
+};
+
+static const encoder_option openh264_options[] = {
+    {"rc_mode", "bitrate", 0},
+    {"allow_skip_frames", "0", 0}, /* the frame that it skips could be the last */
+    {0},
+};
+
+static const encoder_row rows[] = {
+    {.name = "h264_nvenc",
+     .options = nvenc_options,
+     .vendors = {VENDOR_NVIDIA},
+     .format = AV_PIX_FMT_NV12,
+     .borrows = true},
+    {.name = "h264_amf",
+     .options = amf_options,
+     .vendors = {VENDOR_AMD},
+     .format = AV_PIX_FMT_NV12,
+     .borrows = true,
+     .untagged = true},
+    {.name = "h264_qsv", .options = qsv_options, .vendors = {VENDOR_INTEL}, .format = AV_PIX_FMT_NV12},
+    {.name = "h264_vaapi",
+     .options = vaapi_options,
+     .vendors = {VENDOR_AMD, VENDOR_INTEL},
+     .format = AV_PIX_FMT_VAAPI,
+     .device_type = AV_HWDEVICE_TYPE_VAAPI,
+     .devices = vaapi_devices},
+    {.name = "h264_videotoolbox",
+     .options = videotoolbox_options,
+     .vendors = {VENDOR_APPLE},
+     .format = AV_PIX_FMT_NV12},
+    {.name = "h264_mf", .options = mf_options, .format = AV_PIX_FMT_NV12, .untagged = true},
+    {.name = "libx264", .options = x264_options, .format = AV_PIX_FMT_NV12, .software = true, .borrows = true},
+    {.name = "libopenh264", .options = openh264_options, .format = AV_PIX_FMT_YUV420P, .software = true},
+};
+
+_Static_assert(COUNT_OF(rows) <= ENCODER_MAX_ROWS, "a row is a bit of banned_rows");
+
+const encoder_row *encoder_row_at(int row)
+{
+    return &rows[row];
+}
+
+int video_row_count(void)
+{
+    return (int)COUNT_OF(rows);
+}
+
+const char *video_row_name(int row)
+{
+    return row >= 0 && row < video_row_count() ? rows[row].name : "none";
+}
+
+bool video_row_is_software(int row)
+{
+    return row >= 0 && row < video_row_count() && rows[row].software;
+}
+
+bool video_check_choice(const char *choice, problem *why)
+{
+    char names[256] = "auto, hardware, software";
+    bool known = strcmp(choice, "auto") == 0 || strcmp(choice, "hardware") == 0 || strcmp(choice, "software") == 0;
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        size_t length = strlen(names);
+        text_format(names + length, sizeof names - length, ", %s", rows[i].name);
+        known = known || strcmp(choice, rows[i].name) == 0;
+    }
+    return known || problem_set(why, "the encoder \"%.100s\" is not known: choose from %s", choice, names);
+}
+
+typedef enum rank { RANK_NAMED, RANK_GAMES_GPU, RANK_OTHER, RANK_NEVER } rank;
+
+static rank rank_of(int index, const video_config *config)
+{
+    const encoder_row *row = &rows[index];
+    if ((config->banned_rows >> index & 1) ||
+        strcmp(config->choice, row->software ? "hardware" : "software") == 0) {
+        return RANK_NEVER;
+    }
+    if (strcmp(config->choice, row->name) == 0) {
+        return RANK_NAMED;
+    }
+    /* Waking a second GPU costs a laptop more than the encoding does. */
+    uint32_t vendor = config->gpu_vendor;
+    return vendor && (row->vendors[0] == vendor || row->vendors[1] == vendor) ? RANK_GAMES_GPU : RANK_OTHER;
+}
+
+int encoder_order(const video_config *config, int order[ENCODER_MAX_ROWS])
+{
+    int count = 0;
+    for (int wanted = RANK_NAMED; wanted < RANK_NEVER; wanted++) {
+        for (int row = 0; row < video_row_count(); row++) {
+            if ((int)rank_of(row, config) == wanted) {
+                order[count++] = row;
+            }
+        }
+    }
+    return count;
+}

@@ -1,0 +1,34 @@
+/* The H.264 encoders that we know, best first, and what each needs to be told. */
+#ifndef CRASHCAM_ENCODE_TABLE_H
+#define CRASHCAM_ENCODE_TABLE_H
+
+#include "encode/video.h"
+
+#include <libavutil/hwcontext.h>
+#include <libavutil/pixfmt.h>
+
+#define ENCODER_MAX_ROWS 30
+
+typedef struct encoder_option {
+    const char *name, *value;
+    int since_major; /* the first libavcodec that has it, where that is later than 59; older ones pass it over */
+} encoder_option;
+
+typedef struct encoder_row {
+    const char *name;
+    const encoder_option *options; /* ends with a null name */
+    uint32_t vendors[2];           /* PCI ids of the GPUs that it runs on */
+    enum AVPixelFormat format;     /* NV12, YUV420P, or the format of the frames of `device_type` */
+    enum AVHWDeviceType device_type;
+    const char *const *devices; /* tried in turn; ends with null */
+    bool software;
+    bool borrows;  /* it is done with a frame's memory when the call returns, so it needs no copy */
+    bool untagged; /* some versions leave the colour space out of the SPS */
+} encoder_row;
+
+const encoder_row *encoder_row_at(int row);
+
+/* Writes the rows that `config` allows, in the order in which to try them. Returns how many. */
+int encoder_order(const video_config *config, int order[ENCODER_MAX_ROWS]);
+
+#endif

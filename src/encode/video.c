@@ -1,0 +1,342 @@
+/* Which encoder runs, when a keyframe is due, and what happens when the encoder lets us down. */
+#include "encode/video.h"
+
+#include "encode/session.h"
+#include "os/os.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* More than the longest interval has at the highest rate, so every keyframe is one that we asked for. */
+#define ENDLESS_GOP_FRAMES 3600
+#define TRIAL_FRAMES 2
+/* A row that gave this many pictures before it failed is worth opening again when no other is left. */
+#define PROVEN_PICTURES 30
+
+/* What we know of the row in use. */
+typedef struct row_state {
+    encoder_row traits; /* the table's, less what it turned out not to do */
+    bool on_trial;
+    bool ignores_forcing;
+    uint64_t pictures;
+} row_state;
+
+struct video_encoder {
+    video_config config;
+    int order[ENCODER_MAX_ROWS];
+    int order_count, order_next;
+    int named_row;
+
+    int row;
+    row_state state;
+    session *session; /* null after a drain: opening it again waits for a frame, which after a crash never comes */
+    problem reason;   /* of the latest failure */
+    problem last_loss; /* the same with its row's name, if that row had been wanted */
+
+    bool keyframe_needed;  /* nothing can be passed on before one */
+    bool keyframe_overdue; /* one was asked for and did not come */
+    int64_t keyframe_ns;
+    uint32_t frames_since_keyframe; /* counting it */
+    int64_t delivered_ns;
+};
+
+/* ---- Calls into the row, each announced to the watchdog ---- */
+
+static void announce(const video_encoder *e, int row, bool opening)
+{
+    if (e->config.listener.on_busy) {
+        e->config.listener.on_busy(e->config.listener.user, row, opening);
+    }
+}
+
+/* Drivers finish starting on the first frame, so a trial has the patience of an opening. */
+static void enter_row(const video_encoder *e)
+{
+    announce(e, e->row, e->state.on_trial);
+}
+
+static bool leave_row(const video_encoder *e, bool result)
+{
+    announce(e, VIDEO_NO_ROW, false);
+    return result;
+}
+
+static uint32_t frames_per_keyframe(const video_config *config)
+{
+    uint32_t frames = config->fps * config->keyframe_ms / 1000;
+    return frames > 0 ? frames : 1;
+}
+
+static bool open_session(video_encoder *e)
+{
+    uint32_t gop_frames = e->state.ignores_forcing ? frames_per_keyframe(&e->config) : ENDLESS_GOP_FRAMES;
+    e->keyframe_needed = true;
+    announce(e, e->row, true);
+    e->session = session_open(&e->state.traits, &e->config, gop_frames, &e->reason);
+    return leave_row(e, e->session != NULL);
+}
+
+static void close_session(video_encoder *e)
+{
+    if (e->session) {
+        enter_row(e);
+        session_close(e->session);
+        e->session = NULL;
+        leave_row(e, true);
+    }
+}
+
+static void take_packet(video_encoder *e, const session_packet *packet)
+{
+    e->state.pictures++;
+    if (packet->keyframe) {
+        e->keyframe_needed = false;
+    } else if (packet->keyframe_was_asked) {
+        e->state.ignores_forcing = e->keyframe_overdue = true;
+    }
+    if (!e->state.on_trial && !e->keyframe_needed) {
+        e->delivered_ns = packet->time_ns;
+        const video_listener *listener = &e->config.listener;
+        listener->on_packet(listener->user, packet->data, packet->size, packet->time_ns, packet->keyframe);
+    }
+}
+
+static bool collect_packets(video_encoder *e)
+{
+    for (;;) {
+        session_packet packet;
+        enter_row(e);
+        if (!leave_row(e, session_receive(e->session, &packet, &e->reason))) {
+            return false;
+        }
+        if (!packet.data) {
+            return true;
+        }
+        take_packet(e, &packet);
+    }
+}
+
+/* libavcodec takes no frame after a flush, so this ends the session. */
+static bool drain_and_close(video_encoder *e)
+{
+    bool drained = true;
+    if (session_holds_frames(e->session)) {
+        enter_row(e);
+        drained = leave_row(e, session_flush(e->session, &e->reason)) && collect_packets(e);
+    }
+    close_session(e);
+    return drained;
+}
+
+static bool send_frame(video_encoder *e, const uint8_t *nv12, uint32_t stride, int64_t time_ns, bool keyframe)
+{
+    if (!e->session && !open_session(e)) {
+        return false;
+    }
+    enter_row(e);
+    if (!leave_row(e, session_send(e->session, nv12, stride, time_ns, keyframe, &e->reason)) ||
+        !collect_packets(e)) {
+        return false;
+    }
+    if (session_holds_memory(e->session)) {
+        e->state.traits.borrows = false;
+        return drain_and_close(e);
+    }
+    return true;
+}
+
+/* ---- Keyframes ---- */
+
+static bool keyframe_is_due(const video_encoder *e, int64_t time_ns)
+{
+    /* Half a frame early, or jitter would put every other keyframe a whole frame late. */
+    int64_t interval_ns = e->config.keyframe_ms * NS_PER_MS - NS_PER_SECOND / e->config.fps / 2;
+    return time_ns - e->keyframe_ns >= interval_ns;
+}
+
+/* A row that ignores our requests counts frames instead, which is right while the game keeps its rate. When it
+ * does not, only a new session starts with a keyframe. */
+static bool encode_with_row(video_encoder *e, const uint8_t *nv12, uint32_t stride, int64_t time_ns)
+{
+    bool keyframe = keyframe_is_due(e, time_ns);
+    bool reopen = e->keyframe_overdue;
+    if (e->state.ignores_forcing) {
+        uint32_t gop_frames = frames_per_keyframe(&e->config);
+        reopen = reopen || (keyframe && e->frames_since_keyframe + 1 < gop_frames);
+        keyframe = e->frames_since_keyframe >= gop_frames;
+    }
+    if (reopen && e->session && !drain_and_close(e)) {
+        return false;
+    }
+    e->keyframe_overdue = false;
+    if (keyframe || !e->session || e->frames_since_keyframe == 0) {
+        keyframe = true;
+        e->keyframe_ns = time_ns;
+        e->frames_since_keyframe = 0;
+    }
+    e->frames_since_keyframe++;
+    return send_frame(e, nv12, stride, time_ns, keyframe);
+}
+
+/* ---- Choosing a row ---- */
+
+/* Both frames are asked to be keyframes, which also shows whether the row obeys. */
+static bool encode_trial_frames(video_encoder *e)
+{
+    size_t size = (size_t)e->config.width * e->config.height * 3 / 2;
+    uint8_t *grey = malloc(size);
+    if (!grey) {
+        return problem_set(&e->reason, "no memory for a trial frame");
+    }
+    memset(grey, 128, size);
+    bool worked = true;
+    for (int i = 0; worked && i < TRIAL_FRAMES; i++) {
+        worked = send_frame(e, grey, e->config.width, i, true);
+    }
+    if (worked && e->session && session_holds_frames(e->session)) {
+        worked = drain_and_close(e);
+    }
+    if (!worked) {
+        close_session(e);
+    }
+    free(grey);
+    return worked && (e->state.pictures > 0 || problem_set(&e->reason, "opens, but no trial frame comes out"));
+}
+
+/* A row that passes keeps its session where it can, since opening one takes a GPU a tenth of a second or more. */
+static bool try_row(video_encoder *e, int row)
+{
+    e->row = row;
+    e->state = (row_state){.traits = *encoder_row_at(row), .on_trial = true};
+    e->keyframe_overdue = false;
+    if (!open_session(e) || !encode_trial_frames(e)) {
+        close_session(e);
+        e->row = VIDEO_NO_ROW;
+        return false;
+    }
+    e->state.on_trial = false;
+    e->keyframe_needed = true;
+    e->frames_since_keyframe = 0;
+    if (e->config.listener.on_chosen) {
+        e->config.listener.on_chosen(e->config.listener.user, row);
+    }
+    return true;
+}
+
+static void report_failure(video_encoder *e, int row, bool was_wanted)
+{
+    if (was_wanted) {
+        problem_set(&e->last_loss, "%s: %s", video_row_name(row), e->reason.text);
+    }
+    if (e->config.listener.on_failed) {
+        e->config.listener.on_failed(e->config.listener.user, row, was_wanted, e->reason.text);
+    }
+}
+
+static bool choose_next_row(video_encoder *e)
+{
+    while (e->order_next < e->order_count) {
+        int row = e->order[e->order_next++];
+        if (try_row(e, row)) {
+            return true;
+        }
+        report_failure(e, row, row == e->named_row);
+    }
+    return false;
+}
+
+static void replace_row(video_encoder *e)
+{
+    int failed = e->row;
+    bool proven = e->state.pictures >= TRIAL_FRAMES + PROVEN_PICTURES;
+    report_failure(e, failed, true);
+    close_session(e);
+    e->row = VIDEO_NO_ROW;
+    /* A GPU that was reset, or has slept, ends a session and then works as before. */
+    if (!choose_next_row(e) && proven && !try_row(e, failed)) {
+        report_failure(e, failed, true);
+    }
+}
+
+static bool explain_absence(const video_encoder *e, problem *why)
+{
+    if (e->last_loss.text[0]) {
+        return problem_set(why, "no H.264 encoder is left (%s)", e->last_loss.text);
+    }
+    return problem_set(why, "no %sH.264 encoder works here; `crashcam doctor` says why",
+                       strcmp(e->config.choice, "hardware") == 0 ? "hardware " : "");
+}
+
+/* ---- The interface ---- */
+
+video_encoder *video_open(const video_config *config, problem *why)
+{
+    if (!video_check_choice(config->choice, why)) {
+        return NULL;
+    }
+    video_encoder *e = calloc(1, sizeof *e);
+    if (!e) {
+        problem_set(why, "no memory for the video encoder");
+        return NULL;
+    }
+    e->config = *config;
+    e->row = VIDEO_NO_ROW;
+    e->delivered_ns = INT64_MIN;
+    e->order_count = encoder_order(config, e->order);
+    bool named = e->order_count > 0 && strcmp(config->choice, video_row_name(e->order[0])) == 0;
+    e->named_row = named ? e->order[0] : VIDEO_NO_ROW;
+    /* The caller's text need not outlive this call. */
+    e->config.choice = strcmp(config->choice, "hardware") == 0 ? "hardware" : "auto";
+    if (!choose_next_row(e)) {
+        explain_absence(e, why);
+        free(e);
+        return NULL;
+    }
+    return e;
+}
+
+void video_close(video_encoder *e)
+{
+    if (e) {
+        close_session(e);
+        free(e);
+    }
+}
+
+bool video_encode(video_encoder *e, const uint8_t *nv12, uint32_t stride, int64_t time_ns, problem *why)
+{
+    while (e->row != VIDEO_NO_ROW) {
+        if (e->delivered_ns >= time_ns) {
+            return true; /* the row that failed got it out first */
+        }
+        if (!encode_with_row(e, nv12, stride, time_ns)) {
+            replace_row(e);
+        } else if (!(e->keyframe_needed && e->keyframe_overdue)) {
+            return true;
+        }
+    }
+    return explain_absence(e, why);
+}
+
+void video_drain(video_encoder *e)
+{
+    /* The cut must not wait for another row to open. If this one is broken, the next frame will show it. */
+    if (e->session && session_holds_frames(e->session) && !drain_and_close(e)) {
+        report_failure(e, e->row, true);
+    }
+}
+
+void video_restart(video_encoder *e)
+{
+    close_session(e);
+    e->delivered_ns = INT64_MIN;
+}
+
+bool video_probe(int row, problem *why)
+{
+    video_encoder e = {
+        .config = {.width = 1280, .height = 720, .fps = 30, .bitrate_kbps = 2000, .keyframe_ms = 1000}};
+    bool works = try_row(&e, row);
+    close_session(&e);
+    return works || problem_set(why, "%s", e.reason.text);
+}
