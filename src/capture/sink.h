@@ -44,7 +44,6 @@ typedef struct sink_picture {
 typedef struct sink_frame {
     bool due; /* nothing below is set unless this is */
     int64_t time_ns;
-    uint32_t discards;
     canvas_box box; /* where the picture goes */
     uint32_t mask_count;
     canvas_box masks[SINK_MAX_MASKS];
@@ -63,6 +62,7 @@ void sink_drop(crashcam *cam);
 
 typedef struct sink_slot {
     uint32_t index;
+    uint32_t claim;
     size_t offset;  /* of the slot's canvas in sink_memory; a multiple of 64 KiB */
     nv12_view view; /* of `frame->box` */
 } sink_slot;
@@ -80,7 +80,7 @@ void sink_abandon(crashcam *cam, const sink_slot *slot);
 typedef struct sink_memory {
     uint8_t *data;
     size_t size;          /* a multiple of 64 KiB */
-    intptr_t handle;      /* the descriptor or HANDLE of the mapping */
+    intptr_t handle;      /* the descriptor or HANDLE of the mapping, or -1 */
     size_t handle_offset; /* where `data` starts in it */
 } sink_memory;
 

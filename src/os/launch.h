@@ -30,6 +30,8 @@ os_process os_launch_child(const os_launch *launch);
 /* Waits up to the timeout for the child, or a descendant whose end we can see, to end. Each is told once. */
 bool os_launch_next(os_launch *launch, uint32_t timeout_ms, uint32_t *pid, os_end *end);
 bool os_launch_has_descendants(os_launch *launch);
+/* Whether one of them has loaded a graphics API, and so may be a game that is still starting. */
+bool os_launch_may_present(os_launch *launch);
 /* Whether we have been asked to go (SIGINT, SIGTERM, SIGHUP, Ctrl+C) since the launch. */
 bool os_launch_interrupted(const os_launch *launch);
 

@@ -60,7 +60,7 @@ void os_monitor_wake_all(os_monitor *monitor);
 typedef struct os_process {
     uint64_t birth;
     uint32_t pid;
-    uint32_t reserved;
+    uint32_t realm; /* the pid's namespace, where the system has them */
 } os_process;
 
 os_process os_this_process(void);
@@ -97,13 +97,16 @@ void os_library_close(void *library);
 typedef struct os_shared os_shared;
 /* Zero-filled, aligned to 64 KiB or a page, open to this user only, and of a size that nobody can change. */
 os_shared *os_shared_create(size_t size);
+/* The same, for a creator that outlives the others' opening it: its name also works from inside a sandbox, such
+ * as Steam's container. */
+os_shared *os_shared_create_reachable(size_t size);
 os_shared *os_shared_open(const char *name);
 void os_shared_close(os_shared *shared); /* accepts null */
 void *os_shared_memory(const os_shared *shared);
 size_t os_shared_size(const os_shared *shared);
 /* A name by which others can open it for as long as this process keeps it open. */
 const char *os_shared_name(const os_shared *shared);
-/* The descriptor or HANDLE, for a graphics driver to import. */
+/* The descriptor or HANDLE, for a graphics driver to import; -1 if there is none. */
 intptr_t os_shared_handle(const os_shared *shared);
 
 /* One bell, on a word inside the memory. Ringing never waits and is async-signal-safe. Waiting returns when

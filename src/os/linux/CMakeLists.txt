@@ -1,1 +1,4 @@
-target_sources(crashcam_game PRIVATE process.c)
+target_sources(crashcam_game PRIVATE process.c shared.c spawn.c)
+if(CRASHCAM_RECORDER)
+  target_sources(crashcam_core PRIVATE hooks.c launch.c relay.c watch.c window.c)
+endif()

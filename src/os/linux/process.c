@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 size_t proc_read(const char *path, char *out, size_t size)
@@ -67,6 +68,7 @@ bool proc_read_stat(uint32_t pid, proc_stat *out)
         } else if (number == THREADS) {
             out->threads = (uint32_t)value;
         } else if (number == START_TIME) {
+            out->start_ticks = value;
             out->birth = this_boot() ^ (value << 1);
         } else if (number == EXIT_CODE) {
             out->wait_status = (int)value;
@@ -77,10 +79,22 @@ bool proc_read_stat(uint32_t pid, proc_stat *out)
     return true;
 }
 
+uint32_t proc_realm(void)
+{
+    struct stat namespace;
+    return stat("/proc/self/ns/pid", &namespace) == 0 ? (uint32_t) namespace.st_ino : 0;
+}
+
 os_process proc_identify(uint32_t pid)
 {
     proc_stat stat;
-    return (os_process){.pid = pid, .birth = proc_read_stat(pid, &stat) ? stat.birth : 0};
+    return (os_process){.pid = pid, .birth = proc_read_stat(pid, &stat) ? stat.birth : 0, .realm = proc_realm()};
+}
+
+int proc_open_pidfd(uint32_t pid)
+{
+    enum { PIDFD_OPEN = 434 }; /* the same on every architecture; older C libraries lack the name */
+    return (int)syscall(PIDFD_OPEN, pid, 0);
 }
 
 os_process os_this_process(void)

@@ -1,0 +1,18 @@
+/* Stands between a game and one of our standard streams, so that its output can be read on the way. */
+#ifndef CRASHCAM_OS_LINUX_RELAY_H
+#define CRASHCAM_OS_LINUX_RELAY_H
+
+#include "os/launch.h"
+
+typedef struct relay {
+    int stream;
+    int ours, games; /* the two ends, or -1 */
+} relay;
+
+bool relay_open(relay *r, int stream);
+/* Passes on what is waiting, without waiting for more. */
+void relay_pump(relay *r, const os_launch_request *request);
+void relay_close_games_end(relay *r);
+void relay_close(relay *r);
+
+#endif

@@ -1,0 +1,189 @@
+/* Shared memory and its bell on Linux. Neither kind of memory has a file, so neither can be left behind.
+ *
+ * A memfd can be handed to a recorder that has not started yet, so a game that dies at once loses nothing; but
+ * its name in /proc is closed to a process in another user namespace. A System V segment has it the other way. */
+#include "os/linux/proc.h"
+#include "os/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/shm.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#define SEGMENT_PREFIX "segment:"
+enum { SIZE_SEALS = F_SEAL_SHRINK | F_SEAL_GROW };
+
+struct os_shared {
+    void *memory;
+    size_t size;
+    int descriptor; /* -1 for a segment */
+    ino_t inode;
+    char name[OS_SHARED_NAME_SIZE];
+};
+
+static os_shared *attach_segment(int id)
+{
+    struct shmid_ds facts;
+    os_shared *shared = shmctl(id, IPC_STAT, &facts) == 0 ? malloc(sizeof *shared) : NULL;
+    if (!shared) {
+        return NULL;
+    }
+    *shared = (os_shared){.memory = shmat(id, NULL, 0), .size = facts.shm_segsz, .descriptor = -1};
+    if (shared->memory == MAP_FAILED) {
+        free(shared);
+        return NULL;
+    }
+    text_format(shared->name, sizeof shared->name, SEGMENT_PREFIX "%d", id);
+    return shared;
+}
+
+static void close_quietly(int descriptor)
+{
+    int error = errno;
+    close(descriptor);
+    errno = error;
+}
+
+/* Takes the descriptor. */
+static os_shared *map_memfd(int descriptor)
+{
+    /* In a game that has closed its standard streams, we must not become one. */
+    if (descriptor >= 0 && descriptor <= STDERR_FILENO) {
+        int low = descriptor;
+        descriptor = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close_quietly(low);
+    }
+    if (descriptor < 0) {
+        return NULL;
+    }
+    /* Without the seals it is some other file, or could be shrunk to make us fault. */
+    int seals = fcntl(descriptor, F_GET_SEALS);
+    struct stat facts;
+    errno = EINVAL;
+    bool sound = seals >= 0 && (seals & SIZE_SEALS) == SIZE_SEALS && fstat(descriptor, &facts) == 0;
+    os_shared *shared = sound ? malloc(sizeof *shared) : NULL;
+    if (shared) {
+        *shared = (os_shared){.size = (size_t)facts.st_size, .descriptor = descriptor, .inode = facts.st_ino};
+        shared->memory = mmap(NULL, shared->size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    }
+    if (!shared || shared->memory == MAP_FAILED) {
+        close_quietly(descriptor);
+        free(shared);
+        return NULL;
+    }
+    text_format(shared->name, sizeof shared->name, "/proc/%u/fd/%d", os_pid(), descriptor);
+    return shared;
+}
+
+/* The frames are not the game's memory: they would swell its core dumps, and put footage where masks and
+ * discards cannot reach it. */
+static os_shared *keep_out_of_dumps(os_shared *shared)
+{
+    if (shared) {
+        madvise(shared->memory, shared->size, MADV_DONTDUMP);
+    }
+    return shared;
+}
+
+os_shared *os_shared_create(size_t size)
+{
+    int descriptor = memfd_create("crashcam", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (descriptor >= 0 && (ftruncate(descriptor, (off_t)size) != 0 ||
+                            fcntl(descriptor, F_ADD_SEALS, SIZE_SEALS | F_SEAL_SEAL) != 0)) {
+        close_quietly(descriptor);
+        return NULL;
+    }
+    return keep_out_of_dumps(map_memfd(descriptor));
+}
+
+os_shared *os_shared_create_reachable(size_t size)
+{
+    int id = shmget(IPC_PRIVATE, size, IPC_CREAT | 0600);
+    if (id < 0) {
+        return os_shared_create(size);
+    }
+    os_shared *shared = attach_segment(id);
+    /* Linux still lets others attach, and frees it when the last has gone. */
+    shmctl(id, IPC_RMID, NULL);
+    return shared ? keep_out_of_dumps(shared) : os_shared_create(size);
+}
+
+os_shared *os_shared_open(const char *name)
+{
+    if (text_starts_with(name, SEGMENT_PREFIX)) {
+        return keep_out_of_dumps(attach_segment(atoi(name + strlen(SEGMENT_PREFIX))));
+    }
+    if (strcmp(name, INHERITED_MEMORY_NAME) == 0) {
+        return keep_out_of_dumps(map_memfd(INHERITED_MEMORY));
+    }
+    /* A name from an old ring may by now be another process's pipe or device, which must not be opened. */
+    char target[32] = "";
+    if (readlink(name, target, sizeof target - 1) < 0 || !text_starts_with(target, "/memfd:crashcam")) {
+        errno = target[0] ? ENOENT : errno;
+        return NULL;
+    }
+    return keep_out_of_dumps(map_memfd(open(name, O_RDWR | O_CLOEXEC)));
+}
+
+void os_shared_close(os_shared *shared)
+{
+    if (!shared) {
+        return;
+    }
+    if (shared->descriptor < 0) {
+        shmdt(shared->memory);
+    } else {
+        munmap(shared->memory, shared->size);
+    }
+    if (os_shared_handle(shared) >= 0) {
+        close(shared->descriptor);
+    }
+    free(shared);
+}
+
+void *os_shared_memory(const os_shared *shared)
+{
+    return shared->memory;
+}
+
+size_t os_shared_size(const os_shared *shared)
+{
+    return shared->size;
+}
+
+const char *os_shared_name(const os_shared *shared)
+{
+    return shared->name;
+}
+
+intptr_t os_shared_handle(const os_shared *shared)
+{
+    /* A game may close every descriptor, and the number may since have become one of its own. */
+    struct stat facts;
+    bool ours = shared->descriptor >= 0 && fstat(shared->descriptor, &facts) == 0 && facts.st_ino == shared->inode;
+    return ours ? shared->descriptor : -1;
+}
+
+void os_shared_ring(const os_shared *shared, _Atomic uint32_t *word)
+{
+    (void)shared;
+    int error = errno;
+    atomic_fetch_add(word, 1);
+    syscall(SYS_futex, word, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+    errno = error;
+}
+
+void os_shared_wait(const os_shared *shared, _Atomic uint32_t *word, uint32_t seen, uint32_t timeout_ms)
+{
+    (void)shared;
+    struct timespec timeout = {.tv_sec = timeout_ms / 1000, .tv_nsec = (long)(timeout_ms % 1000) * 1000000};
+    syscall(SYS_futex, word, FUTEX_WAIT, seen, &timeout, NULL, 0);
+}
