@@ -4,6 +4,7 @@
 
 #include "channel/settings.h"
 #include "os/text.h"
+#include "report/folders.h"
 
 #define RECORDING_MAX_NOTES 8
 
@@ -35,8 +36,5 @@ typedef struct recording {
 char *recording_to_header(const recording *rec, size_t *size);
 /* Any input is safe. Fields of later versions are passed over. */
 bool recording_from_header(const char *header, size_t size, recording *out, problem *why);
-
-/* DIRECTORY/rings/ID.ring */
-bool recording_ring_path(char *out, size_t size, const char *directory, const char *id);
 
 #endif

@@ -38,9 +38,13 @@ bool report_make(ring *r, const recording *rec, const report_request *request, r
 
 /* Replaces `rec->settings.snapshot_path` by write and rename. True, and no file, while there is no footage. */
 bool report_snapshot(ring *r, const recording *rec, int64_t cut_ns, problem *why);
+/* Removes what a recorder that died during report_snapshot left. */
+void report_remove_snapshot_draft(const recording *rec);
 
-/* Deletes our own oldest reports beyond `keep`, sparing unsent ones up to a bound, and the half-made folders
- * of recordings that are over. */
+#define REPORT_MAX_SPARED 100
+
+/* Deletes our own oldest reports beyond `keep`, sparing up to REPORT_MAX_SPARED unsent ones, and the half-made
+ * folders of recordings that are over. */
 void report_prune(const char *directory, uint32_t keep);
 
 /* Turns each ring in the directory whose recorder and owner are both gone into a `recovered` report, and then

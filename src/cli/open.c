@@ -1,0 +1,46 @@
+/* `crashcam open`: shows a report's page in the browser. */
+#include "cli/commands.h"
+#include "cli/flags.h"
+#include "os/watch.h"
+#include "report/folders.h"
+
+#include <stdio.h>
+
+int command_open(int count, char **arguments)
+{
+    const char *directory = CLI_DEFAULT_DIRECTORY;
+    const flag flags[] = {
+        {"--dir", "DIR", "where the reports are; " CLI_DEFAULT_DIRECTORY, flag_text, &directory, 0, 0},
+    };
+    const flag_table table = {.command = "open",
+                              .usage = "[--dir DIR] [REPORT]",
+                              .about = "Opens a report's page in the browser: the newest, or the one named by its "
+                                       "folder, a file in it,\nor the start of its id.",
+                              .flags = flags,
+                              .flag_count = COUNT_OF(flags),
+                              .takes_operands = true};
+    flags_result read = flags_read(&table, &count, arguments);
+    if (read != FLAGS_READ) {
+        return read == FLAGS_HELPED ? 0 : CLI_USAGE_ERROR;
+    }
+    if (count > 1) {
+        cli_say("open takes one report, not %d: see `crashcam open --help`", count);
+        return CLI_USAGE_ERROR;
+    }
+    char folder[OS_PATH_SIZE];
+    char page[OS_PATH_SIZE];
+    problem why;
+    if (!report_locate(directory, arguments[0], folder, &why)) {
+        cli_say("%s", why.text);
+        return CLI_FAILED;
+    }
+    os_file_facts facts;
+    if (!path_join(page, sizeof page, folder, REPORT_PAGE) || !os_path_facts(page, &facts) ||
+        !os_open_document(page)) {
+        problem_set_os(&why, "cannot open %s in a browser", page);
+        cli_say("%s", why.text);
+        return CLI_FAILED;
+    }
+    printf("%s\n", page);
+    return 0;
+}

@@ -1,0 +1,157 @@
+/* Copies the files that a game attached into a report's folder. */
+#include "report/attachments.h"
+
+#include "report/folders.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_BYTES = 256 * 1024, LONGEST_NAME = 200 };
+
+typedef struct source {
+    os_file *file;
+    uint64_t size;
+    uint64_t allowance; /* how much of it may be copied */
+} source;
+
+static uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Shares the total out evenly, and gives what the small files leave to the large ones. */
+static void share_allowance(source *sources, size_t count)
+{
+    uint64_t left = ATTACHMENTS_MAX_BYTES;
+    bool served[CRASHCAM_MAX_ATTACHMENTS] = {false};
+    for (size_t waiting = count; waiting > 0; waiting--) {
+        size_t smallest = count;
+        for (size_t i = 0; i < count; i++) {
+            if (!served[i] && (smallest == count || sources[i].size < sources[smallest].size)) {
+                smallest = i;
+            }
+        }
+        served[smallest] = true;
+        sources[smallest].allowance = smaller(smaller(sources[smallest].size, ATTACHMENT_MAX_BYTES), left / waiting);
+        left -= sources[smallest].allowance;
+    }
+}
+
+/* Reports travel between systems, so the name is one that all of them accept. */
+static void make_safe_name(char out[LONGEST_NAME + 1], const char *name)
+{
+    text_copy_utf8(out, LONGEST_NAME + 1, name, strlen(name));
+    for (char *c = out; *c; c++) {
+        if ((unsigned char)*c < ' ' || strchr("\\/:*?\"<>|", *c) || (!c[1] && (*c == '.' || *c == ' '))) {
+            *c = '_';
+        }
+    }
+}
+
+/* Only the file system knows which names it takes for equal, so we try until one is free. */
+static os_file *create_copy(const char *folder, attachment *a, char path[OS_PATH_SIZE])
+{
+    char name[LONGEST_NAME + 1];
+    make_safe_name(name, a->name);
+    for (unsigned attempt = 1; attempt <= CRASHCAM_MAX_ATTACHMENTS; attempt++) {
+        char prefix[16] = "";
+        if (attempt > 1) {
+            text_format(prefix, sizeof prefix, "%u-", attempt);
+        }
+        text_format(a->file, sizeof a->file, REPORT_FILES "/%s%s", prefix, name);
+        /* Private, because the original may be. */
+        os_file *copy =
+            path_join(path, OS_PATH_SIZE, folder, a->file) ? os_file_open(path, OS_OPEN_CREATE_PRIVATE) : NULL;
+        if (copy || os_error_kind_of(os_last_error()) != OS_ERROR_EXISTS) {
+            return copy;
+        }
+    }
+    return NULL;
+}
+
+static bool copy_tail(const source *from, os_file *to, problem *why)
+{
+    char *chunk = malloc(CHUNK_BYTES);
+    if (!chunk) {
+        return problem_set(why, "cannot copy it: out of memory");
+    }
+    uint64_t start = from->size - from->allowance;
+    bool copied = true;
+    for (uint64_t done = 0; copied && done < from->allowance; done += CHUNK_BYTES) {
+        size_t size = (size_t)smaller(from->allowance - done, CHUNK_BYTES);
+        copied = (os_file_read(from->file, start + done, chunk, size) || problem_set_os(why, "cannot read it")) &&
+                 (os_file_write(to, done, chunk, size) || problem_set_os(why, "cannot copy it"));
+    }
+    free(chunk);
+    return copied && (os_file_sync(to) || problem_set_os(why, "cannot copy it"));
+}
+
+static bool copy_one(const source *from, const char *folder, const char *files, attachment *a)
+{
+    char path[OS_PATH_SIZE];
+    os_file *copy = path_make_directories(files) ? create_copy(folder, a, path) : NULL;
+    if (!copy) {
+        return problem_set_os(&a->trouble, "cannot copy it");
+    }
+    bool copied = copy_tail(from, copy, &a->trouble);
+    os_file_close(copy);
+    if (!copied) {
+        os_remove_file(path);
+    }
+    return copied;
+}
+
+static void warn_of_differences(const source *from, const char *path, int64_t ended_ms, attachment *a)
+{
+    os_file_facts facts;
+    if (os_path_facts(path, &facts) && facts.modified_ms > ended_ms) {
+        problem_set(&a->trouble, "it changed after the recording ended, so it may be from a later run");
+    }
+    if (from->allowance < from->size) {
+        problem_set(&a->trouble, "only the last %" PRIu64 " of its %" PRIu64 " bytes were kept%s%s",
+                    from->allowance, from->size, a->trouble.text[0] ? "; " : "", a->trouble.text);
+    }
+}
+
+static source open_source(const char *path, attachment *a)
+{
+    const char *name = path_base_name(path);
+    *a = (attachment){0};
+    text_copy_utf8(a->name, sizeof a->name, name, strlen(name));
+    source s = {.file = os_file_open(path, OS_OPEN_READ)};
+    if (!s.file || !os_file_size(s.file, &s.size)) {
+        problem_set_os(&a->trouble, "cannot read it");
+        os_file_close(s.file);
+        return (source){0};
+    }
+    return s;
+}
+
+void attachments_copy(const recording *rec, const char *folder, int64_t ended_ms,
+                      attachment out[CRASHCAM_MAX_ATTACHMENTS])
+{
+    size_t count = (size_t)smaller(rec->attachment_count, CRASHCAM_MAX_ATTACHMENTS);
+    source sources[CRASHCAM_MAX_ATTACHMENTS];
+    for (size_t i = 0; i < count; i++) {
+        sources[i] = open_source(rec->attachments[i], &out[i]);
+    }
+    share_allowance(sources, count);
+
+    char files[OS_PATH_SIZE];
+    bool any_copied = false;
+    path_join(files, sizeof files, folder, REPORT_FILES);
+    for (size_t i = 0; i < count; i++) {
+        if (sources[i].file && copy_one(&sources[i], folder, files, &out[i])) {
+            any_copied = true;
+            out[i].bytes = sources[i].allowance;
+            warn_of_differences(&sources[i], rec->attachments[i], ended_ms, &out[i]);
+        } else {
+            out[i].file[0] = '\0';
+        }
+        os_file_close(sources[i].file);
+    }
+    if (any_copied) {
+        os_sync_directory(files);
+    }
+}

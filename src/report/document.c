@@ -1,0 +1,150 @@
+/* report.json. docs/reports.md describes each field. */
+#include "report/document.h"
+
+#include "os/watch.h"
+#include "report/date.h"
+#include "report/folders.h"
+
+enum { REPORT_FORMAT = 1 };
+
+const char *report_reason_name(report_reason reason)
+{
+    static const char *const names[] = {[REPORT_CRASH] = "crash",
+                                        [REPORT_EXIT] = "exit",
+                                        [REPORT_HANG] = "hang",
+                                        [REPORT_MANUAL] = "manual",
+                                        [REPORT_RECOVERED] = "recovered"};
+    return (size_t)reason < COUNT_OF(names) ? names[reason] : "unknown";
+}
+
+static void put_count(json_node parent, const char *name, uint64_t count)
+{
+    json_put_integer(parent, name, count < INT64_MAX ? (int64_t)count : INT64_MAX);
+}
+
+static int64_t ms_before_cut(const report_contents *c, int64_t time_ns)
+{
+    return time_ns >= 0 && time_ns < c->request->cut_ns ? (c->request->cut_ns - time_ns) / NS_PER_MS : 0;
+}
+
+static void put_identity(json_node root, const report_contents *c)
+{
+    char date[DATE_SIZE];
+    date_text(c->wall_ms, date);
+    json_put_integer(root, "format", REPORT_FORMAT);
+    json_put_text(root, "id", c->request->id);
+    json_put_text(root, "time", date);
+    json_put_text(root, "program", c->rec->program[0] ? c->rec->program : c->rec->settings.program);
+    json_put_text(root, "reason", report_reason_name(c->request->reason));
+    json_put_text_or_null(root, "signal", c->request->signal);
+    if (c->request->has_exit_code) {
+        json_put_integer(root, "exit_code", c->request->exit_code);
+    } else {
+        json_put_null(root, "exit_code");
+    }
+}
+
+static void put_clip(json_node root, const report_contents *c)
+{
+    if (!c->footage) {
+        json_put_null(root, "clip");
+        json_put_text(root, "problem", c->no_clip.text);
+        return;
+    }
+    const clip_facts *facts = clip_facts_of(c->footage);
+    json_node node = json_put_object(root, "clip");
+    json_put_text(node, "file", REPORT_CLIP);
+    json_put_integer(node, "width", c->rec->settings.width);
+    json_put_integer(node, "height", c->rec->settings.height);
+    json_put_integer(node, "duration_ms", facts->duration_ms);
+    json_put_integer(node, "frames", facts->frames);
+    put_count(node, "bytes", facts->bytes);
+    json_put_text(node, "encoder", c->rec->encoder);
+    json_put_integer(node, "frozen_ms", ms_before_cut(c, facts->last_frame_ns));
+    json_put_integer(node, "fps", c->rec->settings.fps);
+    json_put_bool(node, "has_sound", facts->has_sound);
+}
+
+static void put_surroundings(json_node root, const recording *rec)
+{
+    char name[64];
+    char version[128];
+    os_describe(name, sizeof name, version, sizeof version);
+    json_put_text_or_null(root, "release", rec->settings.release);
+    json_put_text_or_null(root, "environment", rec->settings.environment);
+    json_node system = json_put_object(root, "os");
+    json_put_text(system, "name", name);
+    json_put_text(system, "version", version);
+    json_put_text_or_null(root, "gpu", rec->gpu);
+}
+
+static void put_notes(json_node root, const report_contents *c)
+{
+    json_node notes = json_put_array(root, "notes");
+    for (size_t i = 0; i < c->rec->note_count && i < RECORDING_MAX_NOTES; i++) {
+        json_put_text(notes, NULL, c->rec->notes[i]);
+    }
+    if (c->footage && c->rec->no_video[0]) {
+        json_put_text(notes, NULL, c->rec->no_video);
+    }
+    if (c->footage && clip_facts_of(c->footage)->shortened) {
+        json_put_text(notes, NULL, "the oldest footage was left out, to fit the clip's size limit or the disk");
+    }
+}
+
+static void put_tags(json_node root, const recording *rec)
+{
+    json_node tags = json_put_object(root, "tags");
+    for (size_t i = 0; i < rec->tag_count && i < CRASHCAM_MAX_TAGS; i++) {
+        json_put_text(tags, rec->tags[i].key, rec->tags[i].value);
+    }
+}
+
+static void put_attachments(json_node root, const report_contents *c)
+{
+    json_node list = json_put_array(root, "attachments");
+    for (size_t i = 0; i < c->rec->attachment_count && i < CRASHCAM_MAX_ATTACHMENTS; i++) {
+        const attachment *a = &c->attachments[i];
+        json_node node = json_put_object(list, NULL);
+        json_put_text(node, "name", a->name);
+        json_put_text_or_null(node, "file", a->file);
+        put_count(node, "bytes", a->bytes);
+        json_put_text_or_null(node, "problem", a->trouble.text);
+    }
+}
+
+static void put_marks(json_node root, const report_contents *c)
+{
+    json_node list = json_put_array(root, "marks");
+    for (size_t i = 0; i < c->events.mark_count; i++) {
+        const timeline_mark *mark = &c->events.marks[i];
+        json_node node = json_put_object(list, NULL);
+        if (c->footage) {
+            /* Rounded down, so that only a mark inside the clip is ever at 0. */
+            int64_t at_us = clip_time_us(c->footage, mark->time_ns);
+            json_put_integer(node, "at_ms", at_us / 1000 - (at_us % 1000 < 0));
+        } else {
+            json_put_null(node, "at_ms");
+        }
+        json_put_integer(node, "before_ms", ms_before_cut(c, mark->time_ns));
+        json_put_text(node, "category", mark->category);
+        json_put_text(node, "text", mark->text);
+    }
+}
+
+char *document_json(const report_contents *contents)
+{
+    bool failed;
+    json_node root = json_root(&failed);
+    put_identity(root, contents);
+    put_clip(root, contents);
+    put_count(root, "dropped_frames", contents->rec->dropped_frames);
+    put_surroundings(root, contents->rec);
+    put_notes(root, contents);
+    put_tags(root, contents->rec);
+    put_attachments(root, contents);
+    put_count(root, "dropped_marks", contents->rec->dropped_marks + contents->events.marks_left_out);
+    put_count(root, "cut_marks", contents->rec->cut_marks);
+    put_marks(root, contents);
+    return json_finish(root, true);
+}

@@ -1,0 +1,140 @@
+/* Recovery: turns the rings of recordings that died with their recorder into reports. */
+#include "report/folders.h"
+#include "report/report.h"
+
+#include <stdlib.h>
+
+typedef struct recovery {
+    char directory[OS_PATH_SIZE];
+    char rings[OS_PATH_SIZE];
+    report_recovery_callback told;
+    void *user;
+    bool any_failed;
+    recording rec;
+} recovery;
+
+typedef enum verdict { RECOVERED, LEFT_ALONE, FAILED } verdict;
+
+/* Frees `header`, which is null if it could not be read. */
+static bool take_header(char *header, size_t size, recording *rec, problem *why)
+{
+    bool taken = header && recording_from_header(header, size, rec, why);
+    free(header);
+    return taken;
+}
+
+/* Asked without the lock: holding it even for a moment would turn away the owner's next recorder. */
+static bool has_living_owner(const char *path, recording *rec)
+{
+    size_t size = 0;
+    char *header = ring_peek_header(path, &size, NULL);
+    return take_header(header, size, rec, NULL) && os_process_alive(rec->owner);
+}
+
+/* Nobody saw the end, so the cut is one frame after the last sign of life. */
+static int64_t time_of_end_ns(ring *r, const char *path, recording *rec)
+{
+    int64_t newest_ns = ring_newest_ns(r);
+    if (newest_ns > 0 && newest_ns < INT64_MAX - NS_PER_SECOND) {
+        return newest_ns + NS_PER_SECOND / rec->settings.fps;
+    }
+    /* With no record there is only the file's own date. */
+    os_file_facts facts;
+    rec->wall_minus_monotonic_ms = os_path_facts(path, &facts) ? facts.modified_ms : os_wall_ms();
+    return 0;
+}
+
+static verdict recover_locked(recovery *job, ring *r, const char *path, report_outcome *outcome, problem *why)
+{
+    recording *rec = &job->rec;
+    size_t size = 0;
+    char *header = ring_read_header(r, &size, why);
+    if (!take_header(header, size, rec, why)) {
+        return FAILED;
+    }
+    if (os_process_alive(rec->owner)) {
+        return LEFT_ALONE;
+    }
+    /* The directory may have been moved since, or brought from another machine. */
+    text_copy(rec->settings.directory, sizeof rec->settings.directory, job->directory);
+    report_request request = {.reason = REPORT_RECOVERED, .cut_ns = time_of_end_ns(r, path, rec)};
+    text_copy(request.id, sizeof request.id, rec->settings.id);
+    return report_make(r, rec, &request, outcome, why) ? RECOVERED : FAILED;
+}
+
+static verdict recover_ring(recovery *job, const char *path, report_outcome *outcome, problem *why)
+{
+    if (has_living_owner(path, &job->rec)) {
+        return LEFT_ALONE;
+    }
+    ring *r = NULL;
+    ring_open_result opened = ring_open(path, &r, why);
+    if (opened != RING_OPENED) {
+        return opened == RING_MISSING || opened == RING_LIVE ? LEFT_ALONE : FAILED;
+    }
+    verdict result = recover_locked(job, r, path, outcome, why);
+    if (result != RECOVERED) {
+        ring_close(r);
+        return result;
+    }
+    report_remove_snapshot_draft(&job->rec);
+    return ring_delete(r, why) ? RECOVERED : FAILED;
+}
+
+static void tell(recovery *job, const report_outcome *outcome, const problem *why)
+{
+    job->any_failed = job->any_failed || why;
+    if (job->told) {
+        job->told(job->user, outcome, why);
+    }
+}
+
+static bool recover_one(void *user, const char *name)
+{
+    recovery *job = user;
+    char path[OS_PATH_SIZE];
+    if (name[0] == '.' || !text_ends_with(name, RECORDING_RING_SUFFIX) ||
+        !path_join(path, sizeof path, job->rings, name)) {
+        return true;
+    }
+    report_outcome outcome;
+    problem why = {""};
+    verdict result = recover_ring(job, path, &outcome, &why);
+    if (result == RECOVERED) {
+        tell(job, &outcome, NULL);
+    } else if (result == FAILED) {
+        problem_set(&why, "the ring %s is kept as it is: %s", name, why.text);
+        tell(job, NULL, &why);
+    }
+    return true;
+}
+
+static bool recover_all(recovery *job, const char *directory)
+{
+    bool listed = os_absolute_path(directory, job->directory, sizeof job->directory) &&
+                  path_join(job->rings, sizeof job->rings, job->directory, RECORDING_RINGS) &&
+                  os_list_directory(job->rings, recover_one, job);
+    if (!listed && os_error_kind_of(os_last_error()) != OS_ERROR_NOT_FOUND) {
+        problem why;
+        problem_set_os(&why, "cannot list the rings in %s", directory);
+        tell(job, NULL, &why);
+    }
+    report_sweep(directory);
+    return !job->any_failed;
+}
+
+bool report_recover(const char *directory, report_recovery_callback told, void *user)
+{
+    recovery *job = calloc(1, sizeof *job);
+    if (!job) {
+        if (told) {
+            told(user, NULL, &(problem){"cannot recover: out of memory"});
+        }
+        return false;
+    }
+    job->told = told;
+    job->user = user;
+    bool recovered = recover_all(job, directory);
+    free(job);
+    return recovered;
+}

@@ -1,0 +1,241 @@
+/* Makes a report folder, or a snapshot, from a ring. */
+#include "report/report.h"
+
+#include "report/document.h"
+#include "report/read.h"
+#include "sentry/outbox.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static clip_request clip_request_for(const recording *rec, int64_t cut_ns)
+{
+    const settings *s = &rec->settings;
+    return (clip_request){.cut_ns = cut_ns,
+                          .earliest_ns = rec->discarded_ns,
+                          .max_bytes = s->max_clip_bytes,
+                          .window_ms = s->window_ms,
+                          .width = s->width,
+                          .height = s->height,
+                          .fragmented = s->fragmented != 0};
+}
+
+/* ---- Filling the draft ---- */
+
+static bool gather_timeline(ring *r, report_contents *c, problem *why)
+{
+    report_reason reason = c->request->reason;
+    timeline_span span = {.earliest_ns = c->rec->discarded_ns,
+                          .cut_ns = c->request->cut_ns,
+                          .is_final = reason != REPORT_HANG && reason != REPORT_MANUAL};
+    return timeline_read(r, &span, &c->events, why);
+}
+
+static bool write_clip(ring *r, report_contents *c, const char *draft, problem *why)
+{
+    char path[OS_PATH_SIZE];
+    if (!path_join(path, sizeof path, draft, REPORT_CLIP)) {
+        return problem_set_os(why, "cannot write the clip in %s", draft);
+    }
+    clip_request request = clip_request_for(c->rec, c->request->cut_ns);
+    problem trouble = {""};
+    clip_result result = clip_write(r, &request, path, true, &c->footage, &trouble);
+    if (result == CLIP_EMPTY) {
+        problem_set(&c->no_clip, "%s", c->rec->no_video[0] ? c->rec->no_video : trouble.text);
+    }
+    return result != CLIP_FAILED || problem_set(why, "%s", trouble.text);
+}
+
+static void copy_attachments(report_contents *c, const char *draft)
+{
+    /* A recovered ring can end a keyframe interval and the disk's backlog before its game did. */
+    int64_t ended_ms = c->request->reason == REPORT_RECOVERED
+                           ? c->wall_ms + c->rec->settings.keyframe_ms + 2000
+                           : INT64_MAX;
+    attachments_copy(c->rec, draft, ended_ms, c->attachments);
+}
+
+/* On a nearly full disk the clip and the attachments take what there is, so the room for the texts is set aside
+ * first, in the file that report.json then replaces. */
+static bool set_room_aside(const report_contents *c, const char *draft, problem *why)
+{
+    char path[OS_PATH_SIZE];
+    os_file *file = path_join(path, sizeof path, draft, REPORT_JSON) ? os_file_open(path, OS_OPEN_REPLACE) : NULL;
+    bool reserved = file && os_file_reserve(file, document_likely_bytes(c));
+    os_file_close(file);
+    return reserved || problem_set_os(why, "cannot write %s", path);
+}
+
+static bool write_text(const char *draft, const char *name, const char *text, problem *why)
+{
+    char path[OS_PATH_SIZE];
+    return (path_join(path, sizeof path, draft, name) && (text || os_fail(OS_FAIL_NO_MEMORY)) &&
+            path_write_all(path, text, strlen(text), true)) ||
+           problem_set_os(why, "cannot write %s", path);
+}
+
+static bool write_texts(const report_contents *c, const char *draft, problem *why)
+{
+    char *json = document_json(c);
+    char *page = json ? document_page(c, json) : NULL;
+    bool written = write_text(draft, REPORT_JSON, json, why) && write_text(draft, REPORT_PAGE, page, why);
+    free(page);
+    free(json);
+    return written;
+}
+
+static bool fill_draft(ring *r, report_contents *c, const char *draft, problem *why)
+{
+    if (!gather_timeline(r, c, why) || !set_room_aside(c, draft, why) || !write_clip(r, c, draft, why)) {
+        return false;
+    }
+    copy_attachments(c, draft);
+    return write_texts(c, draft, why) && outbox_enter(draft, c->rec, c->request, why);
+}
+
+/* ---- The folder ---- */
+
+static bool begin_draft(const char *parent, const char *draft, problem *why)
+{
+    /* A recorder that died during this very report may have left one. */
+    return (path_make_directories(parent) && path_remove_tree(draft) && os_make_directory(draft)) ||
+           problem_set_os(why, "cannot make a folder in %s", parent);
+}
+
+static bool sync_parent(const char *parent, const char *directory, bool is_first, problem *why)
+{
+    return (os_sync_directory(parent) && (!is_first || os_sync_directory(directory))) ||
+           problem_set_os(why, "cannot sync %s", parent);
+}
+
+static bool publish(const report_list *list, const char *directory, const char *draft, const char *folder,
+                    problem *why)
+{
+    if (!os_sync_directory(draft) || !os_rename(draft, folder)) {
+        return problem_set_os(why, "cannot make %s", folder);
+    }
+    if (!sync_parent(list->parent, directory, list->count == 0, why)) {
+        report_remove(folder);
+        return false;
+    }
+    return true;
+}
+
+static int64_t date_of_cut_ms(const recording *rec, int64_t cut_ns)
+{
+    /* The offset comes from a file. No true one is near this, and the sums cannot overflow within it. */
+    const int64_t limit_ms = INT64_MAX / 4;
+    int64_t offset_ms = rec->wall_minus_monotonic_ms;
+    return (offset_ms > -limit_ms && offset_ms < limit_ms ? offset_ms : 0) + cut_ns / NS_PER_MS;
+}
+
+static bool make_new(ring *r, report_contents *c, const report_list *list, report_outcome *outcome, problem *why)
+{
+    const settings *s = &c->rec->settings;
+    char name[REPORT_NAME_SIZE];
+    char draft[OS_PATH_SIZE];
+    report_name(name, c->wall_ms, c->request->id);
+    if (!report_draft_path(draft, list->parent, s->id, c->request->id) ||
+        !path_join(outcome->folder, sizeof outcome->folder, list->parent, name)) {
+        return problem_set_os(why, "cannot make a folder in %s", list->parent);
+    }
+    bool made = begin_draft(list->parent, draft, why) && fill_draft(r, c, draft, why) &&
+                publish(list, s->directory, draft, outcome->folder, why);
+    if (!made) {
+        path_remove_tree(draft);
+    }
+    outcome->has_clip = c->footage != NULL;
+    outcome->no_clip = c->no_clip;
+    clip_free(c->footage);
+    timeline_free(&c->events);
+    return made;
+}
+
+/* Its maker may have died between the rename and the sync. */
+static bool adopt(const report_list *list, const report_entry *entry, const char *directory,
+                  report_outcome *outcome, problem *why)
+{
+    report_list_path(list, entry, outcome->folder);
+    cJSON *report = report_read(outcome->folder, why);
+    if (!report) {
+        return false;
+    }
+    outcome->has_clip = cJSON_IsObject(json_field(report, "clip"));
+    problem_set(&outcome->no_clip, "%s", json_text_of(report, "problem", ""));
+    cJSON_Delete(report);
+    return sync_parent(list->parent, directory, true, why);
+}
+
+bool report_make(ring *r, const recording *rec, const report_request *request, report_outcome *outcome,
+                 problem *why)
+{
+    *outcome = (report_outcome){0};
+    if (!settings_is_id(request->id)) {
+        return problem_set(why, "cannot make a report: its id is not 32 hex digits");
+    }
+    report_list list;
+    if (!report_list_read(rec->settings.directory, &list, why)) {
+        return false;
+    }
+    const report_entry *existing = report_list_find(&list, request->id);
+    report_contents contents = {.rec = rec, .request = request, .wall_ms = date_of_cut_ms(rec, request->cut_ns)};
+    bool made = existing ? adopt(&list, existing, rec->settings.directory, outcome, why)
+                         : make_new(r, &contents, &list, outcome, why);
+    report_list_free(&list);
+    if (!made) {
+        *outcome = (report_outcome){0};
+    }
+    return made;
+}
+
+/* ---- The snapshot ---- */
+
+static void snapshot_folder(const settings *s, char out[OS_PATH_SIZE])
+{
+    text_copy(out, OS_PATH_SIZE, s->snapshot_path);
+    path_to_parent(out);
+}
+
+/* Beside the snapshot, for the rename; with the id, for games that name the same one. */
+static bool snapshot_draft_path(const settings *s, char out[OS_PATH_SIZE])
+{
+    char folder[OS_PATH_SIZE];
+    char name[64];
+    snapshot_folder(s, folder);
+    text_format(name, sizeof name, ".snapshot-%s", s->id);
+    return path_join(out, OS_PATH_SIZE, folder, name);
+}
+
+void report_remove_snapshot_draft(const recording *rec)
+{
+    char draft[OS_PATH_SIZE];
+    if (rec->settings.snapshot_path[0] && snapshot_draft_path(&rec->settings, draft)) {
+        os_remove_file(draft);
+    }
+}
+
+bool report_snapshot(ring *r, const recording *rec, int64_t cut_ns, problem *why)
+{
+    const char *path = rec->settings.snapshot_path;
+    char folder[OS_PATH_SIZE];
+    char draft[OS_PATH_SIZE];
+    snapshot_folder(&rec->settings, folder);
+    if (!snapshot_draft_path(&rec->settings, draft) || !path_make_directories(folder)) {
+        return problem_set_os(why, "cannot write the snapshot %s", path);
+    }
+    /* Not synced: it is for a crash reporter of this same boot, and the ring is what survives a power cut. */
+    clip_request request = clip_request_for(rec, cut_ns);
+    clip *footage = NULL;
+    clip_result result = clip_write(r, &request, draft, false, &footage, why);
+    clip_free(footage);
+    if (result == CLIP_EMPTY) {
+        return os_remove_file(path) || os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND ||
+               problem_set_os(why, "cannot remove the old snapshot %s", path);
+    }
+    if (result == CLIP_WRITTEN && !os_rename(draft, path)) {
+        problem_set_os(why, "cannot replace the snapshot %s", path);
+        os_remove_file(draft);
+        return false;
+    }
+    return result == CLIP_WRITTEN;
+}
