@@ -3,7 +3,7 @@
 
 #include "os/watch.h"
 #include "report/date.h"
-#include "report/folders.h"
+#include "report/json.h"
 
 enum { REPORT_FORMAT = 1 };
 
