@@ -51,8 +51,9 @@ bool ring_delete(ring *r, problem *why);
 
 /* ---- The writing thread ---- */
 
-/* Double-buffered: a torn write leaves the header before it. */
+/* A torn write leaves the header before it, and a power cut at least the one before the last sync. */
 bool ring_write_header(ring *r, const void *header, size_t size, problem *why);
+/* A failure leaves a gap, so that readers know a record is missing. */
 bool ring_append(ring *r, ring_lane lane, const ring_record *record, problem *why);
 bool ring_sync(ring *r, problem *why);
 /* Destroys every record, on the disk too. The header stays. */
@@ -71,5 +72,30 @@ bool ring_each(ring *r, ring_lane lane, bool (*visit)(void *user, const ring_rec
                problem *why);
 /* The time of the newest record in any lane; 0 if there is none. */
 int64_t ring_newest_ns(ring *r);
+
+/* Readers get no time further from zero than this, so the difference of any two is safe. */
+#define RING_FURTHEST_NS (INT64_C(1) << 61)
+int64_t ring_bound_ns(int64_t time_ns);
+
+/* What a record's head says. Its data has not been checked yet. */
+typedef struct ring_place {
+    uint64_t position; /* bytes appended to the lane before it, since the ring was made */
+    int64_t time_ns;
+    uint32_t flags, size, checksum;
+} ring_place;
+
+/* Calls `visit` with each place in the lane, newest first, until it returns false, and reads no further back
+ * than that. `unbroken` says that no record is missing between this one and the one visited before it. */
+bool ring_each_back(ring *r, ring_lane lane, bool (*visit)(void *user, const ring_place *place, bool unbroken),
+                    void *user, problem *why);
+
+typedef enum ring_read_result {
+    RING_INTACT,
+    RING_LOST,      /* damaged, or overwritten since it was found */
+    RING_UNREADABLE /* the system refused */
+} ring_read_result;
+
+/* Reads and checks the `place->size` bytes of a record. */
+ring_read_result ring_read(ring *r, ring_lane lane, const ring_place *place, void *out, problem *why);
 
 #endif

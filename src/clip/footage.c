@@ -1,0 +1,214 @@
+/* Walks a ring back from its newest record, so that a cut reads no more than its window, however large the ring.
+ */
+#include "clip/footage.h"
+
+#include <stdlib.h>
+
+/* Far past the longest window at the highest rate. They bound the memory that any ring can ask of us. */
+#define MOST_PIECES (UINT32_C(1) << 18)
+#define LONGEST_CLIP_NS (3600 * NS_PER_SECOND)
+
+/* A sample of no length is one that players skip. */
+#define SHORTEST_LAST_FRAME_NS NS_PER_MS
+#define HALF_A_PACKET_NS (NS_PER_SECOND * MP4_SOUND_PACKET / MP4_SOUND_RATE / 2)
+
+typedef struct walk {
+    footage *f;
+    ring *r;
+    const clip_request *request;
+    uint64_t max_bytes;
+    bool careful, failed;
+    problem *why;
+    /* Frames come newest first. Those up to `decodable` have met their keyframe; the rest still wait for it. */
+    uint32_t decodable;
+    uint64_t decodable_bytes, waiting_bytes;
+} walk;
+
+bool footage_no_memory(problem *why)
+{
+    os_fail(OS_FAIL_NO_MEMORY);
+    return problem_set_os(why, "cannot cut the clip");
+}
+
+ring_read_result footage_read(ring *r, ring_lane lane, const ring_place *place, uint8_t *out, problem *why)
+{
+    ring_read_result result = ring_read(r, lane, place, out, why);
+    if (result != RING_INTACT || lane != RING_VIDEO) {
+        return result;
+    }
+    avcc_config config;
+    bool usable = place->flags & RING_KEYFRAME ? avcc_make_config(out, place->size, &config)
+                                               : avcc_is_whole(out, place->size);
+    return usable ? RING_INTACT : RING_LOST;
+}
+
+ring_read_result footage_check(ring *r, ring_lane lane, const ring_place *place, avcc_config *config, problem *why)
+{
+    uint8_t *data = malloc((size_t)place->size + 1);
+    if (!data) {
+        footage_no_memory(why);
+        return RING_UNREADABLE;
+    }
+    ring_read_result result = footage_read(r, lane, place, data, why);
+    if (result == RING_INTACT && config) {
+        avcc_make_config(data, place->size, config);
+    }
+    free(data);
+    return result;
+}
+
+static bool seems_intact(walk *w, ring_lane lane, const ring_place *place)
+{
+    ring_read_result result = w->careful ? footage_check(w->r, lane, place, NULL, w->why) : RING_INTACT;
+    w->failed = result == RING_UNREADABLE;
+    return result == RING_INTACT;
+}
+
+static bool add_piece(walk *w, piece_list *list, const piece *p)
+{
+    if (list->count == list->capacity) {
+        uint32_t capacity = list->capacity ? 2 * list->capacity : 512;
+        piece *items = realloc(list->items, capacity * sizeof *items);
+        if (!items) {
+            w->failed = true;
+            return footage_no_memory(w->why);
+        }
+        list->items = items;
+        list->capacity = capacity;
+    }
+    list->items[list->count++] = *p;
+    return true;
+}
+
+static void reverse(piece_list *list)
+{
+    for (uint32_t i = 0; i < list->count / 2; i++) {
+        piece early = list->items[i];
+        list->items[i] = list->items[list->count - 1 - i];
+        list->items[list->count - 1 - i] = early;
+    }
+}
+
+static int64_t shown_for_ns(int64_t real_ns)
+{
+    return real_ns < CLIP_LONGEST_FRAME_NS ? real_ns : CLIP_LONGEST_FRAME_NS;
+}
+
+/* ---- Frames ---- */
+
+static void drop_waiting_frames(walk *w)
+{
+    w->f->frames.count = w->decodable;
+    w->waiting_bytes = 0;
+}
+
+static piece frame_before(const piece_list *later_frames, const ring_place *place)
+{
+    piece frame = {.place = *place};
+    if (later_frames->count > 0) {
+        const piece *next = &later_frames->items[later_frames->count - 1];
+        if (frame.place.time_ns > next->place.time_ns) {
+            frame.place.time_ns = next->place.time_ns;
+        }
+        frame.at_ns = next->at_ns - shown_for_ns(next->place.time_ns - frame.place.time_ns);
+    }
+    return frame;
+}
+
+/* Returns whether the window needs more. */
+static bool accept_waiting_frames(walk *w, const piece *keyframe)
+{
+    /* The newest interval is kept whatever its size, so that the caller can say what it would need. */
+    if (w->decodable > 0 && w->decodable_bytes + w->waiting_bytes > w->max_bytes) {
+        w->f->shortened = true;
+        return false;
+    }
+    w->decodable = w->f->frames.count;
+    w->decodable_bytes += w->waiting_bytes;
+    w->waiting_bytes = 0;
+    return -keyframe->at_ns < w->request->window_ms * NS_PER_MS;
+}
+
+static bool visit_frame(void *user, const ring_place *place, bool unbroken)
+{
+    walk *w = user;
+    piece_list *frames = &w->f->frames;
+    if (place->time_ns < w->request->earliest_ns) {
+        return false;
+    }
+    bool usable = place->time_ns <= w->request->cut_ns && seems_intact(w, RING_VIDEO, place);
+    if (!usable || !unbroken) {
+        drop_waiting_frames(w);
+    }
+    if (!usable) {
+        return !w->failed;
+    }
+    piece frame = frame_before(frames, place);
+    if (frames->count == MOST_PIECES || frame.at_ns < -LONGEST_CLIP_NS || !add_piece(w, frames, &frame)) {
+        return false;
+    }
+    w->waiting_bytes += place->size;
+    return !(place->flags & RING_KEYFRAME) || accept_waiting_frames(w, &frame);
+}
+
+bool footage_time(const footage *f, int64_t time_ns, int64_t *at_ns)
+{
+    const piece *frames = f->frames.items;
+    time_ns = ring_bound_ns(time_ns);
+    uint32_t shown = 0;
+    for (uint32_t later = f->frames.count; later - shown > 1;) {
+        uint32_t middle = shown + (later - shown) / 2;
+        *(frames[middle].place.time_ns <= time_ns ? &shown : &later) = middle;
+    }
+    int64_t end_ns = shown + 1 < f->frames.count ? frames[shown + 1].at_ns : f->end_ns;
+    int64_t unshortened_ns = frames[shown].at_ns + (time_ns - frames[shown].place.time_ns);
+    *at_ns = unshortened_ns < end_ns ? unshortened_ns : end_ns;
+    return unshortened_ns < end_ns;
+}
+
+/* ---- Sound ---- */
+
+static bool visit_sound(void *user, const ring_place *place, bool unbroken)
+{
+    (void)unbroken; /* each packet stands alone */
+    walk *w = user;
+    if (place->time_ns < w->request->earliest_ns || w->f->sounds.count == MOST_PIECES ||
+        place->time_ns < w->f->frames.items[0].place.time_ns - HALF_A_PACKET_NS) {
+        return false;
+    }
+    piece sound = {.place = *place};
+    if (place->size > 0 && place->size <= MP4_LARGEST_PACKET && footage_time(w->f, place->time_ns, &sound.at_ns) &&
+        seems_intact(w, RING_SOUND, place)) {
+        add_piece(w, &w->f->sounds, &sound);
+    }
+    return !w->failed;
+}
+
+bool footage_find(footage *f, ring *r, const clip_request *request, uint64_t max_bytes, bool careful, problem *why)
+{
+    walk w = {.f = f, .r = r, .request = request, .max_bytes = max_bytes, .careful = careful, .why = why};
+    f->frames.count = f->sounds.count = 0;
+    f->shortened = false;
+    if (!ring_each_back(r, RING_VIDEO, visit_frame, &w, why) || w.failed) {
+        return false;
+    }
+    drop_waiting_frames(&w);
+    if (f->frames.count == 0) {
+        return true;
+    }
+    f->end_ns = shown_for_ns(ring_bound_ns(request->cut_ns) - f->frames.items[0].place.time_ns);
+    f->end_ns = f->end_ns > SHORTEST_LAST_FRAME_NS ? f->end_ns : SHORTEST_LAST_FRAME_NS;
+    reverse(&f->frames);
+    if (!ring_each_back(r, RING_SOUND, visit_sound, &w, why) || w.failed) {
+        return false;
+    }
+    reverse(&f->sounds);
+    return true;
+}
+
+void footage_free(footage *f)
+{
+    free(f->frames.items);
+    free(f->sounds.items);
+    *f = (footage){0};
+}
