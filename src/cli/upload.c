@@ -1,0 +1,164 @@
+/* crashcam upload: sends the outbox, or the reports that are named, to Sentry. */
+#include "cli/commands.h"
+#include "cli/flags.h"
+#include "os/watch.h"
+#include "report/folders.h"
+#include "sentry/outbox.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { SHORTEST_ID = 8, BAR_WIDTH = 24 };
+
+/* The line that shows how far a request has come. */
+typedef struct progress {
+    int width; /* of what is on the screen; 0: nothing */
+    uint64_t shown_percent;
+} progress;
+
+static void erase_progress(progress *line)
+{
+    if (line->width > 0) {
+        fprintf(stderr, "\r%*s\r", line->width, "");
+    }
+    line->width = 0;
+}
+
+static void show_progress(void *user, const char *what, uint64_t sent_bytes, uint64_t total_bytes)
+{
+    progress *line = user;
+    uint64_t percent = sent_bytes < total_bytes ? sent_bytes * 100 / total_bytes : 100;
+    if (line->width == 0 || percent != line->shown_percent) {
+        char bar[BAR_WIDTH + 1] = "";
+        memset(bar, '#', (size_t)(percent * BAR_WIDTH / 100));
+        line->width = fprintf(stderr, "\r%-6s [%-*s] %3u%% of %5.1f MB", what, BAR_WIDTH, bar, (unsigned)percent,
+                              (double)total_bytes / 1e6);
+        line->shown_percent = percent;
+    }
+}
+
+static void show_message(void *user, uint32_t level, const char *message)
+{
+    (void)level;
+    erase_progress(user);
+    cli_say("%s", message);
+}
+
+static bool read_dsn(const flag *self, const char *text, problem *why)
+{
+    return dsn_parse(text, self->target, why) || problem_set(why, "is wrong: %s", why->text);
+}
+
+/* A report's folder, or a file in it. */
+static bool find_by_path(const char *word, char folder[OS_PATH_SIZE])
+{
+    os_file_facts facts;
+    if (!os_absolute_path(word, folder, OS_PATH_SIZE) || !os_path_facts(folder, &facts)) {
+        return false;
+    }
+    if (!facts.is_directory && !facts.is_link) {
+        path_to_parent(folder);
+    }
+    char json[OS_PATH_SIZE];
+    return path_join(json, sizeof json, folder, REPORT_JSON) && os_path_facts(json, &facts);
+}
+
+/* A folder's name, an id, or the start of an id. */
+static bool find_by_name(const char *directory, const char *word, char folder[OS_PATH_SIZE], problem *why)
+{
+    report_list list;
+    if (!report_list_read(directory, &list, why)) {
+        return false;
+    }
+    size_t matches = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        const report_entry *entry = &list.entries[i];
+        if (strcmp(entry->name, word) == 0 || (strlen(word) >= SHORTEST_ID && text_starts_with(entry->id, word))) {
+            matches += report_list_path(&list, entry, folder);
+        }
+    }
+    report_list_free(&list);
+    return matches == 1 || problem_set(why, "'%s' names %s report in %s: see `crashcam list`", word,
+                                       matches ? "more than one" : "no", directory);
+}
+
+/* Rate limits are kept beside `reports`; those of a report that was moved elsewhere, in its own folder. */
+static void directory_of(const char *folder, char directory[OS_PATH_SIZE])
+{
+    text_copy(directory, OS_PATH_SIZE, folder);
+    path_to_parent(directory);
+    if (strcmp(path_base_name(directory), REPORT_FOLDERS) == 0) {
+        path_to_parent(directory);
+    } else {
+        text_copy(directory, OS_PATH_SIZE, folder);
+    }
+}
+
+static void send_named(outbox_order order, const char *word, outbox_tally *tally)
+{
+    char folder[OS_PATH_SIZE];
+    char directory[OS_PATH_SIZE];
+    problem why;
+    if (find_by_path(word, folder) || find_by_name(order.directory, word, folder, &why)) {
+        directory_of(folder, directory);
+        order.directory = directory;
+        outbox_send_named(&order, folder, tally);
+    } else {
+        cli_say("%s", why.text);
+        tally->failed++;
+    }
+}
+
+static void sum_up(const outbox_order *order, const outbox_tally *tally)
+{
+    if (tally->sent + tally->failed == 0) {
+        cli_say("nothing to send in %s", order->directory);
+    } else {
+        cli_say("%u sent, %u not sent", (unsigned)tally->sent, (unsigned)tally->failed);
+    }
+    if (tally->held > 0) {
+        cli_say("%u held for the player's consent: name a report to send it", (unsigned)tally->held);
+    }
+    if (tally->local > 0) {
+        cli_say("%u local: name a report to send it%s", (unsigned)tally->local,
+                order->target ? "" : ", or give --dsn for those made without one");
+    }
+}
+
+int command_upload(int count, char **arguments)
+{
+    progress line = {0};
+    dsn target = {0};
+    outbox_listener listener = {
+        .user = &line, .on_message = show_message, .on_progress = os_stderr_is_terminal() ? show_progress : NULL};
+    outbox_order order = {.directory = CLI_DEFAULT_DIRECTORY, .silence_ms = OUTBOX_SILENCE_MS, .listener = &listener};
+    const flag flags[] = {
+        {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_text, &order.directory, 0, 0},
+        {"--dsn", "DSN", "where to send the reports that were made without a DSN", read_dsn, &target, 0, 0},
+        {"--timeout", "TIME", "give up on a server that is silent this long (30s)", flag_duration,
+         &order.silence_ms, 100, 3600000},
+    };
+    const flag_table table = {
+        .command = "upload",
+        .usage = "[--dir DIR] [--dsn DSN] [REPORT...]",
+        .about = "Sends the queued reports to Sentry, each to the DSN that it was made for.\n"
+                 "A REPORT is a folder or an id. One that is named goes even if it is held or was refused.",
+        .flags = flags,
+        .flag_count = COUNT_OF(flags),
+        .takes_operands = true};
+    flags_result read = flags_read(&table, &count, arguments);
+    if (read != FLAGS_READ) {
+        return read == FLAGS_HELPED ? 0 : CLI_USAGE_ERROR;
+    }
+    order.target = target.text[0] ? &target : NULL;
+
+    outbox_tally tally = {0};
+    for (int i = 0; i < count; i++) {
+        send_named(order, arguments[i], &tally);
+    }
+    if (count == 0) {
+        outbox_send_all(&order, &tally);
+        sum_up(&order, &tally);
+    }
+    return tally.failed > 0 ? CLI_FAILED : 0;
+}

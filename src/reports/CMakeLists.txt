@@ -1,0 +1,1 @@
+target_sources(crashcam_game PRIVATE delivery.c summary.c)

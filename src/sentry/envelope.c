@@ -1,0 +1,164 @@
+/* Reads a report folder, and writes what both of its envelopes have in common. */
+#include "sentry/envelope.h"
+
+#include "channel/settings.h"
+#include "report/date.h"
+#include "report/folders.h"
+#include "reports/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { EVENT_ID_OWN_DIGITS = 8 };
+
+bool envelope_source_open(envelope_source *source, const char *folder, problem *why)
+{
+    *source = (envelope_source){.folder = folder, .json = report_read(folder, NULL)};
+    source->id = json_text_of(source->json, "id", "");
+    if (!settings_is_id(source->id) || !summary_read_date(json_text_of(source->json, "time", ""), &source->time_ms)) {
+        envelope_source_close(source);
+        return problem_set(why, "report.json is missing or damaged");
+    }
+    return true;
+}
+
+void envelope_source_close(envelope_source *source)
+{
+    cJSON_Delete(source->json);
+    *source = (envelope_source){0};
+}
+
+/* Reports get passed around, and one made by hand must not send some other file of whoever uploads it. */
+static bool stays_in_folder(const char *folder, const char *name, char path[OS_PATH_SIZE])
+{
+    if (name[0] == '/' || strchr(name, '\\') || text_starts_with(name, "../") || strstr(name, "/../") ||
+        !path_join(path, OS_PATH_SIZE, folder, name)) {
+        return false;
+    }
+    char step[OS_PATH_SIZE];
+    text_copy(step, sizeof step, path);
+    for (os_file_facts facts; strlen(step) > strlen(folder); path_to_parent(step)) {
+        if (!os_path_facts(step, &facts) || facts.is_link) {
+            return false;
+        }
+    }
+    return true;
+}
+
+os_file *envelope_open_file(const envelope_source *source, const char *name, uint64_t *bytes)
+{
+    char path[OS_PATH_SIZE];
+    os_file *file = stays_in_folder(source->folder, name, path) ? os_file_open(path, OS_OPEN_READ) : NULL;
+    if (file && !os_file_size(file, bytes)) {
+        os_file_close(file);
+        return NULL;
+    }
+    return file;
+}
+
+void envelope_event_id(const envelope_source *source, char id[CRASHCAM_ID_SIZE])
+{
+    /* The start stays, so the short id that Sentry shows finds the report's folder. */
+    static const char digits[] = "0123456789abcdef";
+    text_copy(id, CRASHCAM_ID_SIZE, source->id);
+    for (char *digit = id + CRASHCAM_ID_SIZE - 1 - EVENT_ID_OWN_DIGITS; *digit; digit++) {
+        *digit = digits[15 - (strchr(digits, *digit) - digits)];
+    }
+}
+
+void envelope_put_number(json_node parent, const char *name, double value)
+{
+    json_put(parent, name, cJSON_CreateNumber(value));
+}
+
+static void put_text_if_any(json_node object, const char *name, const char *text)
+{
+    if (text[0]) {
+        json_put_text(object, name, text);
+    }
+}
+
+static void put_tags(json_node event, const envelope_source *source)
+{
+    json_node tags = json_put_object(event, "tags");
+    put_text_if_any(tags, "crashcam.reason", json_text_of(source->json, "reason", ""));
+    put_text_if_any(tags, "crashcam.signal", json_text_of(source->json, "signal", ""));
+    const cJSON *tag;
+    cJSON_ArrayForEach(tag, json_field(source->json, "tags"))
+    {
+        if (cJSON_IsString(tag) && tag->string && !json_field(tags.item, tag->string)) {
+            put_text_if_any(tags, tag->string, tag->valuestring);
+        }
+    }
+}
+
+static json_node put_contexts(json_node event, const envelope_source *source)
+{
+    json_node contexts = json_put_object(event, "contexts");
+    json_node os = json_put_object(contexts, "os");
+    put_text_if_any(os, "name", json_text_of(json_field(source->json, "os"), "name", ""));
+    put_text_if_any(os, "version", json_text_of(json_field(source->json, "os"), "version", ""));
+    put_text_if_any(json_put_object(contexts, "app"), "app_name", json_text_of(source->json, "program", ""));
+    const char *gpu = json_text_of(source->json, "gpu", "");
+    if (gpu[0]) {
+        json_put_text(json_put_object(contexts, "gpu"), "name", gpu);
+    }
+    return contexts;
+}
+
+static void put_sdk(json_node object)
+{
+    json_node sdk = json_put_object(object, "sdk");
+    json_put_text(sdk, "name", "crashcam");
+    json_put_text(sdk, "version", CRASHCAM_VERSION);
+}
+
+json_node envelope_put_common(json_node event, const envelope_source *source, const char *id)
+{
+    json_put_text(event, "event_id", id);
+    envelope_put_number(event, "timestamp", (double)source->time_ms / 1000);
+    json_put_text(event, "platform", "native");
+    put_text_if_any(event, "release", json_text_of(source->json, "release", ""));
+    put_text_if_any(event, "environment", json_text_of(source->json, "environment", ""));
+    put_sdk(event);
+    put_tags(event, source);
+    return put_contexts(event, source);
+}
+
+void envelope_put_breadcrumb(json_node crumb, const cJSON *mark, double time_ms)
+{
+    const char *category = json_text_of(mark, "category", "");
+    json_put_text(crumb, "type", "default");
+    envelope_put_number(crumb, "timestamp", time_ms / 1000);
+    json_put_text(crumb, "category", category[0] ? category : "mark");
+    json_put_text(crumb, "message", json_text_of(mark, "text", ""));
+}
+
+void envelope_begin(body *out, const char *id, int64_t now_ms)
+{
+    /* Sentry corrects a wrong clock by `sent_at`, which is why no envelope is ever stored. */
+    char sent_at[DATE_SIZE];
+    date_text(now_ms, sent_at);
+    bool failed;
+    json_node header = json_root(&failed);
+    json_put_text(header, "event_id", id);
+    json_put_text(header, "sent_at", sent_at);
+    put_sdk(header);
+    envelope_add_line(out, header);
+}
+
+json_node envelope_item_header(bool *failed, const char *type, uint64_t bytes)
+{
+    json_node header = json_root(failed);
+    json_put_text(header, "type", type);
+    json_put_integer(header, "length", (int64_t)bytes);
+    return header;
+}
+
+void envelope_add_line(body *out, json_node root)
+{
+    char *text = json_finish(root, false);
+    body_add_text(out, text);
+    body_add_text(out, "\n");
+    free(text);
+}

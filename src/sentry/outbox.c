@@ -1,0 +1,217 @@
+/* Decides which reports go to Sentry, and in which order, and keeps two senders off one report. */
+#include "sentry/outbox.h"
+
+#include "report/folders.h"
+#include "sentry/send.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Sentry asks for a pause between the envelopes of a backlog. */
+enum { PAUSE_BETWEEN_REPORTS_MS = 100 };
+
+static delivery_gate gate_for(const recording *rec, const report_request *request)
+{
+    /* Most likely a game that quits without crashcam_stop, which is no news to its developer. */
+    if (request->reason == REPORT_EXIT && !rec->settings.launched) {
+        return GATE_KEPT;
+    }
+    return rec->upload_allowed ? GATE_OPEN : GATE_HELD;
+}
+
+bool outbox_enter(const char *folder, const recording *rec, const report_request *request, problem *why)
+{
+    dsn target;
+    /* A DSN is checked at the start; one that a damaged ring has spoilt must not cost the report. */
+    if (!dsn_parse(rec->settings.sentry_dsn, &target, NULL)) {
+        return true;
+    }
+    delivery d = {.gate = gate_for(rec, request)};
+    text_copy(d.dsn, sizeof d.dsn, target.text);
+    if (rec->settings.sentry_mode == CRASHCAM_SENTRY_REPLAY_ONLY) {
+        d.fates[PART_EVENT] = FATE_SKIPPED;
+    }
+    return delivery_write(folder, &d, why);
+}
+
+void outbox_status_of(const char *folder, outbox_status *status)
+{
+    delivery d;
+    delivery_state state = delivery_read(folder, &d);
+    status->state = delivery_state_name(state);
+    status->unsent = state != DELIVERY_LOCAL && state != DELIVERY_SENT;
+    delivery_last_error(&d, status->last_error, sizeof status->last_error);
+}
+
+bool outbox_may_send(const outbox_listener *listener)
+{
+    return !listener->may_send || listener->may_send(listener->user);
+}
+
+static void tell(const outbox_order *order, uint32_t level, const char *folder, const char *what, const char *detail)
+{
+    if (order->listener->on_message) {
+        char line[1024];
+        text_format(line, sizeof line, "report %s %s%s%s", path_base_name(folder), what, detail[0] ? ": " : "", detail);
+        order->listener->on_message(order->listener->user, level, line);
+    }
+}
+
+static void fail(const outbox_order *order, const char *folder, const char *cause, outbox_tally *tally)
+{
+    tell(order, CRASHCAM_LOG_WARNING, folder, "was not sent", cause);
+    tally->failed++;
+}
+
+static void tell_outcome(const outbox_order *order, const char *folder, const delivery *d, outbox_tally *tally)
+{
+    char error[sizeof d->notes];
+    delivery_last_error(d, error, sizeof error);
+    delivery_state state = delivery_state_of(d);
+    if (state == DELIVERY_SENT) {
+        tell(order, error[0] ? CRASHCAM_LOG_WARNING : CRASHCAM_LOG_INFO, folder, "was sent to Sentry", error);
+        tally->sent++;
+    } else {
+        tell(order, CRASHCAM_LOG_WARNING, folder, state == DELIVERY_QUEUED ? "stays queued" : "stays on disk", error);
+        tally->failed++;
+    }
+}
+
+/* Whether a report goes without being named. */
+static bool is_due(const outbox_order *order, delivery_state state, const delivery *d)
+{
+    return state == DELIVERY_QUEUED || (state == DELIVERY_LOCAL && order->target && !d->dsn[0]);
+}
+
+/* Reads the state afresh, now that nobody else can change it. False if the server could not be reached. */
+static bool send_locked(const outbox_order *order, const char *folder, bool named, outbox_tally *tally)
+{
+    delivery d;
+    delivery_state state = delivery_read(folder, &d);
+    problem why;
+    if (!named && !is_due(order, state, &d)) {
+        tally->others++;
+    } else if (state == DELIVERY_SENT) {
+        tell(order, CRASHCAM_LOG_INFO, folder, "has been sent already", "");
+        tally->others++;
+    } else if (state == DELIVERY_UNKNOWN) {
+        fail(order, folder, d.notes[PART_EVENT], tally);
+    } else if ((named || !d.dsn[0]) && !delivery_release(&d, order->target, &why)) {
+        fail(order, folder, why.text, tally);
+    } else {
+        if (order->target && strcmp(d.dsn, order->target->text) != 0) {
+            tell(order, CRASHCAM_LOG_INFO, folder, "goes to the DSN that it was made for, not to the one given", "");
+        }
+        bool reached = send_report(order, folder, &d);
+        tell_outcome(order, folder, &d, tally);
+        return reached;
+    }
+    return true;
+}
+
+static bool send_one(const outbox_order *order, const char *folder, bool named, outbox_tally *tally)
+{
+    os_file *lock = delivery_lock(folder);
+    if (lock) {
+        bool reached = send_locked(order, folder, named, tally);
+        os_file_close(lock);
+        return reached;
+    }
+    os_error_kind error = os_error_kind_of(os_last_error());
+    if (error == OS_ERROR_BUSY || error == OS_ERROR_NOT_FOUND) {
+        tell(order, CRASHCAM_LOG_INFO, folder,
+             error == OS_ERROR_BUSY ? "is being sent by another process" : "has been deleted", "");
+        tally->others++;
+    } else {
+        problem why;
+        problem_set_os(&why, "cannot lock it");
+        fail(order, folder, why.text, tally);
+    }
+    return true;
+}
+
+void outbox_send_named(const outbox_order *order, const char *folder, outbox_tally *tally)
+{
+    send_one(order, folder, true, tally);
+}
+
+typedef struct due_report {
+    const report_entry *entry;
+    uint32_t attempts;
+    bool given_up; /* for this round */
+    char dsn[DSN_SIZE];
+} due_report;
+
+/* Newest first, because `run` waits for that one; but a report that keeps failing must not block the rest. */
+static int by_urgency(const void *left, const void *right)
+{
+    const due_report *a = left;
+    const due_report *b = right;
+    return a->attempts != b->attempts ? (a->attempts < b->attempts ? -1 : 1) : strcmp(b->entry->name, a->entry->name);
+}
+
+static size_t find_due(const outbox_order *order, const report_list *list, due_report *due, outbox_tally *tally)
+{
+    size_t count = 0;
+    for (const report_entry *entry = list->entries; entry < list->entries + list->count; entry++) {
+        char folder[OS_PATH_SIZE];
+        delivery d;
+        report_list_path(list, entry, folder);
+        delivery_state state = delivery_read(folder, &d);
+        if (is_due(order, state, &d)) {
+            due[count] = (due_report){.entry = entry, .attempts = d.attempts};
+            text_copy(due[count++].dsn, DSN_SIZE, d.dsn[0] ? d.dsn : order->target->text);
+        } else {
+            (*(state == DELIVERY_HELD ? &tally->held : state == DELIVERY_LOCAL ? &tally->local : &tally->others))++;
+        }
+    }
+    qsort(due, count, sizeof *due, by_urgency);
+    return count;
+}
+
+static void send_due(const outbox_order *order, const report_list *list, due_report *due, size_t count,
+                     outbox_tally *tally)
+{
+    for (size_t i = 0; i < count && outbox_may_send(order->listener); i++) {
+        char folder[OS_PATH_SIZE];
+        report_list_path(list, due[i].entry, folder);
+        if (due[i].given_up) {
+            tally->failed++;
+            continue;
+        }
+        uint32_t sent_before = tally->sent;
+        if (!send_one(order, folder, false, tally)) {
+            /* Each would wait out the same timeout. */
+            for (size_t later = i + 1; later < count; later++) {
+                due[later].given_up = due[later].given_up || strcmp(due[later].dsn, due[i].dsn) == 0;
+            }
+        } else if (tally->sent > sent_before && i + 1 < count) {
+            os_sleep_ms(PAUSE_BETWEEN_REPORTS_MS);
+        }
+    }
+}
+
+void outbox_send_all(const outbox_order *order, outbox_tally *tally)
+{
+    report_list list;
+    problem why;
+    bool listed = report_list_read(order->directory, &list, &why);
+    due_report *due = listed && list.count > 0 ? calloc(list.count, sizeof *due) : NULL;
+    if (due) {
+        send_due(order, &list, due, find_due(order, &list, due, tally), tally);
+    } else if (!listed || list.count > 0) {
+        tally->failed++;
+        if (order->listener->on_message) {
+            order->listener->on_message(order->listener->user, CRASHCAM_LOG_WARNING,
+                                        listed ? "there is no memory to list the outbox" : why.text);
+        }
+    }
+    free(due);
+    report_list_free(&list);
+}
+
+void outbox_send_queued(const char *directory, const outbox_listener *listener)
+{
+    outbox_send_all(&(outbox_order){.directory = directory, .silence_ms = OUTBOX_SILENCE_MS, .listener = listener},
+                    &(outbox_tally){0});
+}

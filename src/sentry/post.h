@@ -1,0 +1,28 @@
+/* Posts one envelope to Sentry, and says what the answer means for it. */
+#ifndef CRASHCAM_SENTRY_POST_H
+#define CRASHCAM_SENTRY_POST_H
+
+#include "channel/dsn.h"
+#include "sentry/body.h"
+#include "sentry/outbox.h"
+#include "sentry/rate_limits.h"
+
+typedef enum post_result {
+    POST_ACCEPTED,
+    POST_REFUSED,     /* for good */
+    POST_UNREACHABLE, /* Sentry gave no verdict, so it may be tried again */
+    POST_STOPPED      /* by the listener */
+} post_result;
+
+typedef struct post {
+    const dsn *target;
+    const body *envelope;
+    const char *what; /* "event" or "replay" */
+    const outbox_listener *listener;
+    uint32_t silence_ms;
+} post;
+
+/* Adds the limits that the answer sets to `limits`. `why` is set unless the envelope was accepted. */
+post_result post_envelope(const post *p, rate_limits *limits, problem *why);
+
+#endif
