@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SHORTEST_ID = 8, BAR_WIDTH = 24 };
+enum { BAR_WIDTH = 24 };
 
 /* The line that shows how far a request has come. */
 typedef struct progress {
@@ -49,39 +49,6 @@ static bool read_dsn(const flag *self, const char *text, problem *why)
     return dsn_parse(text, self->target, why) || problem_set(why, "is wrong: %s", why->text);
 }
 
-/* A report's folder, or a file in it. */
-static bool find_by_path(const char *word, char folder[OS_PATH_SIZE])
-{
-    os_file_facts facts;
-    if (!os_absolute_path(word, folder, OS_PATH_SIZE) || !os_path_facts(folder, &facts)) {
-        return false;
-    }
-    if (!facts.is_directory && !facts.is_link) {
-        path_to_parent(folder);
-    }
-    char json[OS_PATH_SIZE];
-    return path_join(json, sizeof json, folder, REPORT_JSON) && os_path_facts(json, &facts);
-}
-
-/* A folder's name, an id, or the start of an id. */
-static bool find_by_name(const char *directory, const char *word, char folder[OS_PATH_SIZE], problem *why)
-{
-    report_list list;
-    if (!report_list_read(directory, &list, why)) {
-        return false;
-    }
-    size_t matches = 0;
-    for (size_t i = 0; i < list.count; i++) {
-        const report_entry *entry = &list.entries[i];
-        if (strcmp(entry->name, word) == 0 || (strlen(word) >= SHORTEST_ID && text_starts_with(entry->id, word))) {
-            matches += report_list_path(&list, entry, folder);
-        }
-    }
-    report_list_free(&list);
-    return matches == 1 || problem_set(why, "'%s' names %s report in %s: see `crashcam list`", word,
-                                       matches ? "more than one" : "no", directory);
-}
-
 /* Rate limits are kept beside `reports`; those of a report that was moved elsewhere, in its own folder. */
 static void directory_of(const char *folder, char directory[OS_PATH_SIZE])
 {
@@ -99,7 +66,7 @@ static void send_named(outbox_order order, const char *word, outbox_tally *tally
     char folder[OS_PATH_SIZE];
     char directory[OS_PATH_SIZE];
     problem why;
-    if (find_by_path(word, folder) || find_by_name(order.directory, word, folder, &why)) {
+    if (report_locate(order.directory, word, folder, &why)) {
         directory_of(folder, directory);
         order.directory = directory;
         outbox_send_named(&order, folder, tally);
@@ -131,7 +98,8 @@ int command_upload(int count, char **arguments)
     dsn target = {0};
     outbox_listener listener = {
         .user = &line, .on_message = show_message, .on_progress = os_stderr_is_terminal() ? show_progress : NULL};
-    outbox_order order = {.directory = CLI_DEFAULT_DIRECTORY, .silence_ms = OUTBOX_SILENCE_MS, .listener = &listener};
+    outbox_order order = {
+        .directory = CLI_DEFAULT_DIRECTORY, .silence_ms = OUTBOX_SILENCE_MS, .listener = &listener};
     const flag flags[] = {
         {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_text, &order.directory, 0, 0},
         {"--dsn", "DSN", "where to send the reports that were made without a DSN", read_dsn, &target, 0, 0},

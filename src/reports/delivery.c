@@ -101,8 +101,9 @@ bool delivery_parse(const char *text, delivery *out)
 delivery_state delivery_read(const char *folder, delivery *out)
 {
     char path[OS_PATH_SIZE];
-    char *text =
-        path_join(path, sizeof path, folder, "sentry.state") ? path_read_all(path, LARGEST_STATE_BYTES, NULL) : NULL;
+    char *text = path_join(path, sizeof path, folder, "sentry.state")
+                     ? path_read_all(path, LARGEST_STATE_BYTES, NULL)
+                     : NULL;
     if (!text && os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND) {
         *out = (delivery){0};
         return DELIVERY_LOCAL;
@@ -123,7 +124,8 @@ delivery_state delivery_read(const char *folder, delivery *out)
 bool delivery_write(const char *folder, const delivery *d, problem *why)
 {
     char text[LARGEST_STATE_BYTES];
-    text_format(text, sizeof text, FIRST_LINE "dsn %s\ngate %s\nevent %s\nreplay %s\nattempts %lu\nevent-note %s\nreplay-note %s\n",
+    text_format(text, sizeof text,
+                FIRST_LINE "dsn %s\ngate %s\nevent %s\nreplay %s\nattempts %lu\nevent-note %s\nreplay-note %s\n",
                 d->dsn, gate_names[d->gate], fate_names[d->fates[PART_EVENT]], fate_names[d->fates[PART_REPLAY]],
                 (unsigned long)d->attempts, d->notes[PART_EVENT], d->notes[PART_REPLAY]);
     char path[OS_PATH_SIZE];
@@ -139,7 +141,8 @@ os_file *delivery_lock(const char *folder)
 {
     /* A file of its own, because the state file is replaced while the lock is held. */
     char path[OS_PATH_SIZE];
-    os_file *lock = path_join(path, sizeof path, folder, "sentry.lock") ? os_file_open(path, OS_OPEN_LOCK_FILE) : NULL;
+    os_file *lock =
+        path_join(path, sizeof path, folder, "sentry.lock") ? os_file_open(path, OS_OPEN_LOCK_FILE) : NULL;
     if (lock && !os_file_try_lock(lock)) {
         os_file_close(lock);
         return NULL;

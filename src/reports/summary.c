@@ -74,8 +74,8 @@ bool summary_read(const char *folder, summary *out)
     char head[HEAD_BYTES + 1] = "";
     uint64_t size;
     os_file *file = path_join(path, sizeof path, folder, REPORT_JSON) ? os_file_open(path, OS_OPEN_READ) : NULL;
-    bool read =
-        file && os_file_size(file, &size) && os_file_read(file, 0, head, size < HEAD_BYTES ? (size_t)size : HEAD_BYTES);
+    bool read = file && os_file_size(file, &size) &&
+                os_file_read(file, 0, head, size < HEAD_BYTES ? (size_t)size : HEAD_BYTES);
     os_file_close(file);
     return read && summary_parse(head, out);
 }

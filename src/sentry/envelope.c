@@ -3,7 +3,7 @@
 
 #include "channel/settings.h"
 #include "report/date.h"
-#include "report/folders.h"
+#include "report/read.h"
 #include "reports/summary.h"
 
 #include <stdlib.h>
@@ -15,7 +15,8 @@ bool envelope_source_open(envelope_source *source, const char *folder, problem *
 {
     *source = (envelope_source){.folder = folder, .json = report_read(folder, NULL)};
     source->id = json_text_of(source->json, "id", "");
-    if (!settings_is_id(source->id) || !summary_read_date(json_text_of(source->json, "time", ""), &source->time_ms)) {
+    if (!settings_is_id(source->id) ||
+        !summary_read_date(json_text_of(source->json, "time", ""), &source->time_ms)) {
         envelope_source_close(source);
         return problem_set(why, "report.json is missing or damaged");
     }

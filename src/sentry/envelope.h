@@ -25,9 +25,9 @@ bool envelope_source_open(envelope_source *source, const char *folder, problem *
 void envelope_source_close(envelope_source *source);
 
 typedef enum envelope_result {
-    ENVELOPE_BUILT,     /* `note` names what was left out, or is empty */
-    ENVELOPE_NOTHING,   /* there is nothing to send; `note` may say why */
-    ENVELOPE_TOO_BIG,   /* `note` says by how much */
+    ENVELOPE_BUILT,   /* `note` names what was left out, or is empty */
+    ENVELOPE_NOTHING, /* there is nothing to send; `note` may say why */
+    ENVELOPE_TOO_BIG, /* `note` says by how much */
     ENVELOPE_NO_MEMORY
 } envelope_result;
 

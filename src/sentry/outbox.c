@@ -48,11 +48,13 @@ bool outbox_may_send(const outbox_listener *listener)
     return !listener->may_send || listener->may_send(listener->user);
 }
 
-static void tell(const outbox_order *order, uint32_t level, const char *folder, const char *what, const char *detail)
+static void tell(const outbox_order *order, uint32_t level, const char *folder, const char *what,
+                 const char *detail)
 {
     if (order->listener->on_message) {
         char line[1024];
-        text_format(line, sizeof line, "report %s %s%s%s", path_base_name(folder), what, detail[0] ? ": " : "", detail);
+        text_format(line, sizeof line, "report %s %s%s%s", path_base_name(folder), what, detail[0] ? ": " : "",
+                    detail);
         order->listener->on_message(order->listener->user, level, line);
     }
 }
@@ -72,7 +74,8 @@ static void tell_outcome(const outbox_order *order, const char *folder, const de
         tell(order, error[0] ? CRASHCAM_LOG_WARNING : CRASHCAM_LOG_INFO, folder, "was sent to Sentry", error);
         tally->sent++;
     } else {
-        tell(order, CRASHCAM_LOG_WARNING, folder, state == DELIVERY_QUEUED ? "stays queued" : "stays on disk", error);
+        tell(order, CRASHCAM_LOG_WARNING, folder, state == DELIVERY_QUEUED ? "stays queued" : "stays on disk",
+             error);
         tally->failed++;
     }
 }
@@ -100,7 +103,8 @@ static bool send_locked(const outbox_order *order, const char *folder, bool name
         fail(order, folder, why.text, tally);
     } else {
         if (order->target && strcmp(d.dsn, order->target->text) != 0) {
-            tell(order, CRASHCAM_LOG_INFO, folder, "goes to the DSN that it was made for, not to the one given", "");
+            tell(order, CRASHCAM_LOG_INFO, folder, "goes to the DSN that it was made for, not to the one given",
+                 "");
         }
         bool reached = send_report(order, folder, &d);
         tell_outcome(order, folder, &d, tally);
@@ -147,7 +151,8 @@ static int by_urgency(const void *left, const void *right)
 {
     const due_report *a = left;
     const due_report *b = right;
-    return a->attempts != b->attempts ? (a->attempts < b->attempts ? -1 : 1) : strcmp(b->entry->name, a->entry->name);
+    return a->attempts != b->attempts ? (a->attempts < b->attempts ? -1 : 1)
+                                      : strcmp(b->entry->name, a->entry->name);
 }
 
 static size_t find_due(const outbox_order *order, const report_list *list, due_report *due, outbox_tally *tally)
@@ -162,7 +167,9 @@ static size_t find_due(const outbox_order *order, const report_list *list, due_r
             due[count] = (due_report){.entry = entry, .attempts = d.attempts};
             text_copy(due[count++].dsn, DSN_SIZE, d.dsn[0] ? d.dsn : order->target->text);
         } else {
-            (*(state == DELIVERY_HELD ? &tally->held : state == DELIVERY_LOCAL ? &tally->local : &tally->others))++;
+            (*(state == DELIVERY_HELD    ? &tally->held
+               : state == DELIVERY_LOCAL ? &tally->local
+                                         : &tally->others))++;
         }
     }
     qsort(due, count, sizeof *due, by_urgency);

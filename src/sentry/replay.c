@@ -182,7 +182,8 @@ envelope_result envelope_build_replay(const envelope_source *source, const envel
     free(event);
     free(recording);
     if (bytes > ENVELOPE_MAX_REPLAY_BYTES) {
-        problem_set(note, "the clip (%.1f MiB) is too big for a replay (10 MiB in all)", (double)r.video_bytes / (1 << 20));
+        problem_set(note, "the clip (%.1f MiB) is too big for a replay (10 MiB in all)",
+                    (double)r.video_bytes / (1 << 20));
         return ENVELOPE_TOO_BIG;
     }
     note->text[0] = '\0';
