@@ -23,6 +23,9 @@ void pixels_converter_destroy(pixels_converter *converter); /* accepts null */
 void pixels_convert(pixels_converter *converter, const pixels_source *source, nv12_view out, uint32_t width,
                     uint32_t height);
 
+/* Room inside the converter for a picture that cannot go straight into the channel. */
+nv12_view pixels_spare_view(pixels_converter *converter, uint32_t width, uint32_t height);
+
 /* The plain C definition of the right answer, for the tests of every backend. */
 void pixels_convert_reference(const pixels_source *source, nv12_view out, uint32_t width, uint32_t height);
 

@@ -1,0 +1,81 @@
+/* The backend for pictures in memory: checks what the game gave, and takes a due frame to the sink. */
+#include "capture/pixels/formats.h"
+#include "capture/pixels/pixels.h"
+
+#define FIRST_PIXELS_SIZE (offsetof(crashcam_pixels, reserved) + sizeof(uint32_t))
+/* Far beyond any real row pitch. It catches a negative stride that was worked out in an unsigned type. */
+#define LONGEST_STRIDE (INT64_C(1) << 24)
+
+/* Only where a picture has rows: a minimised window may come with no memory at all. */
+static crashcam_result check_rows(const crashcam_pixels *pixels, const pixels_layout *layout, ptrdiff_t *stride)
+{
+    if (pixels->width > CRASHCAM_MAX_PICTURE_SIDE || pixels->height > CRASHCAM_MAX_PICTURE_SIDE) {
+        return CRASHCAM_ERROR_PICTURE_SIZE;
+    }
+    int64_t row_bytes = (int64_t)pixels->width * layout->bytes;
+    int64_t given = pixels->stride ? pixels->stride : row_bytes;
+    if (!pixels->data || given > LONGEST_STRIDE || given < -LONGEST_STRIDE ||
+        (given < row_bytes && given > -row_bytes)) {
+        return CRASHCAM_ERROR_ARGUMENT;
+    }
+    *stride = (ptrdiff_t)given;
+    return CRASHCAM_OK;
+}
+
+static crashcam_result read_source(const crashcam_pixels *pixels, pixels_source *source)
+{
+    const pixels_layout *layout = pixels_layout_of(pixels->format);
+    if (pixels->reserved) {
+        return CRASHCAM_ERROR_UNKNOWN_FIELD;
+    }
+    if (!layout || pixels->color_space > CRASHCAM_COLOR_SPACE_PQ) {
+        return CRASHCAM_ERROR_FORMAT;
+    }
+    uint32_t usual_space = layout->bits == 16 ? CRASHCAM_COLOR_SPACE_SCRGB : CRASHCAM_COLOR_SPACE_SRGB;
+    *source = (pixels_source){.data = pixels->data,
+                              .width = pixels->width,
+                              .height = pixels->height,
+                              .format = pixels->format,
+                              .color_space = pixels->color_space ? pixels->color_space : usual_space};
+    bool minimised = pixels->width < 2 || pixels->height < 2;
+    return minimised ? CRASHCAM_OK : check_rows(pixels, layout, &source->stride);
+}
+
+void pixels_capture(pixels_converter *converter, crashcam *cam, const sink_frame *frame,
+                    const pixels_source *source)
+{
+    sink_slot slot;
+    bool direct = sink_claim(cam, frame, &slot);
+    nv12_view view = direct ? slot.view : pixels_spare_view(converter, frame->box.width, frame->box.height);
+    pixels_convert(converter, source, view, frame->box.width, frame->box.height);
+    if (direct) {
+        sink_publish(cam, frame, &slot);
+    } else {
+        sink_deliver(cam, frame, view);
+    }
+}
+
+crashcam_result pixels_submit(pixels_converter *converter, crashcam *cam, const crashcam_pixels *pixels)
+{
+    crashcam_pixels given;
+    pixels_source source;
+    crashcam_result result = sink_read_struct(&given, sizeof given, FIRST_PIXELS_SIZE, pixels);
+    if (result == CRASHCAM_OK) {
+        result = read_source(&given, &source);
+    }
+    if (result != CRASHCAM_OK) {
+        return result;
+    }
+    sink_picture picture = {.width = given.width,
+                            .height = given.height,
+                            .window = given.window,
+                            .window_kind = given.window_kind,
+                            .mask_count = given.mask_count,
+                            .masks = given.masks};
+    sink_frame frame;
+    result = sink_present(cam, &picture, &frame);
+    if (frame.due) {
+        pixels_capture(converter, cam, &frame, &source);
+    }
+    return result;
+}
