@@ -7,5 +7,6 @@ if(CRASHCAM_RECORDER)
   include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
   crashcam_embed(crashcam_core page_html page/page.html)
   crashcam_embed(crashcam_core page_css page/page.css)
-  crashcam_embed(crashcam_core page_js page/main.js)
+  crashcam_embed(crashcam_core page_js
+    page/model.js page/player.js page/marks.js page/graph.js page/summary.js page/main.js)
 endif()

@@ -28,7 +28,7 @@ static bool gather_timeline(ring *r, report_contents *c, problem *why)
     timeline_span span = {.earliest_ns = c->rec->discarded_ns,
                           .cut_ns = c->request->cut_ns,
                           .is_final = reason != REPORT_HANG && reason != REPORT_MANUAL};
-    return timeline_read(r, &span, &c->events, why);
+    return !r || timeline_read(r, &span, &c->events, why);
 }
 
 static bool write_clip(ring *r, report_contents *c, const char *draft, problem *why)
@@ -38,8 +38,8 @@ static bool write_clip(ring *r, report_contents *c, const char *draft, problem *
         return problem_set_os(why, "cannot write the clip in %s", draft);
     }
     clip_request request = clip_request_for(c->rec, c->request->cut_ns);
-    problem trouble = {""};
-    clip_result result = clip_write(r, &request, path, true, &c->footage, &trouble);
+    problem trouble = {"the recording has no ring"};
+    clip_result result = r ? clip_write(r, &request, path, true, &c->footage, &trouble) : CLIP_EMPTY;
     if (result == CLIP_EMPTY) {
         problem_set(&c->no_clip, "%s", c->rec->no_video[0] ? c->rec->no_video : trouble.text);
     }
@@ -226,7 +226,7 @@ bool report_snapshot(ring *r, const recording *rec, int64_t cut_ns, problem *why
     /* Not synced: it is for a crash reporter of this same boot, and the ring is what survives a power cut. */
     clip_request request = clip_request_for(rec, cut_ns);
     clip *footage = NULL;
-    clip_result result = clip_write(r, &request, draft, false, &footage, why);
+    clip_result result = r ? clip_write(r, &request, draft, false, &footage, why) : CLIP_EMPTY;
     clip_free(footage);
     if (result == CLIP_EMPTY) {
         return os_remove_file(path) || os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND ||

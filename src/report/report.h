@@ -32,7 +32,8 @@ typedef struct report_outcome {
 } report_outcome;
 
 /* When this returns true the folder is whole, synced and in the outbox if it is to be sent, so the ring may go.
- * On failure nothing is left of it. A report with this id that exists already is the outcome. */
+ * On failure nothing is left of it. A report with this id that exists already is the outcome. With a
+ * null ring, here and below, there is no footage. */
 bool report_make(ring *r, const recording *rec, const report_request *request, report_outcome *outcome,
                  problem *why);
 

@@ -1,0 +1,128 @@
+// The playhead, and the video that follows it.
+
+class Player {
+  constructor() {
+    this.video = /** @type {HTMLVideoElement} */ (byId("video"));
+    this.speed = /** @type {HTMLSelectElement} */ (byId("speed"));
+    /** Kept here and not read from the video, which rounds it and lags behind a seek. */
+    this.positionMs = spanMs;
+    this.playable = false;
+    /** @type {(() => void)[]} */
+    this.followers = [];
+    if (report.clip) {
+      this.load(report.clip);
+    } else {
+      this.giveUp(report.problem ?? "");
+    }
+  }
+
+  /** @param {Clip} clip */
+  load(clip) {
+    const { video } = this;
+    this.playable = true;
+    video.style.aspectRatio = `${clip.width} / ${clip.height}`;
+    video.onloadedmetadata = () => this.seek(this.positionMs);
+    video.onerror = () => this.giveUp(`${clip.file} is not beside this page, or this browser cannot play H.264.`);
+    video.onplay = video.onpause = () => {
+      byId("play").setAttribute("aria-label", video.paused ? "Play" : "Pause");
+      this.followVideo();
+    };
+    video.onended = () => this.moveTo(spanMs);
+    video.onclick = byId("play").onclick = () => this.toggle();
+    byId("back").onclick = () => this.step(-1);
+    byId("forward").onclick = () => this.step(1);
+    byId("mute").onclick = () => this.toggleMute();
+    byId("mute").hidden = !clip.has_sound;
+    byId("full").onclick = () => this.toggleFullScreen();
+    this.speed.onchange = () => this.changeSpeed(0);
+    this.follow(() => this.showPosition());
+    video.src = clip.file;
+  }
+
+  /** @param {string} problem */
+  giveUp(problem) {
+    this.playable = false;
+    this.video.hidden = byId("controls").hidden = true;
+    byId("no-clip").hidden = false;
+    byId("problem").textContent = problem.charAt(0).toUpperCase() + problem.slice(1);
+  }
+
+  /** Calls `follower` now, and whenever the playhead moves. @param {() => void} follower */
+  follow(follower) {
+    this.followers.push(follower);
+    follower();
+  }
+
+  get frame() {
+    return Math.max(0, lastAtOrBefore(frameStartsMs, this.positionMs));
+  }
+
+  /** @param {number} ms */
+  moveTo(ms) {
+    this.positionMs = clamp(ms, 0, spanMs);
+    this.followers.forEach((follower) => follower());
+  }
+
+  followVideo() {
+    if (!this.video.paused) {
+      this.moveTo(this.video.currentTime * 1000);
+      requestAnimationFrame(() => this.followVideo());
+    }
+  }
+
+  /** Pauses on the frame that was on screen at this time. @param {number} ms */
+  seek(ms) {
+    this.video.pause();
+    this.moveTo(ms);
+    if (this.playable) {
+      // On the very edge of a frame, rounding would decide which one the browser shows.
+      const start = frameStartsMs[this.frame];
+      const end = frameStartsMs[this.frame + 1] ?? spanMs;
+      const margin = Math.min(2, (end - start) / 2);
+      this.video.currentTime = clamp(this.positionMs, start + margin, end - margin) / 1000;
+    }
+  }
+
+  /** @param {number} frames */
+  step(frames) {
+    if (this.playable) {
+      const frame = Math.max(0, this.frame + frames);
+      this.seek(frameStartsMs[frame] ?? spanMs);
+    }
+  }
+
+  toggle() {
+    if (!this.playable) {
+      return;
+    }
+    if (!this.video.paused) {
+      this.seek(this.video.currentTime * 1000);
+      return;
+    }
+    if (this.frame === frameStartsMs.length - 1) {
+      this.seek(0);
+    }
+    // A pause before playing has begun rejects this, and is no error.
+    this.video.play().catch(() => {});
+  }
+
+  /** @param {number} notches */
+  changeSpeed(notches) {
+    this.speed.selectedIndex = clamp(this.speed.selectedIndex + notches, 0, this.speed.length - 1);
+    this.video.playbackRate = Number(this.speed.value);
+  }
+
+  toggleMute() {
+    this.video.muted = !this.video.muted;
+    byId("mute").setAttribute("aria-pressed", String(this.video.muted));
+  }
+
+  toggleFullScreen() {
+    (document.fullscreenElement ? document.exitFullscreen() : byId("player").requestFullscreen()).catch(() => {});
+  }
+
+  showPosition() {
+    byId("clock").textContent = `${(this.positionMs / 1000).toFixed(3)} / ${(spanMs / 1000).toFixed(3)} s`;
+    byId("frame").textContent = `frame ${this.frame + 1} of ${frameStartsMs.length}`;
+  }
+}

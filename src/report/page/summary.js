@@ -1,0 +1,161 @@
+// The words around the player: the headline, the findings at a glance, and the details.
+
+/** For each reason: what the game did, and what to say when no signal explains it. */
+const REASONS = new Map([
+  ["crash", ["crashed", "It died, and the system did not say how"]],
+  ["exit", ["exited", "It ended by itself"]],
+  ["hang", ["stopped responding", "It showed no frame and gave no heartbeat"]],
+  ["manual", ["saved a clip", "Saved on request, while the game ran on"]],
+  ["recovered", ["ended unseen", "Game and recorder died together, as in a power cut; the last moment may be missing"]],
+]);
+
+const CAUSES = new Map([
+  ["SIGSEGV", "Invalid memory access"],
+  ["SIGBUS", "Access to misaligned memory, or to a mapped file that shrank"],
+  ["SIGABRT", "It aborted: a failed assertion, an uncaught exception or a corrupt heap"],
+  ["SIGFPE", "Arithmetic fault, such as an integer division by zero"],
+  ["SIGILL", "Illegal instruction, or a trap that the compiler put in"],
+  ["SIGTRAP", "It hit a breakpoint with no debugger attached"],
+  ["SIGKILL", "Killed from outside, by a person or for want of memory"],
+  ["SIGPIPE", "It wrote to a closed pipe or socket"],
+  ["SIGSYS", "It made a forbidden system call"],
+  ["SIGINT", "Interrupted from the keyboard"],
+  ["SIGTERM", "Asked to end by another process"],
+  ["SIGHUP", "Its terminal closed"],
+  ["EXCEPTION_ACCESS_VIOLATION", "Invalid memory access"],
+  ["EXCEPTION_STACK_OVERFLOW", "It ran out of stack"],
+  ["EXCEPTION_INT_DIVIDE_BY_ZERO", "Integer division by zero"],
+  ["EXCEPTION_ILLEGAL_INSTRUCTION", "Illegal instruction, or a trap that the compiler put in"],
+  ["EXCEPTION_BREAKPOINT", "It hit a breakpoint with no debugger attached"],
+]);
+
+/** @param {number} bytes */
+function formatBytes(bytes) {
+  const [size, unit] = bytes < 2 ** 20 ? [2 ** 10, "KiB"] : [2 ** 20, "MiB"];
+  return bytes < 1024 ? counted(bytes, "byte") : `${(bytes / size).toFixed(1)} ${unit}`;
+}
+
+/** Windows' codes are known by their hex digits. @param {number} code */
+function formatExitCode(code) {
+  return code >= 0 && code < 0x10000 ? String(code) : `0x${(code >>> 0).toString(16).toUpperCase()}`;
+}
+
+function showHeadline() {
+  const [did, unexplained] = REASONS.get(report.reason) ?? ["made a report", ""];
+  const headline = `${report.program || "The game"} ${did}`;
+  const cause = report.signal ?? (report.exit_code === null ? "" : `status ${formatExitCode(report.exit_code)}`);
+  document.title = `${headline}${cause && ` (${cause})`} · crashcam`;
+  document.body.dataset.reason = byId("reason").textContent = report.reason;
+  byId("headline").textContent = headline;
+  byId("cause").textContent = cause;
+  const meaning = report.signal ? (CAUSES.get(report.signal) ?? "A fault or a signal ended it") : unexplained;
+  const date = new Date(report.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" });
+  for (const part of [meaning, date, report.release, report.environment]) {
+    if (part) {
+      byId("subtitle").append(element("span", "", part));
+    }
+  }
+}
+
+/** @param {{label: string, value: string, detail: string, alarming?: boolean, go?: () => void}} finding */
+function addFinding({ label, value, detail, alarming, go }) {
+  const card = element("li", alarming ? "alarming" : "", element("span", "label", label),
+    element("strong", "", value), element("span", "quiet", detail));
+  if (go) {
+    card.setAttribute("role", "button");
+    card.tabIndex = 0;
+    card.onclick = go;
+    card.onkeydown = (event) => void (event.key === "Enter" && go());
+  }
+  byId("findings").append(card);
+}
+
+/** @param {MarkList} markList */
+function findLastWords(markList) {
+  for (const output of [false, true]) {
+    const index = report.marks.findLastIndex((mark) => isOutput(mark) === output && textOf(mark).trim());
+    const mark = report.marks[index];
+    if (mark) {
+      const when = `${formatDuration(mark.before_ms)} before the end`;
+      addFinding({ label: output ? "Last output" : "Last mark", value: textOf(mark),
+        detail: mark.category ? `${mark.category}, ${when}` : when, go: () => markList.choose(index) });
+    }
+  }
+}
+
+/** @param {Player} player */
+function findPace(player) {
+  if (pace.medianMs <= 0) {
+    return;
+  }
+  const rate = `${Math.round(1000 / pace.medianMs)} fps`;
+  const hitched = pace.hitches.length > 0;
+  addFinding({
+    label: "Frame rate",
+    value: hitched ? `${rate} with ${counted(pace.hitches.length, "hitch", "hitches")}` : `${rate}, steady`,
+    detail: hitched ? `the worst took ${formatDuration(pace.lastedMs[pace.worst])}`
+      : `${formatDuration(pace.medianMs)} a frame`,
+    alarming: hitched,
+    go: hitched ? () => player.seek(presentsMs[pace.worst]) : undefined,
+  });
+}
+
+/** @param {Player} player */
+function findEnding(player) {
+  if (report.reason === "recovered" || (!report.clip && presentsMs.length === 0)) {
+    return;
+  }
+  const unrecordedMs = (report.clip?.frozen_ms ?? 0) - pace.stillMs;
+  const stoppedEarly = unrecordedMs > 250 + 1000 / (report.clip?.fps ?? 1);
+  addFinding({
+    label: "At the end",
+    value: pace.frozen ? `Frozen for ${formatDuration(pace.stillMs)}` : "Still drawing",
+    detail: stoppedEarly ? `its last ${formatDuration(unrecordedMs)} of frames were not recorded`
+      : pace.frozen ? "no frame came in that time" : `last frame ${formatDuration(Math.round(pace.stillMs))} before`,
+    alarming: pace.frozen || stoppedEarly,
+    go: () => player.seek(spanMs),
+  });
+}
+
+/** Fills a list, and shows its panel only if it has something. @param {string} id @param {Node[]} items */
+function fillPanel(id, items) {
+  byId(id).append(...items);
+  /** @type {HTMLElement} */ (byId(id).parentElement).hidden = items.length === 0;
+}
+
+/** @param {[string, string | null | false][]} pairs */
+function definitions(pairs) {
+  return pairs.flatMap(([term, value]) =>
+    typeof value === "string" ? [element("dt", "", term), element("dd", "", value)] : []);
+}
+
+/** @param {{name: string, file: string | null, bytes?: number, problem?: string | null}} entry */
+function fileRow({ name, file, bytes, problem }) {
+  const link = element(file ? "a" : "span", "", name);
+  if (file) {
+    link.setAttribute("href", file.split("/").map(encodeURIComponent).join("/"));
+  }
+  const size = file && bytes !== undefined ? formatBytes(bytes) : "";
+  return element("li", "", link, element("span", "quiet", size), element("p", "", problem ?? ""));
+}
+
+function showDetails() {
+  const { clip } = report;
+  fillPanel("notes", report.notes.map((note) => element("li", "", note)));
+  fillPanel("tags", definitions(Object.entries(report.tags)));
+  fillPanel("facts", definitions([
+    ["Id", report.id],
+    ["Time", report.time],
+    ["Exit status", report.exit_code !== null && formatExitCode(report.exit_code)],
+    ["Release", report.release],
+    ["Environment", report.environment],
+    ["System", `${report.os.name} ${report.os.version}`],
+    ["GPU", report.gpu],
+    ["Clip", clip && `${clip.width}×${clip.height}, ${counted(clip.frames, "frame")}${clip.has_sound ? ", sound" : ""}`],
+    ["Encoder", clip && clip.encoder],
+    ["Dropped", report.dropped_frames > 0 && counted(report.dropped_frames, "frame")],
+  ]));
+  const own = [...(clip ? [{ name: clip.file, file: clip.file, bytes: clip.bytes }] : []),
+    { name: "report.json", file: "report.json" }];
+  fillPanel("files", [...report.attachments, ...own].map(fileRow));
+}
