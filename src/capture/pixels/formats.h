@@ -23,4 +23,10 @@ static inline const pixels_layout *pixels_layout_of(uint32_t format)
     return format < sizeof layouts / sizeof *layouts ? &layouts[format] : NULL;
 }
 
+/* For the formats of four bytes. */
+static inline int32_t pixels_channel_mask(const pixels_layout *layout, size_t channel)
+{
+    return ((1 << layout->bits) - 1) << layout->shifts[channel];
+}
+
 #endif

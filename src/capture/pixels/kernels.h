@@ -39,6 +39,11 @@ typedef struct pixels_rows {
     const uint16_t *fixed_weights;
 } pixels_rows;
 
+static inline const uint8_t *pixels_row(const pixels_rows *rows, size_t index)
+{
+    return rows->top + (ptrdiff_t)index * rows->stride;
+}
+
 /* Two neighbouring canvas rows of four bytes a pixel. Green is the second byte and the fourth is ignored. */
 typedef struct pixels_pair {
     const uint8_t *rows[2];
@@ -63,6 +68,12 @@ typedef void pixels_blend(const pixels_rows *rows, uint16_t *out);
  * them, and so far apart that where both meet the result is black, as their true sum, NaN, would be. */
 #define PIXELS_FLOAT_MOST 1e18f
 #define PIXELS_FLOAT_LEAST (-1e30f)
+
+/* Calls `body(in, columns, count, out)` so that the usual counts of taps are constants, and its loop unrolls. */
+#define PIXELS_WITH_CONSTANT_TAPS(body, in, columns, out) \
+    ((columns).count == 2   ? body(in, columns, 2, out)   \
+     : (columns).count == 4 ? body(in, columns, 4, out)   \
+                            : body(in, columns, (columns).count, out))
 
 enum { PIXELS_3_TO_2, PIXELS_2_TO_1, PIXELS_3_TO_1, PIXELS_RATIO_COUNT };
 

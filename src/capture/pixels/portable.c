@@ -59,7 +59,7 @@ static void blend8(const pixels_rows *rows, uint16_t *restrict out)
     const size_t count = 4 * rows->width;
     memset(out, 0, count * sizeof *out);
     for (size_t row = 0; row < rows->count; row++) {
-        const uint8_t *in = rows->top + (ptrdiff_t)row * rows->stride;
+        const uint8_t *in = pixels_row(rows, row);
         const uint16_t weight = rows->fixed_weights[row];
         for (size_t i = 0; i < count; i++) {
             out[i] += high_half((uint16_t)(in[i] << 8), weight);
@@ -72,7 +72,7 @@ static void blend10(const pixels_rows *rows, uint16_t *restrict out)
     const size_t width = rows->width;
     memset(out, 0, 4 * width * sizeof *out);
     for (size_t row = 0; row < rows->count; row++) {
-        const uint8_t *in = rows->top + (ptrdiff_t)row * rows->stride;
+        const uint8_t *in = pixels_row(rows, row);
         const uint16_t weight = rows->fixed_weights[row];
         for (size_t x = 0; x < width; x++) {
             uint32_t word = word_at(in + 4 * x);
@@ -111,16 +111,15 @@ static void squeeze(uint16_t *const in[2], const taps_columns *columns, uint8_t 
 static void blend_packed(const pixels_rows *rows, const pixels_layout *layout, float *restrict out)
 {
     const size_t width = rows->width;
-    const int32_t most = (1 << layout->bits) - 1;
     int32_t masks[4] = {0};
     float scales[4] = {0};
     for (size_t c = 0; c < 3; c++) {
-        masks[c] = most << layout->shifts[c];
+        masks[c] = pixels_channel_mask(layout, c);
         scales[c] = 1 / (float)masks[c];
     }
     memset(out, 0, 4 * width * sizeof *out);
     for (size_t row = 0; row < rows->count; row++) {
-        const uint8_t *in = rows->top + (ptrdiff_t)row * rows->stride;
+        const uint8_t *in = pixels_row(rows, row);
         const float weight = rows->weights[row];
         for (size_t x = 0; x < width; x++) {
             uint32_t word = word_at(in + 4 * x);
@@ -154,7 +153,7 @@ static void blend_half(const pixels_rows *rows, float *restrict out)
     const size_t count = 4 * rows->width;
     memset(out, 0, count * sizeof *out);
     for (size_t row = 0; row < rows->count; row++) {
-        const uint8_t *in = rows->top + (ptrdiff_t)row * rows->stride;
+        const uint8_t *in = pixels_row(rows, row);
         const float weight = rows->weights[row];
         for (size_t i = 0; i < count; i++) {
             uint16_t half;

@@ -85,8 +85,8 @@ static void map_light(const uint8_t *restrict table, const float *light, size_t 
     const int32_t highest_bits = LOWEST_LIGHT_BITS + (TONE_LIGHT_STEPS << LIGHT_SHIFT) - 1;
     uint32_t steps[CHUNK];
     for (size_t i = 0; i < count; i++) {
-        steps[i] =
-            (uint32_t)(clamped_bits(&light[i], LOWEST_LIGHT_BITS, highest_bits) - LOWEST_LIGHT_BITS) >> LIGHT_SHIFT;
+        steps[i] = (uint32_t)(clamped_bits(&light[i], LOWEST_LIGHT_BITS, highest_bits) - LOWEST_LIGHT_BITS) >>
+                   LIGHT_SHIFT;
     }
     for (size_t i = 0; i < count; i++) {
         out[4 * i] = table[steps[i]];

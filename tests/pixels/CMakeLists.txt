@@ -1,0 +1,2 @@
+crashcam_add_unit_test(test_pixels_kernels test_kernels.c)
+crashcam_add_unit_test(test_pixels_colour test_colour.c)
