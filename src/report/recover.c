@@ -89,12 +89,26 @@ static void tell(recovery *job, const report_outcome *outcome, const problem *wh
     }
 }
 
+/* A recorder that was killed inside ring_create leaves one, with a header and nothing else. */
+static void remove_if_stale_draft(const char *path)
+{
+    enum { STALE_MS = 60 * 60 * 1000 };
+    os_file_facts facts;
+    if (text_ends_with(path, RECORDING_RING_SUFFIX ".new") && os_path_facts(path, &facts) &&
+        facts.modified_ms < os_wall_ms() - STALE_MS) {
+        os_remove_file(path);
+    }
+}
+
 static bool recover_one(void *user, const char *name)
 {
     recovery *job = user;
     char path[OS_PATH_SIZE];
-    if (name[0] == '.' || !text_ends_with(name, RECORDING_RING_SUFFIX) ||
-        !path_join(path, sizeof path, job->rings, name)) {
+    if (name[0] == '.' || !path_join(path, sizeof path, job->rings, name)) {
+        return true;
+    }
+    if (!text_ends_with(name, RECORDING_RING_SUFFIX)) {
+        remove_if_stale_draft(path);
         return true;
     }
     report_outcome outcome;

@@ -136,7 +136,7 @@ class Graph {
 
   drawBars() {
     this.ink("--bar");
-    for (let index = 0; index < presentsMs.length - (pace.frozen ? 1 : 0); index++) {
+    for (let index = 0; index < presentsMs.length - 1; index++) {
       const [left, width] = this.extent(index);
       const top = this.y(pace.lastedMs[index]);
       this.pen.fillRect(left, top, width, this.floor - top);
@@ -154,7 +154,10 @@ class Graph {
       const [left, width] = this.extent(index);
       const top = this.y(pace.lastedMs[index]);
       this.ink(index === last ? "--bad" : "--hitch");
+      this.pen.fillRect(left, top, Math.max(2, width), 2);
+      this.pen.globalAlpha = width > 24 ? 0.45 : 1;
       this.pen.fillRect(left, top, Math.max(2, width), this.floor - top);
+      this.pen.globalAlpha = 1;
       const label = `${index === last ? "frozen " : ""}${formatDuration(Math.round(pace.lastedMs[index]))}`;
       const half = this.pen.measureText(label).width / 2;
       const x = clamp(left + width / 2, GUTTER_PX + half, this.width - half - 4);

@@ -42,7 +42,7 @@ class Player {
   /** @param {string} problem */
   giveUp(problem) {
     this.playable = false;
-    this.video.hidden = byId("controls").hidden = true;
+    this.video.hidden = byId("controls").hidden = byId("keys").hidden = true;
     byId("no-clip").hidden = false;
     byId("problem").textContent = problem.charAt(0).toUpperCase() + problem.slice(1);
   }
@@ -122,7 +122,8 @@ class Player {
   }
 
   showPosition() {
-    byId("clock").textContent = `${(this.positionMs / 1000).toFixed(3)} / ${(spanMs / 1000).toFixed(3)} s`;
+    const length = element("span", "", ` / ${(spanMs / 1000).toFixed(3)}`);
+    byId("clock").replaceChildren((this.positionMs / 1000).toFixed(3), length, " s");
     byId("frame").textContent = `frame ${this.frame + 1} of ${frameStartsMs.length}`;
   }
 }
