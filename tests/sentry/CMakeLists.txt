@@ -1,0 +1,11 @@
+crashcam_add_unit_test(test_dsn test_dsn.c)
+crashcam_add_fuzzer(fuzz_dsn fuzz_dsn.c)
+crashcam_add_unit_test(test_delivery test_delivery.c)
+crashcam_add_fuzzer(fuzz_delivery fuzz_delivery.c)
+target_compile_definitions(test_delivery PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+
+if(CRASHCAM_RECORDER)
+  crashcam_add_unit_test(test_rate_limits test_rate_limits.c)
+  crashcam_add_fuzzer(fuzz_rate_limits fuzz_rate_limits.c)
+  target_compile_definitions(test_rate_limits PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+endif()
