@@ -42,10 +42,9 @@ void delivery_set_note(delivery *d, delivery_part part, const char *text)
 {
     text_copy_utf8(d->notes[part], sizeof d->notes[part], text, strlen(text));
     /* It may quote a server, and goes to a terminal and onto one line of the file. */
-    for (char *c = d->notes[part]; *c; c++) {
-        if ((unsigned char)*c < ' ' || *c == '\x7f') {
-            *c = ' ';
-        }
+    for (unsigned char *c = (unsigned char *)d->notes[part]; *c; c++) {
+        size_t control_bytes = c[0] == 0xc2 && c[1] < 0xa0 ? 2 : *c < ' ' || *c == 0x7f;
+        memset(c, ' ', control_bytes);
     }
 }
 

@@ -15,7 +15,7 @@ def upload(directory, *arguments, **options):
 def listed(directory):
     result = run(CRASHCAM, "list", "--json", "--dir", directory)
     assert result.returncode == 0, result.stderr
-    return json.loads(result.stdout)
+    return [entry["outbox"] for entry in json.loads(result.stdout)]
 
 
 def states(directory):

@@ -186,11 +186,11 @@ class SentryServer:
         return [((request.types or [None])[0], request.status) for request in self.requests]
 
     def parsed(self, folder):
-        """The accepted envelopes as Sentry's own parser reads them: see sentry_parse.js. Files go in `folder`."""
+        """The accepted envelopes as Sentry's own parser reads them: see sentry_parse.mjs. Files go in `folder`."""
         paths = []
         for index, request in enumerate(self.accepted):
             paths.append(folder / f"envelope-{index}")
             paths[-1].write_bytes(request.body)
-        node = subprocess.run(["node", Path(__file__).with_name("sentry_parse.js"), *paths], capture_output=True)
+        node = subprocess.run(["node", Path(__file__).with_name("sentry_parse.mjs"), *paths], capture_output=True)
         assert node.returncode == 0, node.stderr.decode()
         return json.loads(node.stdout)
