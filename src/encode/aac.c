@@ -15,7 +15,7 @@
 /* One frame for the encoder's look ahead and one for the overlap of its windows. */
 #define DELAY_FRAMES 2
 #define MAX_SILENCE (12 * FRAME_SAMPLES)
-#define BITRATE 96000
+#define BITRATE 128000
 
 /* The encoder is never flushed, which would end it: silence pushes out what it holds. */
 struct aac_track {
@@ -30,8 +30,9 @@ struct aac_track {
     bool holds_sound;
 };
 
-/* The searches that these turn off take most of the encoder's time, and buy little at this bitrate. */
-static const char cheap_options[] = "aac_coder=fast:aac_pns=0:aac_is=0:aac_tns=0";
+/* The searches that these turn off take most of the encoder's time, and buy little at this bitrate. With the fast
+ * coder, mid/side coding also distorts a loud tone. */
+static const char cheap_options[] = "aac_coder=fast:aac_ms=0:aac_pns=0:aac_is=0:aac_tns=0";
 
 static int open_codec(aac_track *t)
 {

@@ -2,12 +2,12 @@
 #include "encode/keyframes.h"
 
 #include "encode/av.h"
+#include "mp4/nal.h"
 
 #include <libavutil/opt.h>
 
 #include <string.h>
 
-enum { NAL_SLICE = 1, NAL_IDR_SLICE = 5, NAL_SPS = 7, NAL_PPS = 8 };
 enum { START_CODE_BYTES = 3, BOTH_SETS = 1 << NAL_SPS | 1 << NAL_PPS };
 
 /* The offset of the next start code that has a unit after it, or `size`. */
@@ -29,8 +29,8 @@ static packet_kind read_head(keyframes *k, const uint8_t *data, size_t size, boo
     unsigned seen = 0;
     packet_kind kind = PACKET_NO_PICTURE;
     for (size_t at = find_unit(data, size, 0); at < size;) {
-        int type = data[at + START_CODE_BYTES] & 0x1f;
-        if (type == NAL_SLICE || type == NAL_IDR_SLICE) {
+        int type = NAL_TYPE(data[at + START_CODE_BYTES]);
+        if (type == NAL_SLICE || type == NAL_IDR) {
             kind = type == NAL_SLICE ? PACKET_PICTURE : PACKET_KEYFRAME;
             break;
         }

@@ -7,30 +7,38 @@
 enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_APPLE = 0x106b, VENDOR_INTEL = 0x8086 };
 
 static const encoder_option nvenc_options[] = {
-    {"preset", "p3", 0},
-    {"tune", "ll", 0},
-    {"profile", "high", 0},
-    {"rc", "vbr", 0},
-    {"zerolatency", "1", 0},
-    {"delay", "0", 0},      /* or it holds two frames */
-    {"forced-idr", "1", 0}, /* or a forced keyframe is an I-frame, where no clip can start */
+    {"preset", "p3"},
+    {"tune", "ll"},
+    {"profile", "high"},
+    {"rc", "vbr"},
+    {"zerolatency", "1"},
+    {"delay", "0"},      /* or it holds two frames */
+    {"forced-idr", "1"}, /* or a forced keyframe is an I-frame, where no clip can start */
     {0},
 };
 
 static const encoder_option amf_options[] = {
-    {"usage", "ultralowlatency", 0}, {"quality", "speed", 0}, {"profile", "high", 0},   {"rc", "vbr_peak", 0},
-    {"frame_skipping", "0", 0},      {"forced_idr", "1", 62}, {"async_depth", "1", 62}, {0},
+    {"usage", "ultralowlatency"},
+    {"quality", "speed"},
+    {"profile", "high"},
+    {"rc", "vbr_peak"},
+    {"frame_skipping", "0"},
+    {"bf", "0"}, /* it has its own, beside the context's */
+    {"intra_refresh_mb", "0"},
+    {"flags", "+low_delay"},
+    {"forced_idr", "1"}, /* FFmpeg 7.1 lacks it, and ignores a forced keyframe */
+    {0},
 };
 
 static const encoder_option qsv_options[] = {
-    {"preset", "veryfast", 0}, {"profile", "high", 0},
-    {"async_depth", "1", 0}, /* or it holds three frames */
-    {"forced_idr", "1", 0},    {0},
+    {"preset", "veryfast"}, {"profile", "high"},
+    {"async_depth", "1"}, /* or it holds three frames */
+    {"forced_idr", "1"},    {0},
 };
 
 /* The profile and the kind of rate control are left to libavcodec, which asks the driver what it has. */
 static const encoder_option vaapi_options[] = {
-    {"async_depth", "1", 0},
+    {"async_depth", "1"},
     {0},
 };
 
@@ -39,29 +47,36 @@ static const char *const vaapi_devices[] = {
     "/dev/dri/renderD128", "/dev/dri/renderD129", "/dev/dri/renderD130", "/dev/dri/renderD131", NULL,
 };
 
+/* Not low_delay: libavcodec hands a packet over only with the next frame, however soon it is ready. */
 static const encoder_option videotoolbox_options[] = {
-    {"profile", "high", 0},
-    {"realtime", "1", 0},
-    {"allow_sw", "0", 0},
+    {"profile", "high"},
+    {"realtime", "1"},
+    {"allow_sw", "0"},
     {0},
 };
 
 static const encoder_option mf_options[] = {
-    {"hw_encoding", "1", 0},
-    {"rate_control", "pc_vbr", 0},
-    {"scenario", "live_streaming", 0},
-    {0},
+    {"hw_encoding", "1"},          {"rate_control", "pc_vbr"},
+    {"scenario", "camera_record"}, /* in which it drops no frames */
+    {"flags", "+low_delay"},       {0},
 };
 
 /* Constant quality under the cap: a menu costs next to no bits, and the first frame is as good as the rest. */
 static const encoder_option x264_options[] = {
-    {"preset", "ultrafast", 0}, {"tune", "zerolatency", 0},        {"crf", "20", 0},
-    {"forced-idr", "1", 0},     {"x264-params", "deblock=0,0", 0}, {0},
+    {"preset", "ultrafast"},
+    {"tune", "zerolatency"},
+    {"crf", "20"},
+    {"forced-idr",
+     "1"}, /* The two cheapest tools that "ultrafast" drops: without them a moving camera smears into blocks. */
+    {"x264-params", "deblock=0,0:subme=1"},
+    {0},
 };
 
 static const encoder_option openh264_options[] = {
-    {"rc_mode", "bitrate", 0},
-    {"allow_skip_frames", "0", 0}, /* the frame that it skips could be the last */
+    {"rc_mode", "bitrate"},
+    {"allow_skip_frames", "0"}, /* the frame that it skips could be the last */
+    {"qmin", "12"},
+    {"qmax", "51"}, /* with its own limit, it overshoots on a busy picture */
     {0},
 };
 

@@ -11,7 +11,6 @@
 
 typedef struct encoder_option {
     const char *name, *value;
-    int since_major; /* the first libavcodec that has it, where that is later than 59; older ones pass it over */
 } encoder_option;
 
 typedef struct encoder_row {

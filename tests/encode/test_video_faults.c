@@ -1,0 +1,196 @@
+/* The video encoder over rows that are absent, odd or broken, as stand_in.c plays them. */
+#include "encode/footage.h"
+
+static footage f;
+
+static void set_row(const char *row, const char *behaviour)
+{
+    char variable[64];
+    text_format(variable, sizeof variable, "STAND_IN_%s", row);
+    CHECK(setenv(variable, behaviour, 1) == 0);
+}
+
+static void prepare(const char *choice, const char *row, const char *behaviour)
+{
+    for (int i = 0; i < video_row_count(); i++) {
+        set_row(video_row_name(i), "");
+    }
+    set_row(row, behaviour);
+    footage_prepare(&f, choice);
+}
+
+static void record(int count, int64_t interval_ns)
+{
+    CHECK_THAT(footage_open(&f) && footage_play(&f, count, interval_ns), "%s", f.why.text);
+    video_drain(f.encoder);
+    footage_close(&f);
+}
+
+static void expect(int packets, const char *story)
+{
+    CHECK_THAT(f.count == packets && strcmp(f.story, story) == 0, "%d packets, %s", f.count, f.story);
+}
+
+/* Lent, copied, split into three planes, or uploaded to the second GPU. */
+static void every_row_gets_the_picture_in_its_own_form(void)
+{
+    for (int row = 0; row < video_row_count(); row++) {
+        char story[64];
+        text_format(story, sizeof story, "+%s;", video_row_name(row));
+        prepare(video_row_name(row), video_row_name(row), "works");
+        record(5, FOOTAGE_FRAME_NS);
+        expect(5, story);
+        CHECK_THAT(f.worst_colour_error < 10 && f.openings == 0, "%s %.1f", story, f.worst_colour_error);
+    }
+}
+
+static void a_row_is_present_only_when_a_trial_frame_comes_out(void)
+{
+    static const char *const cases[][2] = {
+        {"unopenable", "-h264_mf: cannot open: The driver is too old;+libx264;"},
+        {"fail:1", "-h264_mf: refused a frame: The device was lost;+libx264;"},
+        {"mute:1", "-h264_mf: opens, but no trial frame comes out;+libx264;"},
+        {"", "-h264_mf: not in this build of FFmpeg;+libx264;"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        prepare("h264_mf", "h264_mf", cases[i][0]);
+        record(3, FOOTAGE_FRAME_NS);
+        expect(3, cases[i][1]);
+        problem why;
+        CHECK(!video_probe(5, &why) && strstr(cases[i][1], why.text));
+    }
+}
+
+static void the_games_gpu_is_preferred(void)
+{
+    prepare("auto", "h264_nvenc", "works");
+    set_row("h264_qsv", "works");
+    f.config.gpu_vendor = 0x8086;
+    record(1, FOOTAGE_FRAME_NS);
+    expect(1, "+h264_qsv;");
+}
+
+static void hardware_never_falls_back_to_software(void)
+{
+    prepare("hardware", "h264_nvenc", "unopenable");
+    CHECK(!footage_open(&f) && strstr(f.why.text, "no hardware H.264 encoder"));
+
+    prepare("hardware", "h264_nvenc", "fail:10");
+    CHECK(footage_open(&f) && !footage_play(&f, 20, FOOTAGE_FRAME_NS));
+    CHECK_THAT(strstr(f.why.text, "h264_nvenc: refused a frame: The device was lost"), "%s", f.why.text);
+    video_drain(f.encoder);
+    video_restart(f.encoder);
+    CHECK(!footage_play(&f, 1, FOOTAGE_FRAME_NS) && f.count == 7);
+    footage_close(&f);
+}
+
+static void a_failing_row_hands_its_frame_to_the_next(void)
+{
+    prepare("auto", "h264_nvenc", "fail:20");
+    set_row("h264_qsv", "fail:10");
+    record(40, FOOTAGE_FRAME_NS);
+    expect(40, "+h264_nvenc;-h264_nvenc: refused a frame: The device was lost;"
+               "+h264_qsv;-h264_qsv: refused a frame: The device was lost;+libx264;");
+}
+
+static void a_row_that_falls_silent_is_replaced(void)
+{
+    prepare("auto", "h264_nvenc", "mute:13");
+    record(60, FOOTAGE_FRAME_NS);
+    expect(60 - 32, "+h264_nvenc;-h264_nvenc: took 32 frames and gave none back;+libx264;");
+}
+
+static void the_last_row_is_opened_again_if_it_had_worked(void)
+{
+    prepare("hardware", "h264_nvenc", "hiccup:50");
+    record(60, FOOTAGE_FRAME_NS);
+    expect(60, "+h264_nvenc;-h264_nvenc: refused a frame: The device was lost;+h264_nvenc;");
+}
+
+static void held_frames_come_out_at_a_drain_and_encoding_goes_on(void)
+{
+    prepare("auto", "h264_videotoolbox", "hold");
+    CHECK(footage_open(&f) && footage_play(&f, 10, FOOTAGE_FRAME_NS) && f.count == 8);
+    int openings = f.openings;
+    video_drain(f.encoder);
+    CHECK_THAT(f.count == 10 && f.openings == openings, "a cut must not wait for an opening");
+    CHECK(footage_play(&f, 10, FOOTAGE_FRAME_NS));
+    video_drain(f.encoder);
+    footage_close(&f);
+    expect(20, "+h264_videotoolbox;");
+}
+
+static void held_frames_never_come_out_after_a_restart(void)
+{
+    prepare("auto", "h264_videotoolbox", "hold");
+    CHECK(footage_open(&f) && footage_play(&f, 10, FOOTAGE_FRAME_NS));
+    video_restart(f.encoder);
+    CHECK(footage_play(&f, 3, FOOTAGE_FRAME_NS));
+    video_drain(f.encoder);
+    footage_close(&f);
+    CHECK(f.count == 11 && f.packets[8].number == 10 && f.packets[8].keyframe);
+}
+
+static void a_row_that_ignores_forced_keyframes_is_reopened_only_for_a_slow_game(void)
+{
+    static const char *const behaviours[] = {"deaf", "deaf,hold"};
+    for (size_t i = 0; i < COUNT_OF(behaviours); i++) {
+        prepare("auto", "h264_amf", behaviours[i]);
+        record(91, FOOTAGE_FRAME_NS);
+        expect(91, "+h264_amf;");
+        CHECK(footage_keyframe_count(&f) == 4 && footage_longest_group_ns(&f) <= NS_PER_SECOND);
+        CHECK_THAT(f.openings == 1, "%d", f.openings);
+
+        prepare("auto", "h264_amf", behaviours[i]);
+        record(31, NS_PER_SECOND / 10);
+        expect(31, "+h264_amf;");
+        CHECK(footage_keyframe_count(&f) == 4 && footage_longest_group_ns(&f) <= NS_PER_SECOND);
+    }
+}
+
+static void a_skipped_frame_shifts_no_time_and_loses_no_keyframe(void)
+{
+    prepare("auto", "h264_videotoolbox", "skip:33");
+    record(50, FOOTAGE_FRAME_NS);
+    expect(49, "+h264_videotoolbox;");
+    CHECK(footage_longest_group_ns(&f) <= 32 * FOOTAGE_FRAME_NS);
+
+    prepare("auto", "h264_videotoolbox", "skip:3");
+    record(10, FOOTAGE_FRAME_NS);
+    expect(9, "+h264_videotoolbox;");
+}
+
+/* footage.c starts a new decoder at each keyframe, and checks the tags of each frame. */
+static void keyframes_get_the_sets_and_tags_that_the_row_leaves_out(void)
+{
+    prepare("auto", "h264_mf", "bare,untagged");
+    record(61, FOOTAGE_FRAME_NS);
+    expect(61, "+h264_mf;");
+    CHECK(footage_keyframe_count(&f) == 3);
+}
+
+static void a_row_that_keeps_lent_memory_gets_copies(void)
+{
+    prepare("auto", "h264_nvenc", "clingy");
+    record(20, FOOTAGE_FRAME_NS);
+    expect(20, "+h264_nvenc;");
+    CHECK(f.openings == 0 && footage_keyframe_count(&f) == 1);
+}
+
+int main(void)
+{
+    RUN(every_row_gets_the_picture_in_its_own_form);
+    RUN(a_row_is_present_only_when_a_trial_frame_comes_out);
+    RUN(the_games_gpu_is_preferred);
+    RUN(hardware_never_falls_back_to_software);
+    RUN(a_failing_row_hands_its_frame_to_the_next);
+    RUN(a_row_that_falls_silent_is_replaced);
+    RUN(the_last_row_is_opened_again_if_it_had_worked);
+    RUN(held_frames_come_out_at_a_drain_and_encoding_goes_on);
+    RUN(held_frames_never_come_out_after_a_restart);
+    RUN(a_row_that_ignores_forced_keyframes_is_reopened_only_for_a_slow_game);
+    RUN(a_skipped_frame_shifts_no_time_and_loses_no_keyframe);
+    RUN(keyframes_get_the_sets_and_tags_that_the_row_leaves_out);
+    RUN(a_row_that_keeps_lent_memory_gets_copies);
+    return 0;
+}
