@@ -5,13 +5,16 @@
  *                        result = sink_present(cam, &picture, &frame)
  *                        if (frame.due) start converting, or sink_drop(cam) if nothing is free
  *
- * All of it is lock-free and allocates nothing. sink_present has one caller at a time; the calls that follow it
+ * None of it allocates, or waits for the recorder. sink_present has one caller at a time; the calls that follow it
  * may come from another thread. */
 #ifndef CRASHCAM_CAPTURE_SINK_H
 #define CRASHCAM_CAPTURE_SINK_H
 
 #include "capture/canvas.h"
 #include "os/text.h"
+
+/* Far more than any struct will grow to, so that an unset size is not taken for a later version's. */
+#define SINK_LARGEST_STRUCT 4096
 
 /* Copies a caller's versioned struct into `ours`, zero-filling what an older caller lacks. `first_size` is the
  * struct's size in the release that introduced it. */

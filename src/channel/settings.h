@@ -5,6 +5,24 @@
 #include "crashcam.h"
 #include "os/os.h"
 
+enum {
+    SETTINGS_LEAST_WINDOW_MS = 1000,
+    SETTINGS_MOST_WINDOW_MS = 600000,
+    SETTINGS_MOST_FPS = 120,
+    SETTINGS_LEAST_SIDE = 128,
+    SETTINGS_MOST_SIDE = 4096,
+    SETTINGS_LEAST_KBPS = 100,
+    SETTINGS_MOST_KBPS = 50000,
+    SETTINGS_LEAST_INTERVAL_MS = 100, /* of keyframes, snapshots and hangs */
+    SETTINGS_MOST_KEYFRAME_MS = 10000,
+    SETTINGS_MOST_SNAPSHOT_MS = 600000,
+    SETTINGS_MOST_HANG_MS = 3600000,
+    SETTINGS_MOST_REPORTS = 10000,
+    SETTINGS_LEAST_CLIP_BYTES = 65536,
+    SETTINGS_MOST_RELEASE = 200,
+    SETTINGS_MOST_ENVIRONMENT = 64
+};
+
 typedef struct settings {
     uint64_t max_clip_bytes; /* 0: no cap */
     uint32_t window_ms, fps, width, height, bitrate_kbps, keyframe_ms;
@@ -30,6 +48,9 @@ typedef struct settings {
 crashcam_result settings_from_options(const crashcam_options *options, settings *out);
 /* Every range and terminator, for settings that come from the channel or from a ring. */
 crashcam_result settings_check(const settings *s);
+
+/* Finite, and of no negative size. */
+bool settings_mask_is_valid(crashcam_rect mask);
 
 /* A UUID v4 as 32 lower-case hex digits. */
 bool settings_new_id(char id[CRASHCAM_ID_SIZE]);

@@ -1,0 +1,1 @@
+target_sources(crashcam_game PRIVATE channel.c dsn.c frames.c members.c requests.c seal.c settings.c tables.c)

@@ -1,0 +1,33 @@
+/* The frame slots of the channel. The game never waits for one: when all are full it takes the oldest unread. */
+#ifndef CRASHCAM_CHANNEL_FRAMES_H
+#define CRASHCAM_CHANNEL_FRAMES_H
+
+#include "channel/channel.h"
+
+typedef struct frame_claim {
+    uint32_t slot;
+    uint32_t state; /* as this claim left it */
+} frame_claim;
+
+uint8_t *frames_memory(const channel *c, uint32_t slot);
+
+/* ---- The game ---- */
+
+/* Counts a drop if it had to take an unread frame. False if every slot is being written or read. */
+bool frames_claim(channel *c, uint32_t member, frame_claim *claim);
+void frames_publish(channel *c, frame_claim claim, int64_t time_ns);
+
+/* ---- The recorder ---- */
+
+/* The oldest frame that is ready, unless it is later than `until_ns`. */
+bool frames_take(channel *c, int64_t until_ns, frame_claim *claim, int64_t *time_ns);
+/* Makes the frame that a dead recorder was reading ready again. */
+void frames_resume(channel *c);
+/* Frees the slots that a dead member was writing. */
+void frames_forget_member(channel *c, uint32_t member);
+
+/* ---- Either ---- */
+
+void frames_release(channel *c, frame_claim claim);
+
+#endif

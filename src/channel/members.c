@@ -1,0 +1,65 @@
+/* The table of the processes that take part in a recording. The recorder frees a place when its process ends. */
+#include "channel/channel.h"
+
+#include <string.h>
+
+static member_state state_of(uint64_t word)
+{
+    uint32_t state = unseal(word, MEMBER_FREE);
+    return state <= MEMBER_REPORTED ? (member_state)state : MEMBER_FREE;
+}
+
+/* A game may start and stop many times. */
+static bool is_old_self(const channel *c, uint32_t member, const member_identity *identity)
+{
+    member_identity old;
+    return channel_read_member(c, member, &old) == MEMBER_LEFT && old.role == identity->role &&
+           memcmp(&old.process, &identity->process, sizeof old.process) == 0;
+}
+
+uint32_t channel_join(channel *c, const member_identity *identity)
+{
+    for (uint32_t turn = 0; turn < 2 * CHANNEL_MEMBERS; turn++) {
+        uint32_t member = turn % CHANNEL_MEMBERS;
+        channel_member *place = &c->shared->members[member];
+        uint64_t seen = atomic_load(&place->state);
+        bool usable = turn < CHANNEL_MEMBERS ? is_old_self(c, member, identity) : state_of(seen) == MEMBER_FREE;
+        if (usable && atomic_compare_exchange_strong(&place->state, &seen, seal(MEMBER_JOINING))) {
+            sealed_store(&place->crashed, 0);
+            sealed_store(&place->fault, 0);
+            cell_write(place->identity, member, identity, sizeof *identity);
+            channel_set_member_state(c, member, MEMBER_JOINED);
+            return member;
+        }
+    }
+    return CHANNEL_MEMBERS;
+}
+
+member_state channel_read_member(const channel *c, uint32_t member, member_identity *identity)
+{
+    channel_member *place = &c->shared->members[member];
+    member_state state = state_of(atomic_load(&place->state));
+    if (state <= MEMBER_JOINING || !cell_read(place->identity, member, identity, sizeof *identity, NULL)) {
+        return MEMBER_FREE;
+    }
+    identity->program[sizeof identity->program - 1] = '\0';
+    return state;
+}
+
+void channel_leave(channel *c, uint32_t member, member_state state)
+{
+    uint64_t joined = seal(MEMBER_JOINED);
+    atomic_compare_exchange_strong(&c->shared->members[member].state, &joined, seal(state));
+    atomic_fetch_add(&c->shared->members_edition, 1);
+}
+
+bool channel_member_is_joined(const channel *c, uint32_t member)
+{
+    return member < CHANNEL_MEMBERS && state_of(atomic_load(&c->shared->members[member].state)) == MEMBER_JOINED;
+}
+
+void channel_set_member_state(channel *c, uint32_t member, member_state state)
+{
+    sealed_store(&c->shared->members[member].state, state);
+    atomic_fetch_add(&c->shared->members_edition, 1);
+}

@@ -1,0 +1,90 @@
+/* Asks the recorder for a report and waits for its answer. This runs in signal handlers, on small stacks. */
+#include "channel/channel.h"
+
+enum { POLL_MS = 2 };
+
+uint32_t channel_state(const channel *c, const channel_status *status, int64_t now_ns)
+{
+    uint32_t supervision = sealed_load(&c->shared->supervision, 0);
+    if (status->state == CRASHCAM_STATE_ENDED) {
+        return status->state;
+    }
+    if (supervision == CRASHCAM_STATE_RESTARTING || supervision == CRASHCAM_STATE_FAILED) {
+        return supervision;
+    }
+    uint64_t beat_ns = atomic_load(&c->shared->recorder_beat_ns);
+    bool silent = beat_ns != 0 && (int64_t)((uint64_t)now_ns - beat_ns) > NS_PER_SECOND;
+    return silent ? CRASHCAM_STATE_STALLED : status->state;
+}
+
+static bool append(char *path, size_t size, size_t *length, const char *text)
+{
+    for (; *text && *length + 1 < size; text++) {
+        path[(*length)++] = *text;
+    }
+    return *text == '\0';
+}
+
+static crashcam_result give_path(const channel *c, channel_answer *answer, char *path, size_t size)
+{
+    if (answer->result != CRASHCAM_OK || !path) {
+        return (crashcam_result)answer->result;
+    }
+    answer->folder[sizeof answer->folder - 1] = '\0';
+    size_t length = 0;
+    bool fits = append(path, size, &length, c->origin.settings.directory) &&
+                append(path, size, &length, "/reports/") && append(path, size, &length, answer->folder) &&
+                append(path, size, &length, "/clip.mp4");
+    if (size > 0) {
+        path[fits ? length : 0] = '\0';
+    }
+    return fits ? CRASHCAM_OK : CRASHCAM_ERROR_PATH_SIZE;
+}
+
+/* A later save's answer will do, since that report holds this moment too; a crash must have its own. */
+static crashcam_result await_answer(channel *c, const shared_word *cell, uint32_t ticket, bool exact,
+                                    uint32_t timeout_ms, char *path, size_t path_size)
+{
+    int64_t deadline_ns = os_now_ns() + timeout_ms * NS_PER_MS;
+    for (;;) {
+        /* Read before the answer, which is written before the end. */
+        channel_status status;
+        channel_read_status(c, &status);
+        channel_answer answer;
+        if (cell_read(cell, 0, &answer, sizeof answer, NULL) &&
+            (exact ? answer.ticket == ticket : (int32_t)(answer.ticket - ticket) >= 0)) {
+            return give_path(c, &answer, path, path_size);
+        }
+        uint32_t state = channel_state(c, &status, os_now_ns());
+        /* Under `run` another recording can follow the one that ended. */
+        if (state == CRASHCAM_STATE_ENDED && !(exact && c->origin.settings.launched)) {
+            return CRASHCAM_OFF;
+        }
+        if (state == CRASHCAM_STATE_FAILED) {
+            return CRASHCAM_ERROR_RECORDER_FAILED;
+        }
+        if (timeout_ms == 0) {
+            return CRASHCAM_OK;
+        }
+        if (os_now_ns() >= deadline_ns) {
+            return CRASHCAM_ERROR_TIMEOUT;
+        }
+        os_sleep_ms(POLL_MS);
+    }
+}
+
+crashcam_result channel_save(channel *c, uint32_t timeout_ms, char *path, size_t path_size)
+{
+    channel_status status;
+    channel_read_status(c, &status);
+    uint32_t ticket = sealed_increment(&c->shared->saves, status.saves_done);
+    return await_answer(c, c->shared->save_answers[ticket % CHANNEL_ANSWERS], ticket, false, timeout_ms, path,
+                        path_size);
+}
+
+crashcam_result channel_report_crash(channel *c, uint32_t member, uint32_t timeout_ms, char *path,
+                                     size_t path_size)
+{
+    sealed_store(&c->shared->members[member].crashed, 1);
+    return await_answer(c, c->shared->crash_answer, os_pid(), true, timeout_ms, path, path_size);
+}

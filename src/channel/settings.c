@@ -1,0 +1,164 @@
+/* The defaults and the ranges of the options. */
+#include "channel/settings.h"
+
+#include "channel/dsn.h"
+#include "os/files.h"
+
+#include <string.h>
+
+/* What a report's folder and its longest file name add to the directory. */
+enum { ROOM_BELOW_DIRECTORY = 400, ROOM_AFTER_SNAPSHOT = 64 };
+
+static uint32_t or_default(uint32_t value, uint32_t fallback)
+{
+    return value ? value : fallback;
+}
+
+static bool copy_label(char *out, size_t most, const char *text)
+{
+    return text_copy_utf8(out, most + 1, text, text ? strlen(text) : 0);
+}
+
+static bool copy_path(char out[OS_PATH_SIZE], const char *path)
+{
+    return !path || !path[0] || os_absolute_path(path, out, OS_PATH_SIZE);
+}
+
+static crashcam_result copy_texts(const crashcam_options *options, settings *s)
+{
+    copy_label(s->program, sizeof s->program - 1, options->program);
+    const char *encoder = options->encoder && options->encoder[0] ? options->encoder : "auto";
+    /* An empty DSN is how a build turns uploads off; one from a file may be only a line end. */
+    const char *dsn = options->sentry_dsn ? options->sentry_dsn + strspn(options->sentry_dsn, " \t\r\n") : "";
+    return !copy_path(s->directory, options->directory)                       ? CRASHCAM_ERROR_OPTION_DIRECTORY
+           : !copy_path(s->snapshot_path, options->snapshot_path)             ? CRASHCAM_ERROR_OPTION_SNAPSHOT_PATH
+           : !text_copy(s->encoder, sizeof s->encoder, encoder)               ? CRASHCAM_ERROR_OPTION_ENCODER
+           : !text_copy(s->sentry_dsn, sizeof s->sentry_dsn, dsn)             ? CRASHCAM_ERROR_OPTION_SENTRY_DSN
+           : !copy_label(s->release, SETTINGS_MOST_RELEASE, options->release) ? CRASHCAM_ERROR_OPTION_RELEASE
+           : !copy_label(s->environment, SETTINGS_MOST_ENVIRONMENT, options->environment)
+               ? CRASHCAM_ERROR_OPTION_ENVIRONMENT
+               : CRASHCAM_OK;
+}
+
+crashcam_result settings_from_options(const crashcam_options *options, settings *s)
+{
+    memset(s, 0, sizeof *s);
+    s->window_ms = or_default(options->window_ms, 10000);
+    s->fps = or_default(options->fps, 30);
+    s->width = or_default(options->width, 1280);
+    s->height = or_default(options->height, 720);
+    s->bitrate_kbps = or_default(options->bitrate_kbps, 2000);
+    s->keyframe_ms = or_default(options->keyframe_ms, 1000);
+    s->snapshot_ms = or_default(options->snapshot_ms, 1000);
+    s->keep_reports = or_default(options->keep_reports, 20);
+    s->fragmented = options->fragmented != 0;
+    s->hang_ms = options->hang_ms;
+    s->sentry_mode = options->sentry_mode;
+    crashcam_result result = copy_texts(options, s);
+    /* Sentry takes a replay of 10 MiB, with its event and breadcrumbs. */
+    s->max_clip_bytes = options->max_clip_bytes || !s->sentry_dsn[0] ? options->max_clip_bytes : 9 << 20;
+    return result == CRASHCAM_OK ? settings_check(s) : result;
+}
+
+static bool within(uint32_t value, uint32_t least, uint32_t most)
+{
+    return value >= least && value <= most;
+}
+
+static bool is_side(uint32_t side)
+{
+    return within(side, SETTINGS_LEAST_SIDE, SETTINGS_MOST_SIDE) && side % 2 == 0;
+}
+
+#define ENDS_WITHIN(text, room) (memchr(text, '\0', sizeof(text) - (room)) != NULL)
+
+/* Only the recorder knows which encoders there are; this much tells a name from a slip of the pen. */
+static bool is_encoder(const char *name)
+{
+    return strcmp(name, "auto") == 0 || strcmp(name, "hardware") == 0 || strcmp(name, "software") == 0 ||
+           (strstr(name, "264") && name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] == '\0');
+}
+
+bool settings_mask_is_valid(crashcam_rect mask)
+{
+    /* By the bits, because a game that builds us with -ffast-math would have isfinite optimised away. */
+    uint32_t bits[4];
+    memcpy(bits, &mask, sizeof bits);
+    for (size_t i = 0; i < COUNT_OF(bits); i++) {
+        if ((bits[i] & 0x7f800000) == 0x7f800000) {
+            return false;
+        }
+    }
+    return mask.width >= 0 && mask.height >= 0;
+}
+
+static bool masks_are_valid(const settings *s)
+{
+    bool valid = s->mask_count <= CRASHCAM_MAX_MASKS;
+    for (uint32_t i = 0; valid && i < s->mask_count; i++) {
+        valid = settings_mask_is_valid(s->masks[i]);
+    }
+    return valid;
+}
+
+crashcam_result settings_check(const settings *s)
+{
+    const struct {
+        bool holds;
+        crashcam_result otherwise;
+    } rules[] = {
+        {ENDS_WITHIN(s->directory, ROOM_BELOW_DIRECTORY) && s->directory[0], CRASHCAM_ERROR_OPTION_DIRECTORY},
+        {within(s->window_ms, SETTINGS_LEAST_WINDOW_MS, SETTINGS_MOST_WINDOW_MS), CRASHCAM_ERROR_OPTION_WINDOW_MS},
+        {within(s->fps, 1, SETTINGS_MOST_FPS), CRASHCAM_ERROR_OPTION_FPS},
+        {is_side(s->width) && is_side(s->height), CRASHCAM_ERROR_OPTION_SIZE},
+        {within(s->bitrate_kbps, SETTINGS_LEAST_KBPS, SETTINGS_MOST_KBPS), CRASHCAM_ERROR_OPTION_BITRATE_KBPS},
+        {within(s->keyframe_ms, SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_KEYFRAME_MS),
+         CRASHCAM_ERROR_OPTION_KEYFRAME_MS},
+        {ENDS_WITHIN(s->encoder, 0) && is_encoder(s->encoder), CRASHCAM_ERROR_OPTION_ENCODER},
+        {!s->max_clip_bytes || s->max_clip_bytes >= SETTINGS_LEAST_CLIP_BYTES,
+         CRASHCAM_ERROR_OPTION_MAX_CLIP_BYTES},
+        {!s->hang_ms || within(s->hang_ms, SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_HANG_MS),
+         CRASHCAM_ERROR_OPTION_HANG_MS},
+        {ENDS_WITHIN(s->snapshot_path, ROOM_AFTER_SNAPSHOT), CRASHCAM_ERROR_OPTION_SNAPSHOT_PATH},
+        {within(s->snapshot_ms, SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_SNAPSHOT_MS),
+         CRASHCAM_ERROR_OPTION_SNAPSHOT_MS},
+        {within(s->keep_reports, 1, SETTINGS_MOST_REPORTS), CRASHCAM_ERROR_OPTION_KEEP_REPORTS},
+        {ENDS_WITHIN(s->sentry_dsn, 0) && (!s->sentry_dsn[0] || dsn_check(s->sentry_dsn, NULL)),
+         CRASHCAM_ERROR_OPTION_SENTRY_DSN},
+        {s->sentry_mode <= CRASHCAM_SENTRY_REPLAY_ONLY, CRASHCAM_ERROR_OPTION_SENTRY_MODE},
+        {ENDS_WITHIN(s->release, 0), CRASHCAM_ERROR_OPTION_RELEASE},
+        {ENDS_WITHIN(s->environment, 0), CRASHCAM_ERROR_OPTION_ENVIRONMENT},
+        {masks_are_valid(s), CRASHCAM_ERROR_MASKS},
+        {ENDS_WITHIN(s->id, 0) && ENDS_WITHIN(s->program, 0) && ENDS_WITHIN(s->on_report, 0),
+         CRASHCAM_ERROR_ARGUMENT},
+    };
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (!rules[i].holds) {
+            return rules[i].otherwise;
+        }
+    }
+    return CRASHCAM_OK;
+}
+
+static const char hex_digits[] = "0123456789abcdef";
+
+bool settings_new_id(char id[CRASHCAM_ID_SIZE])
+{
+    uint8_t bytes[16];
+    if (!os_random(bytes, sizeof bytes)) {
+        return false;
+    }
+    bytes[6] = (bytes[6] & 0x0f) | 0x40;
+    bytes[8] = (bytes[8] & 0x3f) | 0x80;
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        id[2 * i] = hex_digits[bytes[i] >> 4];
+        id[2 * i + 1] = hex_digits[bytes[i] & 15];
+    }
+    id[2 * sizeof bytes] = '\0';
+    return true;
+}
+
+bool settings_is_id(const char *text)
+{
+    return strspn(text, hex_digits) == CRASHCAM_ID_SIZE - 1 && text[CRASHCAM_ID_SIZE - 1] == '\0';
+}

@@ -1,0 +1,106 @@
+/* The calls that put context into a report, ask for one, or tell how the recording is doing. */
+#include "client/client.h"
+
+#include "channel/tables.h"
+
+#include <string.h>
+
+crashcam_result crashcam_mark(crashcam *cam, const char *category, const char *text)
+{
+    if (!sink_active(cam)) {
+        return CRASHCAM_OFF;
+    }
+    if (!text) {
+        return CRASHCAM_ERROR_ARGUMENT;
+    }
+    channel_push_mark(cam->channel, cam->channel->marks, os_now_ns(), category ? category : "", text,
+                      strlen(text));
+    return CRASHCAM_OK;
+}
+
+crashcam_result crashcam_set_tag(crashcam *cam, const char *key, const char *value)
+{
+    return sink_active(cam) ? tables_set_tag(cam->channel, key, value) : CRASHCAM_OFF;
+}
+
+crashcam_result crashcam_attach_file(crashcam *cam, const char *path)
+{
+    return sink_active(cam) ? tables_attach(cam->channel, path) : CRASHCAM_OFF;
+}
+
+static void clear_path(char *path, size_t size)
+{
+    if (path && size > 0) {
+        path[0] = '\0';
+    }
+}
+
+crashcam_result crashcam_save(crashcam *cam, uint32_t timeout_ms, char *path, size_t path_size)
+{
+    clear_path(path, path_size);
+    return sink_active(cam) ? channel_save(cam->channel, timeout_ms, path, path_size) : CRASHCAM_OFF;
+}
+
+crashcam_result crashcam_report_crash(crashcam *cam, uint32_t timeout_ms, char *path, size_t path_size)
+{
+    clear_path(path, path_size);
+    _Atomic uint32_t *ticket = registry_borrow(cam);
+    if (!ticket) {
+        return CRASHCAM_OFF;
+    }
+    /* The handler that called us may yet report the error of the code that it interrupted. */
+    int error = os_last_error();
+    crashcam_result result = channel_report_crash(cam->channel, cam->member, timeout_ms, path, path_size);
+    os_set_last_error(error);
+    registry_give_back(ticket);
+    return result;
+}
+
+void crashcam_note_fault(crashcam *cam, uint32_t signal_or_exception)
+{
+    _Atomic uint32_t *ticket = registry_borrow(cam);
+    if (ticket) {
+        sealed_store(&cam->channel->shared->members[cam->member].fault, signal_or_exception);
+        registry_give_back(ticket);
+    }
+}
+
+static void gather_stats(const channel *c, crashcam_stats *stats)
+{
+    channel_layout *shared = c->shared;
+    channel_status status;
+    channel_error games;
+    channel_read_status(c, &status);
+    stats->state = channel_state(c, &status, os_now_ns());
+    stats->frames_presented = shared->presents;
+    stats->frames_captured = shared->captured;
+    stats->frames_dropped = shared->dropped;
+    stats->frames_encoded = shared->encoded_frames;
+    stats->bytes_encoded = shared->encoded_bytes;
+    stats->audio_blocks_dropped = shared->lost_sound;
+    stats->marks_dropped = shared->lost_marks;
+    stats->marks_cut = shared->cut_marks;
+    stats->reports = status.reports;
+    stats->recorder_restarts = sealed_load(&shared->restarts, 0);
+    stats->recorder_pid = status.recorder.pid;
+    text_copy(stats->encoder, sizeof stats->encoder, status.encoder);
+    bool games_is_newer = channel_read_game_error(c, &games) && games.time_ns > status.error.time_ns;
+    text_copy(stats->last_error, sizeof stats->last_error, games_is_newer ? games.text : status.error.text);
+}
+
+crashcam_result crashcam_get_stats(const crashcam *cam, crashcam_stats *out)
+{
+    if (!out) {
+        return CRASHCAM_ERROR_ARGUMENT;
+    }
+    if (out->struct_size < offsetof(crashcam_stats, frames_presented) || out->struct_size > SINK_LARGEST_STRUCT) {
+        return CRASHCAM_ERROR_STRUCT_SIZE;
+    }
+    crashcam_stats stats = {.struct_size = out->struct_size};
+    if (sink_active(cam)) {
+        gather_stats(cam->channel, &stats);
+    }
+    memset(out, 0, stats.struct_size);
+    memcpy(out, &stats, stats.struct_size < sizeof stats ? stats.struct_size : sizeof stats);
+    return sink_active(cam) ? CRASHCAM_OK : CRASHCAM_OFF;
+}

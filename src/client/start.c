@@ -1,0 +1,220 @@
+/* The beginning and the end of a recording, in the game. */
+#include "client/client.h"
+
+#include "channel/dsn.h"
+#include "os/files.h"
+#include "os/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_OPTIONS_SIZE = offsetof(crashcam_options, passive) + sizeof(uint32_t) };
+
+/* Kept off the stack, which in a game may be a small one. */
+typedef struct beginning {
+    crashcam_options options;
+    settings settings;
+    char text[OS_PATH_SIZE];
+    problem why;
+} beginning;
+
+const char *crashcam_version(void)
+{
+    return CRASHCAM_VERSION;
+}
+
+const char *crashcam_id(const crashcam *cam)
+{
+    return cam ? cam->id : "";
+}
+
+void sink_retain(crashcam *cam)
+{
+    cam->references++;
+}
+
+void sink_release(crashcam *cam)
+{
+    if (cam && --cam->references == 0) {
+        pixels_converter_destroy(cam->converter);
+        channel_close(cam->channel);
+        free(cam);
+    }
+}
+
+static bool another_game_is_there(const channel *c)
+{
+    member_identity identity;
+    for (uint32_t member = 0; member < CHANNEL_MEMBERS; member++) {
+        if (channel_read_member(c, member, &identity) == MEMBER_JOINED && identity.role == MEMBER_GAME) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void name_program(const char *given, member_identity *identity)
+{
+    char path[OS_PATH_SIZE];
+    const char *name = given && given[0] ? given : os_program_path(path, sizeof path) ? path_base_name(path) : "";
+    text_copy_utf8(identity->program, sizeof identity->program, name, strlen(name));
+}
+
+static crashcam_result take_part(crashcam *cam, channel *c, bool passive, const char *program)
+{
+    const settings *s = &c->origin.settings;
+    cam->channel = c;
+    cam->passive = passive;
+    cam->pid = os_pid();
+    cam->fork_count = os_fork_count();
+    cam->canvas = (canvas){s->width, s->height, c->stride};
+    cam->pacer.interval_ns = NS_PER_SECOND / s->fps;
+    cam->holder.member = CHANNEL_MEMBERS;
+    cam->converter = pixels_converter_create(cam->canvas);
+    if (!cam->converter) {
+        return CRASHCAM_ERROR_OUT_OF_MEMORY;
+    }
+    channel_status status;
+    channel_read_status(c, &status);
+    text_copy(cam->id, sizeof cam->id, status.state == CRASHCAM_STATE_ENDED ? status.next_id : status.id);
+
+    if (!passive && s->launched && !another_game_is_there(c)) {
+        privacy_reset(c);
+    }
+    member_identity identity = {.process = os_this_process(), .role = passive ? MEMBER_HOOK : MEMBER_GAME};
+    name_program(program, &identity);
+    cam->member = channel_join(c, &identity);
+    if (cam->member == CHANNEL_MEMBERS) {
+        return CRASHCAM_ERROR_LIMIT;
+    }
+    if (!registry_add(cam)) {
+        channel_leave(c, cam->member, MEMBER_LEFT);
+        return CRASHCAM_ERROR_LIMIT;
+    }
+    return CRASHCAM_OK;
+}
+
+crashcam_result client_attach(channel *c, bool passive, const char *program, crashcam **out)
+{
+    crashcam *cam = calloc(1, sizeof *cam);
+    if (!cam) {
+        channel_close(c);
+        return CRASHCAM_ERROR_OUT_OF_MEMORY;
+    }
+    cam->references = 1;
+    crashcam_result result = take_part(cam, c, passive, program);
+    if (result != CRASHCAM_OK) {
+        sink_release(cam);
+        return result;
+    }
+    *out = cam;
+    return CRASHCAM_OK;
+}
+
+static void pass_to_callback(void *user, const channel_message *message)
+{
+    const crashcam *cam = user;
+    char line[OS_PATH_SIZE + sizeof message->text];
+    if (cam->log_callback) {
+        channel_spell_message(message, cam->channel->origin.settings.directory, line, sizeof line);
+        cam->log_callback(cam->log_user_data, message->level, line);
+    }
+}
+
+static crashcam_result start_own(beginning *b, crashcam *cam)
+{
+    crashcam_result result = settings_from_options(&b->options, &b->settings);
+    if (result == CRASHCAM_ERROR_OPTION_SENTRY_DSN) {
+        dsn_check(b->options.sentry_dsn, &b->why);
+    }
+    owner_request request = {.settings = &b->settings,
+                             .recorder_path = b->options.recorder_path,
+                             .upload_allowed = !b->options.hold_uploads,
+                             .on_message = pass_to_callback,
+                             .user = cam};
+    if (result != CRASHCAM_OK || (result = owner_create(&request, &cam->owner, &b->why)) != CRASHCAM_OK) {
+        return result;
+    }
+    result = take_part(cam, owner_channel(cam->owner), false, b->options.program);
+    return result == CRASHCAM_OK ? owner_start(cam->owner, &b->why) : result;
+}
+
+static crashcam_result join_run(beginning *b, crashcam *cam, channel *c)
+{
+    /* The flags win, but they cannot give a consent that the game withholds. */
+    if (b->options.hold_uploads) {
+        sealed_store(&c->shared->upload_allowed, 0);
+    }
+    return take_part(cam, c, b->options.passive, b->options.program);
+}
+
+static crashcam_result begin(beginning *b, crashcam *cam)
+{
+    cam->references = 1;
+    cam->log_callback = b->options.log_callback;
+    cam->log_user_data = b->options.log_user_data;
+    /* The variable outlives its recording in a process that `run` left behind. */
+    channel *joined =
+        os_get_environment(OS_CHANNEL_VARIABLE, b->text, sizeof b->text) ? channel_open(b->text, NULL) : NULL;
+    if (joined) {
+        return join_run(b, cam, joined);
+    }
+    return b->options.passive ? CRASHCAM_OFF : start_own(b, cam);
+}
+
+static bool is_switched_off(void)
+{
+    char value[16];
+    return os_get_environment("CRASHCAM_DISABLE", value, sizeof value) && strcmp(value, "0") != 0;
+}
+
+crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
+{
+    if (!out) {
+        return CRASHCAM_ERROR_ARGUMENT;
+    }
+    *out = NULL;
+    crashcam_options known;
+    crashcam_result result = sink_read_struct(&known, sizeof known, FIRST_OPTIONS_SIZE, options);
+    if (is_switched_off()) {
+        return CRASHCAM_OFF;
+    }
+    if (result != CRASHCAM_OK) {
+        return result;
+    }
+    beginning *b = calloc(1, sizeof *b);
+    crashcam *cam = b ? calloc(1, sizeof *cam) : NULL;
+    result = CRASHCAM_ERROR_OUT_OF_MEMORY;
+    if (cam) {
+        b->options = known;
+        result = begin(b, cam);
+    }
+    if (result == CRASHCAM_OK) {
+        *out = cam;
+    } else if (cam) {
+        registry_remove(cam);
+        owner_destroy(cam->owner);
+        sink_release(cam);
+    }
+    if (result > CRASHCAM_OFF && known.log_callback) {
+        known.log_callback(known.log_user_data, CRASHCAM_LOG_ERROR,
+                           b && b->why.text[0] ? b->why.text : crashcam_result_string(result));
+    }
+    free(b);
+    return result;
+}
+
+void crashcam_stop(crashcam *cam)
+{
+    if (!cam || cam->pid != os_pid()) {
+        return;
+    }
+    registry_remove(cam);
+    cam->stopped = true;
+    channel_leave(cam->channel, cam->member, MEMBER_LEFT);
+    if (cam->owner) {
+        owner_stop(cam->owner);
+        owner_destroy(cam->owner);
+    }
+    sink_release(cam);
+}
