@@ -1,0 +1,50 @@
+/* Fits a picture to its box and converts it to NV12 on the GPU, in two draws. */
+#ifndef CRASHCAM_CAPTURE_GL_CONVERT_H
+#define CRASHCAM_CAPTURE_GL_CONVERT_H
+
+#include "capture/canvas.h"
+#include "capture/gl/source.h"
+
+typedef struct gl_program {
+    GLuint name;
+    GLint given; /* the location of its uniforms */
+} gl_program;
+
+typedef struct gl_target {
+    GLuint texture, framebuffer;
+} gl_target;
+
+/* Zero is a converter that has made nothing yet. */
+typedef struct gl_converter {
+    bool failed; /* for good */
+    GLuint unit, vertex_array, vertex_buffer, sampler;
+    gl_program fit[CRASHCAM_COLOR_SPACE_PQ + 1][2]; /* by colour space, and by whether the sampler decodes */
+    gl_program pack;
+    gl_target fitted, packed;
+
+    GLuint scratch; /* a copy of a picture that cannot be sampled */
+    uint32_t scratch_width, scratch_height;
+    GLenum scratch_format;
+} gl_converter;
+
+/* The size of the result, in RGBA8 pixels of four bytes of NV12 each. */
+static inline uint32_t gl_packed_width(uint32_t width)
+{
+    return (width + 3) / 4;
+}
+
+static inline uint32_t gl_packed_height(uint32_t height)
+{
+    return height / 2 * 3;
+}
+
+/* Whether the context can convert this source, as things stand now, without the game ever knowing. */
+bool gl_converter_accepts(const gl_converter *converter, const gl_api *gl, const gl_source *source);
+
+/* Leaves bound the framebuffer that holds the result. After a failure the source is bound again. */
+bool gl_convert(gl_converter *converter, const gl_api *gl, const gl_source *source, canvas c, canvas_box box,
+                problem *why);
+
+void gl_converter_delete_objects(const gl_converter *converter, const gl_api *gl);
+
+#endif

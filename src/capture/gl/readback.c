@@ -1,0 +1,181 @@
+/* A queue of transfers from the GPU, each with a pixel buffer and a fence. */
+#include "capture/gl/readback.h"
+
+#include "capture/gl/convert.h"
+
+#include <stdlib.h>
+
+/* With no fence to ask, a transfer counts as done after this many presents; mapping it waits if it is not. */
+enum { POLLS_WITHOUT_FENCE = 2 };
+
+bool gl_readback_init(gl_readback *readback, const gl_api *gl, crashcam *cam, bool read_at_once)
+{
+    bool can_queue = gl_has(gl, HAS_PIXEL_BUFFERS | HAS_MAP) || gl_has(gl, HAS_PIXEL_BUFFERS | HAS_MAP_RANGE);
+    readback->cam = cam;
+    readback->at_once = read_at_once || !can_queue;
+    readback->converter = pixels_converter_create(sink_canvas(cam));
+    return readback->converter != NULL;
+}
+
+static void deliver(const gl_readback *readback, const gl_transfer *transfer, uint8_t *data)
+{
+    pixels_source pixels = transfer->pixels;
+    if (transfer->converted) {
+        uint8_t *chroma = data + pixels.stride * transfer->frame.box.height;
+        sink_deliver(readback->cam, &transfer->frame, (nv12_view){data, chroma, pixels.stride, pixels.stride});
+        return;
+    }
+    pixels.data = pixels.stride < 0 ? data - pixels.stride * (ptrdiff_t)(pixels.height - 1) : data;
+    pixels_capture(readback->converter, readback->cam, &transfer->frame, &pixels);
+}
+
+static size_t bytes_of(const gl_transfer *transfer)
+{
+    ptrdiff_t stride = transfer->pixels.stride;
+    return (size_t)(stride < 0 ? -stride : stride) * transfer->pixels.height;
+}
+
+static bool reserve_memory(gl_readback *readback, size_t size)
+{
+    if (size > readback->memory_size) {
+        free(readback->memory);
+        readback->memory = calloc(size, 1);
+        readback->memory_size = readback->memory ? size : 0;
+    }
+    return readback->memory != NULL;
+}
+
+/* Leaves it bound. A mapping that stays lets a poll do without touching any state. */
+static bool reserve_buffer(gl_transfer *transfer, const gl_api *gl, size_t size)
+{
+    if (size <= transfer->capacity) {
+        gl->BindBuffer(GL_PIXEL_PACK_BUFFER, transfer->buffer);
+        return true;
+    }
+    gl->DeleteBuffers(1, &transfer->buffer);
+    gl->GenBuffers(1, &transfer->buffer);
+    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, transfer->buffer);
+    transfer->capacity = size;
+    if (gl_has(gl, HAS_BUFFER_STORAGE | HAS_MAP_RANGE | HAS_FENCES)) {
+        GLuint access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+        gl->BufferStorage(GL_PIXEL_PACK_BUFFER, (ptrdiff_t)size, NULL, access | GL_CLIENT_STORAGE_BIT);
+        transfer->mapping = gl->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (ptrdiff_t)size, access);
+        transfer->capacity = transfer->mapping ? size : 0;
+    } else {
+        gl->BufferData(GL_PIXEL_PACK_BUFFER, (ptrdiff_t)size, NULL, GL_STREAM_READ);
+    }
+    return transfer->capacity != 0;
+}
+
+static pixels_source layout_of(const gl_source *source, canvas_box box, bool converted)
+{
+    if (converted) {
+        uint32_t width = gl_packed_width(box.width);
+        return (pixels_source){.stride = 4 * (ptrdiff_t)width, .width = width, .height = gl_packed_height(box.height)};
+    }
+    ptrdiff_t row_bytes = (ptrdiff_t)source->width * (source->read_as == CRASHCAM_FORMAT_RGBA16F ? 8 : 4);
+    return (pixels_source){.stride = source->top_down ? row_bytes : -row_bytes,
+                           .width = source->width,
+                           .height = source->height,
+                           .format = source->read_as,
+                           .color_space = source->color_space};
+}
+
+bool gl_readback_start(gl_readback *readback, const gl_api *gl, const sink_frame *frame, const gl_source *source,
+                       bool converted)
+{
+    gl_transfer *transfer = &readback->transfers[(readback->oldest + readback->in_flight) % GL_READBACK_DEPTH];
+    transfer->frame = *frame;
+    transfer->converted = converted;
+    transfer->pixels = layout_of(source, frame->box, converted);
+    transfer->polls = 0;
+
+    /* Room for any box, so that no resize makes a new buffer. */
+    size_t size = converted ? canvas_bytes(sink_canvas(readback->cam)) : bytes_of(transfer);
+    if (readback->at_once ? !reserve_memory(readback, size) : !reserve_buffer(transfer, gl, size)) {
+        return false;
+    }
+    gl_format format = converted ? (gl_format){0, GL_RGBA, GL_UNSIGNED_BYTE} : source->read;
+    gl->ReadPixels(0, 0, (GLint)transfer->pixels.width, (GLint)transfer->pixels.height, format.channels,
+                   format.type, readback->memory);
+    if (readback->at_once) {
+        deliver(readback, transfer, readback->memory);
+        return true;
+    }
+    transfer->fence = gl_has(gl, HAS_FENCES) ? gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : NULL;
+    readback->in_flight++;
+    return true;
+}
+
+static void map_and_deliver(const gl_readback *readback, const gl_api *gl, const gl_transfer *transfer)
+{
+    GLuint theirs = (GLuint)gl_integer(gl, GL_PIXEL_PACK_BUFFER_BINDING);
+    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, transfer->buffer);
+    void *data = gl_has(gl, HAS_MAP_RANGE)
+                     ? gl->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (ptrdiff_t)bytes_of(transfer), GL_MAP_READ_BIT)
+                     : gl->MapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY);
+    if (data) {
+        deliver(readback, transfer, data);
+        gl->UnmapBuffer(GL_PIXEL_PACK_BUFFER);
+    } else {
+        sink_drop(readback->cam);
+    }
+    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, theirs);
+}
+
+/* As glClientWaitSync would answer. The flush is for a game that renders with no swap. */
+static GLenum status_of(const gl_api *gl, const gl_transfer *transfer)
+{
+    if (!gl_has(gl, HAS_FENCES)) {
+        return transfer->polls < POLLS_WITHOUT_FENCE ? GL_TIMEOUT_EXPIRED : GL_ALREADY_SIGNALED;
+    }
+    return transfer->fence ? gl->ClientWaitSync(transfer->fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0) : GL_NONE;
+}
+
+void gl_readback_poll(gl_readback *readback, const gl_api *gl)
+{
+    for (uint32_t i = 0; i < readback->in_flight; i++) {
+        readback->transfers[(readback->oldest + i) % GL_READBACK_DEPTH].polls++;
+    }
+    while (readback->in_flight > 0) {
+        gl_transfer *transfer = &readback->transfers[readback->oldest];
+        GLenum status = status_of(gl, transfer);
+        if (status == GL_TIMEOUT_EXPIRED) {
+            return;
+        }
+        if (status != GL_ALREADY_SIGNALED && status != GL_CONDITION_SATISFIED) {
+            sink_drop(readback->cam);
+        } else if (transfer->mapping) {
+            deliver(readback, transfer, transfer->mapping);
+        } else {
+            map_and_deliver(readback, gl, transfer);
+        }
+        if (transfer->fence) {
+            gl->DeleteSync(transfer->fence);
+            transfer->fence = NULL;
+        }
+        readback->oldest = (readback->oldest + 1) % GL_READBACK_DEPTH;
+        readback->in_flight--;
+    }
+}
+
+void gl_readback_delete_objects(const gl_readback *readback, const gl_api *gl)
+{
+    for (const gl_transfer *t = readback->transfers; t < readback->transfers + GL_READBACK_DEPTH; t++) {
+        if (t->fence) {
+            gl->DeleteSync(t->fence);
+        }
+        if (t->buffer) {
+            gl->DeleteBuffers(1, &t->buffer);
+        }
+    }
+}
+
+void gl_readback_free(gl_readback *readback)
+{
+    for (; readback->in_flight > 0 && sink_active(readback->cam); readback->in_flight--) {
+        sink_drop(readback->cam);
+    }
+    pixels_converter_destroy(readback->converter);
+    free(readback->memory);
+}

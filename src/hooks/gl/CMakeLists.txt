@@ -1,0 +1,17 @@
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  return()
+endif()
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_DEFINITIONS -D_GNU_SOURCE)
+set(CMAKE_REQUIRED_LIBRARIES ${CMAKE_DL_LIBS})
+check_symbol_exists(dlvsym dlfcn.h CRASHCAM_HAS_DLVSYM)
+if(NOT CRASHCAM_HAS_DLVSYM)
+  message(WARNING "The OpenGL hook needs dlvsym, which this C library lacks: `crashcam run` will not capture OpenGL")
+  return()
+endif()
+
+crashcam_add_hook(crashcam_gl_hook dlsym.c egl.c glx.c routes.c session.c)
+# Our own references must not be taken over by a library that is preloaded before us.
+target_link_options(crashcam_gl_hook PRIVATE LINKER:-Bsymbolic)
+# dlsym must end in a jump in every kind of build, and it runs before any sanitizer is ready.
+set_source_files_properties(dlsym.c PROPERTIES COMPILE_OPTIONS "-O2;-foptimize-sibling-calls;-fno-sanitize=all")

@@ -1,0 +1,224 @@
+/* Joins the recording of `crashcam run` at the first swap, and captures through the public API. */
+#include "hooks/gl/session.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* When a table is full, the entry that was used longest ago gives way. */
+enum { MAX_CONTEXTS = 16, MAX_NOTES = 64 };
+
+typedef struct entry {
+    uintptr_t handle;
+    uint64_t used;
+    uint64_t value;
+    crashcam_gl *gl; /* null for a context that cannot be captured */
+} entry;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct session {
+    bool started;
+    crashcam *cam;
+    uint32_t convert;
+    uint64_t uses;
+    uintptr_t last_surface;
+    entry contexts[MAX_CONTEXTS];
+    entry notes[MAX_NOTES];
+} session;
+
+static _Thread_local unsigned swap_depth;
+
+/* ---- The lock ---- */
+
+/* The child has neither the parent's contexts nor the thread that may hold the lock. It joins anew if it swaps. */
+static void start_afresh(void)
+{
+    pthread_mutex_init(&lock, NULL);
+    memset(&session, 0, sizeof session);
+}
+
+static void watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, start_afresh);
+}
+
+static bool enter(int (*acquire)(pthread_mutex_t *))
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    return swap_depth == 0 && acquire(&lock) == 0;
+}
+
+static void leave(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+/* ---- Tables ---- */
+
+static entry *find(entry *table, size_t count, uintptr_t handle)
+{
+    for (entry *e = table; handle && e < table + count; e++) {
+        if (e->handle == handle) {
+            e->used = ++session.uses;
+            return e;
+        }
+    }
+    return NULL;
+}
+
+static void forget(entry *e)
+{
+    if (e) {
+        crashcam_gl_abandon(e->gl);
+        *e = (entry){0};
+    }
+}
+
+static entry *add(entry *table, size_t count, uintptr_t handle)
+{
+    entry *oldest = table;
+    for (entry *e = table; e < table + count; e++) {
+        oldest = e->used < oldest->used ? e : oldest;
+    }
+    forget(oldest);
+    *oldest = (entry){.handle = handle, .used = ++session.uses};
+    return oldest;
+}
+
+void session_note(uintptr_t handle, uint64_t value)
+{
+    if (handle && enter(pthread_mutex_lock)) {
+        forget(find(session.notes, MAX_NOTES, handle));
+        add(session.notes, MAX_NOTES, handle)->value = value;
+        leave();
+    }
+}
+
+static uint64_t noted(uintptr_t handle)
+{
+    const entry *note = find(session.notes, MAX_NOTES, handle);
+    return note ? note->value : 0;
+}
+
+uint64_t session_noted(uintptr_t handle)
+{
+    uint64_t value = 0;
+    if (enter(pthread_mutex_lock)) {
+        value = noted(handle);
+        leave();
+    }
+    return value;
+}
+
+void *session_context_created(void *context)
+{
+    if (enter(pthread_mutex_lock)) {
+        forget(find(session.contexts, MAX_CONTEXTS, (uintptr_t)context));
+        leave();
+    }
+    return context;
+}
+
+void session_context_ending(const window_system *system, void *context)
+{
+    if (!enter(pthread_mutex_lock)) {
+        return;
+    }
+    entry *e = find(session.contexts, MAX_CONTEXTS, (uintptr_t)context);
+    if (e && system->loaded && system->current_context() == context) {
+        crashcam_gl_destroy(e->gl);
+        e->gl = NULL;
+    }
+    forget(e);
+    leave();
+}
+
+/* ---- Capture ---- */
+
+static uint32_t convert_from_environment(void)
+{
+    const char *value = getenv("CRASHCAM_CAPTURE");
+    if (!value || !value[0] || strcmp(value, "auto") == 0) {
+        return CRASHCAM_GL_CONVERT_AUTO;
+    }
+    if (strcmp(value, "gpu") == 0 || strcmp(value, "cpu") == 0) {
+        return value[0] == 'g' ? CRASHCAM_GL_CONVERT_GPU : CRASHCAM_GL_CONVERT_CPU;
+    }
+    fprintf(stderr, "crashcam: CRASHCAM_CAPTURE=%s is ignored: it must be gpu, cpu or auto\n", value);
+    return CRASHCAM_GL_CONVERT_AUTO;
+}
+
+static void start(void)
+{
+    session.started = true;
+    crashcam_result result =
+        crashcam_start(&(crashcam_options){.struct_size = sizeof(crashcam_options), .passive = 1}, &session.cam);
+    if (result == CRASHCAM_OK) {
+        session.convert = convert_from_environment();
+    } else if (result != CRASHCAM_OFF) {
+        fprintf(stderr, "crashcam: the OpenGL hook cannot record: %s\n", crashcam_result_string(result));
+    }
+}
+
+static crashcam_gl *capture_of_current_context(const window_system *system)
+{
+    uintptr_t context = (uintptr_t)system->current_context();
+    entry *e = find(session.contexts, MAX_CONTEXTS, context);
+    if (!e) {
+        crashcam_gl_options options = {.struct_size = sizeof options,
+                                       .convert = session.convert,
+                                       .get_proc_address = system->get_proc_address};
+        e = add(session.contexts, MAX_CONTEXTS, context);
+        crashcam_gl_create(session.cam, &options, &e->gl);
+    }
+    return e->gl;
+}
+
+static void capture(window_system *system, function swap, void *display, uintptr_t surface)
+{
+    if (system->loaded_for != swap) {
+        system->loaded_for = swap;
+        system->loaded = system->load(swap);
+    }
+    crashcam_gl *gl = system->loaded && system->is_current(surface) ? capture_of_current_context(system) : NULL;
+    if (!gl) {
+        crashcam_heartbeat(session.cam);
+        return;
+    }
+    /* Asking for the size can be a round trip to the X server. With one window, only a due frame needs it. */
+    bool same_window = surface == session.last_surface;
+    session.last_surface = surface;
+    if (same_window && !crashcam_wants_frame(session.cam)) {
+        crashcam_gl_poll(gl);
+        return;
+    }
+    crashcam_gl_picture picture = {.struct_size = sizeof picture, .window = noted(surface)};
+    system->describe(display, surface, &picture);
+    crashcam_gl_capture(gl, &picture);
+}
+
+void session_swap_begin(window_system *system, function swap, void *display, uintptr_t surface)
+{
+    /* Pictures have one caller at a time, and no swap waits for another thread's. */
+    int error = errno;
+    bool entered = enter(pthread_mutex_trylock);
+    swap_depth++;
+    if (entered) {
+        if (!session.started) {
+            start();
+        }
+        if (session.cam) {
+            capture(system, swap, display, surface);
+        }
+        leave();
+    }
+    errno = error;
+}
+
+void session_swap_end(void)
+{
+    swap_depth--;
+}

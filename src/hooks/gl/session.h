@@ -1,0 +1,34 @@
+/* What the GLX and EGL handlers share: the recording, a crashcam_gl for each context, and facts about handles. */
+#ifndef CRASHCAM_HOOKS_GL_SESSION_H
+#define CRASHCAM_HOOKS_GL_SESSION_H
+
+#include "hooks/gl/hooked.h"
+
+/* Its functions are called by one thread at a time. */
+typedef struct window_system {
+    /* Finds the functions that the others need, beside the real swap function. */
+    bool (*load)(function swap);
+    void *(*current_context)(void);
+    /* Whether the current context both draws to this surface and reads from it. */
+    bool (*is_current)(uintptr_t surface);
+    /* Fills in the size and the colour space. `picture->window` is the surface's X11 window, if one was noted. */
+    void (*describe)(void *display, uintptr_t surface, crashcam_gl_picture *picture);
+    crashcam_gl_loader get_proc_address;
+
+    function loaded_for;
+    bool loaded;
+} window_system;
+
+/* Around the real swap. One that it makes in turn, as a layered driver or an overlay does, is not captured. */
+void session_swap_begin(window_system *system, function swap, void *display, uintptr_t surface);
+void session_swap_end(void);
+
+/* A context can end with its display, unseen, and its handle come back: what we knew of it must go. */
+void *session_context_created(void *context);
+void session_context_ending(const window_system *system, void *context);
+
+/* Keeps one number for a handle: a surface's X11 window, or a display's platform. 0 if none was noted. */
+void session_note(uintptr_t handle, uint64_t value);
+uint64_t session_noted(uintptr_t handle);
+
+#endif
