@@ -1,0 +1,34 @@
+/* The compute pass of convert.comp. */
+#ifndef CRASHCAM_CAPTURE_VULKAN_PIPELINE_H
+#define CRASHCAM_CAPTURE_VULKAN_PIPELINE_H
+
+#include "capture/vulkan/device.h"
+
+/* All zero is an empty one. */
+typedef struct vulkan_pipeline {
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline handle;
+    VkDescriptorPool pool;
+    VkDescriptorSet sets[CRASHCAM_VULKAN_MAX_IN_FLIGHT];
+} vulkan_pipeline;
+
+/* Free it after a failure too. */
+VkResult vulkan_pipeline_create(const vulkan_device *device, vulkan_pipeline *pipeline);
+void vulkan_pipeline_free(const vulkan_device *device, vulkan_pipeline *pipeline);
+
+typedef struct vulkan_conversion {
+    VkDescriptorImageInfo picture;
+    VkDescriptorBufferInfo target; /* a whole canvas */
+    uint32_t width, height;        /* of the picture */
+    uint32_t color_space;          /* not the default */
+    bool decodes_srgb;
+    canvas canvas;
+    canvas_box box;
+} vulkan_conversion;
+
+/* Records no barrier. The GPU must be done with the last commands that used this `set_index`. */
+void vulkan_pipeline_dispatch(const vulkan_device *device, const vulkan_pipeline *pipeline,
+                              VkCommandBuffer commands, size_t set_index, const vulkan_conversion *conversion);
+
+#endif
