@@ -22,21 +22,26 @@
 #define VK_DEFINE_HANDLE(name) typedef struct name##_T *name;
 typedef void (VKAPI_CALL *PFN_vkVoidFunction)(void);
 
-VK_DEFINE_HANDLE(VkDevice)
 typedef enum VkResult {
     VK_SUCCESS = 0,
     VK_NOT_READY = 1,
     VK_ERROR_OUT_OF_HOST_MEMORY = -1,
     VK_ERROR_OUT_OF_DEVICE_MEMORY = -2,
+    VK_ERROR_INITIALIZATION_FAILED = -3,
     VK_ERROR_DEVICE_LOST = -4,
     VkResult_MAX = 0x7fffffff
 } VkResult;
+VK_DEFINE_HANDLE(VkPhysicalDevice)
+typedef struct VkDeviceCreateInfo VkDeviceCreateInfo;
+typedef struct VkAllocationCallbacks VkAllocationCallbacks;
+VK_DEFINE_HANDLE(VkDevice)
+typedef struct VkInstanceCreateInfo VkInstanceCreateInfo;
+VK_DEFINE_HANDLE(VkInstance)
 typedef enum VkExternalMemoryHandleTypeFlagBits {
     VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT = 0x80,
     VkExternalMemoryHandleTypeFlagBits_MAX = 0x7fffffff
 } VkExternalMemoryHandleTypeFlagBits;
 typedef struct VkMemoryHostPointerPropertiesEXT VkMemoryHostPointerPropertiesEXT;
-VK_DEFINE_HANDLE(VkPhysicalDevice)
 typedef struct VkPhysicalDeviceProperties2 VkPhysicalDeviceProperties2;
 typedef enum VkAccessFlagBits {
     VK_ACCESS_SHADER_READ_BIT = 0x20,
@@ -53,6 +58,22 @@ typedef enum VkBufferUsageFlagBits {
     VK_BUFFER_USAGE_STORAGE_BUFFER_BIT = 0x20,
     VkBufferUsageFlagBits_MAX = 0x7fffffff
 } VkBufferUsageFlagBits;
+typedef enum VkColorSpaceKHR {
+    VK_COLOR_SPACE_SRGB_NONLINEAR_KHR = 0,
+    VK_COLOR_SPACE_EXTENDED_SRGB_LINEAR_EXT = 1000104002,
+    VK_COLOR_SPACE_BT709_LINEAR_EXT = 1000104005,
+    VK_COLOR_SPACE_HDR10_ST2084_EXT = 1000104008,
+    VK_COLOR_SPACE_EXTENDED_SRGB_NONLINEAR_EXT = 1000104014,
+    VkColorSpaceKHR_MAX = 0x7fffffff
+} VkColorSpaceKHR;
+typedef enum VkCommandBufferUsageFlagBits {
+    VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT = 0x1,
+    VkCommandBufferUsageFlagBits_MAX = 0x7fffffff
+} VkCommandBufferUsageFlagBits;
+typedef enum VkCommandPoolCreateFlagBits {
+    VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT = 0x2,
+    VkCommandPoolCreateFlagBits_MAX = 0x7fffffff
+} VkCommandPoolCreateFlagBits;
 typedef enum VkDescriptorType {
     VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE = 2,
     VK_DESCRIPTOR_TYPE_STORAGE_BUFFER = 7,
@@ -75,6 +96,10 @@ typedef enum VkFormat {
     VK_FORMAT_E5B9G9R9_UFLOAT_PACK32 = 123,
     VkFormat_MAX = 0x7fffffff
 } VkFormat;
+typedef enum VkFormatFeatureFlagBits {
+    VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT = 0x1,
+    VkFormatFeatureFlagBits_MAX = 0x7fffffff
+} VkFormatFeatureFlagBits;
 typedef enum VkImageAspectFlagBits {
     VK_IMAGE_ASPECT_COLOR_BIT = 0x1,
     VkImageAspectFlagBits_MAX = 0x7fffffff
@@ -86,6 +111,7 @@ typedef enum VkImageLayout {
     VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL = 6,
     VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL = 7,
     VK_IMAGE_LAYOUT_PREINITIALIZED = 8,
+    VK_IMAGE_LAYOUT_PRESENT_SRC_KHR = 1000001002,
     VkImageLayout_MAX = 0x7fffffff
 } VkImageLayout;
 typedef enum VkImageType {
@@ -125,6 +151,11 @@ typedef enum VkPipelineStageFlagBits {
     VK_PIPELINE_STAGE_ALL_COMMANDS_BIT = 0x10000,
     VkPipelineStageFlagBits_MAX = 0x7fffffff
 } VkPipelineStageFlagBits;
+typedef enum VkPresentModeKHR {
+    VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR = 1000111000,
+    VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR = 1000111001,
+    VkPresentModeKHR_MAX = 0x7fffffff
+} VkPresentModeKHR;
 typedef enum VkQueueFlagBits {
     VK_QUEUE_GRAPHICS_BIT = 0x1,
     VK_QUEUE_COMPUTE_BIT = 0x2,
@@ -141,9 +172,11 @@ typedef enum VkShaderStageFlagBits {
     VkShaderStageFlagBits_MAX = 0x7fffffff
 } VkShaderStageFlagBits;
 typedef enum VkStructureType {
+    VK_STRUCTURE_TYPE_SUBMIT_INFO = 4,
     VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO = 5,
     VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE = 6,
     VK_STRUCTURE_TYPE_FENCE_CREATE_INFO = 8,
+    VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO = 9,
     VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO = 12,
     VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO = 14,
     VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO = 15,
@@ -155,8 +188,13 @@ typedef enum VkStructureType {
     VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO = 33,
     VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO = 34,
     VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET = 35,
+    VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO = 39,
+    VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO = 40,
+    VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO = 42,
     VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER = 44,
     VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER = 45,
+    VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO = 47,
+    VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO = 48,
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2 = 1000059001,
     VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO = 1000072000,
     VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT = 1000178000,
@@ -164,10 +202,15 @@ typedef enum VkStructureType {
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT = 1000178002,
     VkStructureType_MAX = 0x7fffffff
 } VkStructureType;
+typedef enum VkSwapchainCreateFlagBitsKHR {
+    VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR = 0x2,
+    VkSwapchainCreateFlagBitsKHR_MAX = 0x7fffffff
+} VkSwapchainCreateFlagBitsKHR;
 #define VK_TRUE 1
 #define VK_WHOLE_SIZE (~0ULL)
 typedef uint32_t VkFlags;
 typedef VkFlags VkAccessFlags;
+typedef struct VkApplicationInfo VkApplicationInfo;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkBuffer)
 typedef struct VkBufferCreateInfo VkBufferCreateInfo;
 typedef VkFlags VkBufferCreateFlags;
@@ -183,6 +226,16 @@ typedef struct VkOffset3D VkOffset3D;
 typedef struct VkExtent3D VkExtent3D;
 typedef struct VkBufferMemoryBarrier VkBufferMemoryBarrier;
 VK_DEFINE_HANDLE(VkCommandBuffer)
+typedef struct VkCommandBufferAllocateInfo VkCommandBufferAllocateInfo;
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkCommandPool)
+typedef enum VkCommandBufferLevel {
+    VkCommandBufferLevel_MAX = 0x7fffffff
+} VkCommandBufferLevel;
+typedef struct VkCommandBufferBeginInfo VkCommandBufferBeginInfo;
+typedef VkFlags VkCommandBufferUsageFlags;
+typedef struct VkCommandBufferInheritanceInfo VkCommandBufferInheritanceInfo;
+typedef struct VkCommandPoolCreateInfo VkCommandPoolCreateInfo;
+typedef VkFlags VkCommandPoolCreateFlags;
 typedef struct VkComputePipelineCreateInfo VkComputePipelineCreateInfo;
 typedef VkFlags VkPipelineCreateFlags;
 typedef struct VkPipelineShaderStageCreateInfo VkPipelineShaderStageCreateInfo;
@@ -206,12 +259,21 @@ typedef struct VkDescriptorSetLayoutBinding VkDescriptorSetLayoutBinding;
 typedef VkFlags VkShaderStageFlags;
 typedef struct VkDescriptorSetLayoutCreateInfo VkDescriptorSetLayoutCreateInfo;
 typedef VkFlags VkDescriptorSetLayoutCreateFlags;
+typedef VkFlags VkDeviceCreateFlags;
+typedef struct VkDeviceQueueCreateInfo VkDeviceQueueCreateInfo;
+typedef struct VkPhysicalDeviceFeatures VkPhysicalDeviceFeatures;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkDeviceMemory)
+typedef struct VkDeviceQueueInfo2 VkDeviceQueueInfo2;
+typedef VkFlags VkDeviceQueueCreateFlags;
+typedef struct VkExtensionProperties VkExtensionProperties;
+#define VK_MAX_EXTENSION_NAME_SIZE 256
 typedef struct VkExternalMemoryBufferCreateInfo VkExternalMemoryBufferCreateInfo;
 typedef VkFlags VkExternalMemoryHandleTypeFlags;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkFence)
 typedef struct VkFenceCreateInfo VkFenceCreateInfo;
 typedef VkFlags VkFenceCreateFlags;
+typedef struct VkFormatProperties VkFormatProperties;
+typedef VkFlags VkFormatFeatureFlags;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkImage)
 typedef struct VkImageCopy VkImageCopy;
 typedef struct VkImageCreateInfo VkImageCreateInfo;
@@ -229,6 +291,7 @@ typedef enum VkComponentSwizzle {
     VkComponentSwizzle_MAX = 0x7fffffff
 } VkComponentSwizzle;
 typedef struct VkImportMemoryHostPointerInfoEXT VkImportMemoryHostPointerInfoEXT;
+typedef VkFlags VkInstanceCreateFlags;
 typedef struct VkMappedMemoryRange VkMappedMemoryRange;
 typedef struct VkMemoryAllocateInfo VkMemoryAllocateInfo;
 typedef VkFlags VkMemoryPropertyFlags;
@@ -251,25 +314,51 @@ typedef struct VkPipelineLayoutCreateInfo VkPipelineLayoutCreateInfo;
 typedef VkFlags VkPipelineLayoutCreateFlags;
 typedef struct VkPushConstantRange VkPushConstantRange;
 typedef VkFlags VkPipelineStageFlags;
+typedef struct VkPresentInfoKHR VkPresentInfoKHR;
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkSemaphore)
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkSwapchainKHR)
+VK_DEFINE_HANDLE(VkQueue)
 typedef struct VkQueueFamilyProperties VkQueueFamilyProperties;
 typedef VkFlags VkQueueFlags;
+typedef struct VkSemaphoreCreateInfo VkSemaphoreCreateInfo;
+typedef VkFlags VkSemaphoreCreateFlags;
 typedef struct VkShaderModuleCreateInfo VkShaderModuleCreateInfo;
 typedef VkFlags VkShaderModuleCreateFlags;
+typedef struct VkSubmitInfo VkSubmitInfo;
+typedef struct VkSurfaceCapabilitiesKHR VkSurfaceCapabilitiesKHR;
+typedef struct VkExtent2D VkExtent2D;
+typedef VkFlags VkSurfaceTransformFlagsKHR;
+typedef enum VkSurfaceTransformFlagBitsKHR {
+    VkSurfaceTransformFlagBitsKHR_MAX = 0x7fffffff
+} VkSurfaceTransformFlagBitsKHR;
+typedef VkFlags VkCompositeAlphaFlagsKHR;
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkSurfaceKHR)
+typedef struct VkSwapchainCreateInfoKHR VkSwapchainCreateInfoKHR;
+typedef VkFlags VkSwapchainCreateFlagsKHR;
+typedef enum VkCompositeAlphaFlagBitsKHR {
+    VkCompositeAlphaFlagBitsKHR_MAX = 0x7fffffff
+} VkCompositeAlphaFlagBitsKHR;
 typedef struct VkWriteDescriptorSet VkWriteDescriptorSet;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkBufferView)
-typedef struct VkAllocationCallbacks VkAllocationCallbacks;
 typedef VkFlags VkDependencyFlags;
 typedef struct VkMemoryBarrier VkMemoryBarrier;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkPipelineCache)
 typedef VkFlags VkMemoryMapFlags;
 typedef struct VkCopyDescriptorSet VkCopyDescriptorSet;
 
+typedef VkResult (VKAPI_CALL *PFN_vkCreateDevice)(VkPhysicalDevice physicalDevice, const VkDeviceCreateInfo
+    *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkDevice *pDevice);
+typedef VkResult (VKAPI_CALL *PFN_vkCreateInstance)(const VkInstanceCreateInfo *pCreateInfo, const
+    VkAllocationCallbacks *pAllocator, VkInstance *pInstance);
 typedef PFN_vkVoidFunction (VKAPI_CALL *PFN_vkGetDeviceProcAddr)(VkDevice device, const char *pName);
+typedef PFN_vkVoidFunction (VKAPI_CALL *PFN_vkGetInstanceProcAddr)(VkInstance instance, const char *pName);
 typedef VkResult (VKAPI_CALL *PFN_vkGetMemoryHostPointerPropertiesEXT)(VkDevice device,
     VkExternalMemoryHandleTypeFlagBits handleType, const void *pHostPointer, VkMemoryHostPointerPropertiesEXT
     *pMemoryHostPointerProperties);
 typedef void (VKAPI_CALL *PFN_vkGetPhysicalDeviceProperties2)(VkPhysicalDevice physicalDevice,
     VkPhysicalDeviceProperties2 *pProperties);
+struct VkApplicationInfo { VkStructureType sType; const void *pNext; const char *pApplicationName; uint32_t
+    applicationVersion; const char *pEngineName; uint32_t engineVersion; uint32_t apiVersion; };
 struct VkBufferCreateInfo { VkStructureType sType; const void *pNext; VkBufferCreateFlags flags; VkDeviceSize size;
     VkBufferUsageFlags usage; VkSharingMode sharingMode; uint32_t queueFamilyIndexCount; const uint32_t
     *pQueueFamilyIndices; };
@@ -282,6 +371,12 @@ struct VkBufferImageCopy { VkDeviceSize bufferOffset; uint32_t bufferRowLength; 
 struct VkBufferMemoryBarrier { VkStructureType sType; const void *pNext; VkAccessFlags srcAccessMask; VkAccessFlags
     dstAccessMask; uint32_t srcQueueFamilyIndex; uint32_t dstQueueFamilyIndex; VkBuffer buffer; VkDeviceSize
     offset; VkDeviceSize size; };
+struct VkCommandBufferAllocateInfo { VkStructureType sType; const void *pNext; VkCommandPool commandPool;
+    VkCommandBufferLevel level; uint32_t commandBufferCount; };
+struct VkCommandBufferBeginInfo { VkStructureType sType; const void *pNext; VkCommandBufferUsageFlags flags; const
+    VkCommandBufferInheritanceInfo *pInheritanceInfo; };
+struct VkCommandPoolCreateInfo { VkStructureType sType; const void *pNext; VkCommandPoolCreateFlags flags; uint32_t
+    queueFamilyIndex; };
 struct VkPipelineShaderStageCreateInfo { VkStructureType sType; const void *pNext; VkPipelineShaderStageCreateFlags
     flags; VkShaderStageFlagBits stage; VkShaderModule module; const char *pName; const VkSpecializationInfo
     *pSpecializationInfo; };
@@ -299,9 +394,18 @@ struct VkDescriptorSetLayoutBinding { uint32_t binding; VkDescriptorType descrip
     VkShaderStageFlags stageFlags; const VkSampler *pImmutableSamplers; };
 struct VkDescriptorSetLayoutCreateInfo { VkStructureType sType; const void *pNext; VkDescriptorSetLayoutCreateFlags
     flags; uint32_t bindingCount; const VkDescriptorSetLayoutBinding *pBindings; };
+struct VkDeviceCreateInfo { VkStructureType sType; const void *pNext; VkDeviceCreateFlags flags; uint32_t
+    queueCreateInfoCount; const VkDeviceQueueCreateInfo *pQueueCreateInfos; uint32_t enabledLayerCount; const char
+    *const*ppEnabledLayerNames; uint32_t enabledExtensionCount; const char *const*ppEnabledExtensionNames; const
+    VkPhysicalDeviceFeatures *pEnabledFeatures; };
+struct VkDeviceQueueInfo2 { VkStructureType sType; const void *pNext; VkDeviceQueueCreateFlags flags; uint32_t
+    queueFamilyIndex; uint32_t queueIndex; };
+struct VkExtensionProperties { char extensionName[VK_MAX_EXTENSION_NAME_SIZE]; uint32_t specVersion; };
 struct VkExternalMemoryBufferCreateInfo { VkStructureType sType; const void *pNext; VkExternalMemoryHandleTypeFlags
     handleTypes; };
 struct VkFenceCreateInfo { VkStructureType sType; const void *pNext; VkFenceCreateFlags flags; };
+struct VkFormatProperties { VkFormatFeatureFlags linearTilingFeatures; VkFormatFeatureFlags optimalTilingFeatures;
+    VkFormatFeatureFlags bufferFeatures; };
 struct VkImageCopy { VkImageSubresourceLayers srcSubresource; VkOffset3D srcOffset; VkImageSubresourceLayers
     dstSubresource; VkOffset3D dstOffset; VkExtent3D extent; };
 struct VkImageCreateInfo { VkStructureType sType; const void *pNext; VkImageCreateFlags flags; VkImageType
@@ -320,6 +424,9 @@ struct VkImageViewCreateInfo { VkStructureType sType; const void *pNext; VkImage
     subresourceRange; };
 struct VkImportMemoryHostPointerInfoEXT { VkStructureType sType; const void *pNext;
     VkExternalMemoryHandleTypeFlagBits handleType; void *pHostPointer; };
+struct VkInstanceCreateInfo { VkStructureType sType; const void *pNext; VkInstanceCreateFlags flags; const
+    VkApplicationInfo *pApplicationInfo; uint32_t enabledLayerCount; const char *const*ppEnabledLayerNames;
+    uint32_t enabledExtensionCount; const char *const*ppEnabledExtensionNames; };
 struct VkMappedMemoryRange { VkStructureType sType; const void *pNext; VkDeviceMemory memory; VkDeviceSize offset;
     VkDeviceSize size; };
 struct VkMemoryAllocateInfo { VkStructureType sType; const void *pNext; VkDeviceSize allocationSize; uint32_t
@@ -384,19 +491,41 @@ struct VkPhysicalDeviceProperties2 { VkStructureType sType; void *pNext; VkPhysi
 struct VkPipelineLayoutCreateInfo { VkStructureType sType; const void *pNext; VkPipelineLayoutCreateFlags flags;
     uint32_t setLayoutCount; const VkDescriptorSetLayout *pSetLayouts; uint32_t pushConstantRangeCount; const
     VkPushConstantRange *pPushConstantRanges; };
+struct VkPresentInfoKHR { VkStructureType sType; const void *pNext; uint32_t waitSemaphoreCount; const VkSemaphore
+    *pWaitSemaphores; uint32_t swapchainCount; const VkSwapchainKHR *pSwapchains; const uint32_t *pImageIndices;
+    VkResult *pResults; };
 struct VkPushConstantRange { VkShaderStageFlags stageFlags; uint32_t offset; uint32_t size; };
 struct VkQueueFamilyProperties { VkQueueFlags queueFlags; uint32_t queueCount; uint32_t timestampValidBits;
     VkExtent3D minImageTransferGranularity; };
+struct VkSemaphoreCreateInfo { VkStructureType sType; const void *pNext; VkSemaphoreCreateFlags flags; };
 struct VkShaderModuleCreateInfo { VkStructureType sType; const void *pNext; VkShaderModuleCreateFlags flags; size_t
     codeSize; const uint32_t *pCode; };
+struct VkSubmitInfo { VkStructureType sType; const void *pNext; uint32_t waitSemaphoreCount; const VkSemaphore
+    *pWaitSemaphores; const VkPipelineStageFlags *pWaitDstStageMask; uint32_t commandBufferCount; const
+    VkCommandBuffer *pCommandBuffers; uint32_t signalSemaphoreCount; const VkSemaphore *pSignalSemaphores; };
+struct VkExtent2D { uint32_t width; uint32_t height; };
+struct VkSurfaceCapabilitiesKHR { uint32_t minImageCount; uint32_t maxImageCount; VkExtent2D currentExtent;
+    VkExtent2D minImageExtent; VkExtent2D maxImageExtent; uint32_t maxImageArrayLayers; VkSurfaceTransformFlagsKHR
+    supportedTransforms; VkSurfaceTransformFlagBitsKHR currentTransform; VkCompositeAlphaFlagsKHR
+    supportedCompositeAlpha; VkImageUsageFlags supportedUsageFlags; };
+struct VkSwapchainCreateInfoKHR { VkStructureType sType; const void *pNext; VkSwapchainCreateFlagsKHR flags;
+    VkSurfaceKHR surface; uint32_t minImageCount; VkFormat imageFormat; VkColorSpaceKHR imageColorSpace; VkExtent2D
+    imageExtent; uint32_t imageArrayLayers; VkImageUsageFlags imageUsage; VkSharingMode imageSharingMode; uint32_t
+    queueFamilyIndexCount; const uint32_t *pQueueFamilyIndices; VkSurfaceTransformFlagBitsKHR preTransform;
+    VkCompositeAlphaFlagBitsKHR compositeAlpha; VkPresentModeKHR presentMode; VkBool32 clipped; VkSwapchainKHR
+    oldSwapchain; };
 struct VkWriteDescriptorSet { VkStructureType sType; const void *pNext; VkDescriptorSet dstSet; uint32_t
     dstBinding; uint32_t dstArrayElement; uint32_t descriptorCount; VkDescriptorType descriptorType; const
     VkDescriptorImageInfo *pImageInfo; const VkDescriptorBufferInfo *pBufferInfo; const VkBufferView
     *pTexelBufferView; };
+typedef VkResult (VKAPI_CALL *PFN_vkAllocateCommandBuffers)(VkDevice device, const VkCommandBufferAllocateInfo
+    *pAllocateInfo, VkCommandBuffer *pCommandBuffers);
 typedef VkResult (VKAPI_CALL *PFN_vkAllocateDescriptorSets)(VkDevice device, const VkDescriptorSetAllocateInfo
     *pAllocateInfo, VkDescriptorSet *pDescriptorSets);
 typedef VkResult (VKAPI_CALL *PFN_vkAllocateMemory)(VkDevice device, const VkMemoryAllocateInfo *pAllocateInfo,
     const VkAllocationCallbacks *pAllocator, VkDeviceMemory *pMemory);
+typedef VkResult (VKAPI_CALL *PFN_vkBeginCommandBuffer)(VkCommandBuffer commandBuffer, const
+    VkCommandBufferBeginInfo *pBeginInfo);
 typedef VkResult (VKAPI_CALL *PFN_vkBindBufferMemory)(VkDevice device, VkBuffer buffer, VkDeviceMemory memory,
     VkDeviceSize memoryOffset);
 typedef VkResult (VKAPI_CALL *PFN_vkBindImageMemory)(VkDevice device, VkImage image, VkDeviceMemory memory,
@@ -422,6 +551,8 @@ typedef void (VKAPI_CALL *PFN_vkCmdPushConstants)(VkCommandBuffer commandBuffer,
     VkShaderStageFlags stageFlags, uint32_t offset, uint32_t size, const void *pValues);
 typedef VkResult (VKAPI_CALL *PFN_vkCreateBuffer)(VkDevice device, const VkBufferCreateInfo *pCreateInfo, const
     VkAllocationCallbacks *pAllocator, VkBuffer *pBuffer);
+typedef VkResult (VKAPI_CALL *PFN_vkCreateCommandPool)(VkDevice device, const VkCommandPoolCreateInfo *pCreateInfo,
+    const VkAllocationCallbacks *pAllocator, VkCommandPool *pCommandPool);
 typedef VkResult (VKAPI_CALL *PFN_vkCreateComputePipelines)(VkDevice device, VkPipelineCache pipelineCache,
     uint32_t createInfoCount, const VkComputePipelineCreateInfo *pCreateInfos, const VkAllocationCallbacks
     *pAllocator, VkPipeline *pPipelines);
@@ -438,43 +569,73 @@ typedef VkResult (VKAPI_CALL *PFN_vkCreateImageView)(VkDevice device, const VkIm
     const VkAllocationCallbacks *pAllocator, VkImageView *pView);
 typedef VkResult (VKAPI_CALL *PFN_vkCreatePipelineLayout)(VkDevice device, const VkPipelineLayoutCreateInfo
     *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkPipelineLayout *pPipelineLayout);
+typedef VkResult (VKAPI_CALL *PFN_vkCreateSemaphore)(VkDevice device, const VkSemaphoreCreateInfo *pCreateInfo,
+    const VkAllocationCallbacks *pAllocator, VkSemaphore *pSemaphore);
 typedef VkResult (VKAPI_CALL *PFN_vkCreateShaderModule)(VkDevice device, const VkShaderModuleCreateInfo
     *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkShaderModule *pShaderModule);
+typedef VkResult (VKAPI_CALL *PFN_vkCreateSwapchainKHR)(VkDevice device, const VkSwapchainCreateInfoKHR
+    *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSwapchainKHR *pSwapchain);
 typedef void (VKAPI_CALL *PFN_vkDestroyBuffer)(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks
     *pAllocator);
+typedef void (VKAPI_CALL *PFN_vkDestroyCommandPool)(VkDevice device, VkCommandPool commandPool, const
+    VkAllocationCallbacks *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroyDescriptorPool)(VkDevice device, VkDescriptorPool descriptorPool, const
     VkAllocationCallbacks *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroyDescriptorSetLayout)(VkDevice device, VkDescriptorSetLayout
     descriptorSetLayout, const VkAllocationCallbacks *pAllocator);
+typedef void (VKAPI_CALL *PFN_vkDestroyDevice)(VkDevice device, const VkAllocationCallbacks *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroyFence)(VkDevice device, VkFence fence, const VkAllocationCallbacks
     *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroyImage)(VkDevice device, VkImage image, const VkAllocationCallbacks
     *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroyImageView)(VkDevice device, VkImageView imageView, const
     VkAllocationCallbacks *pAllocator);
+typedef void (VKAPI_CALL *PFN_vkDestroyInstance)(VkInstance instance, const VkAllocationCallbacks *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroyPipeline)(VkDevice device, VkPipeline pipeline, const VkAllocationCallbacks
     *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroyPipelineLayout)(VkDevice device, VkPipelineLayout pipelineLayout, const
     VkAllocationCallbacks *pAllocator);
+typedef void (VKAPI_CALL *PFN_vkDestroySemaphore)(VkDevice device, VkSemaphore semaphore, const
+    VkAllocationCallbacks *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroyShaderModule)(VkDevice device, VkShaderModule shaderModule, const
     VkAllocationCallbacks *pAllocator);
+typedef void (VKAPI_CALL *PFN_vkDestroySurfaceKHR)(VkInstance instance, VkSurfaceKHR surface, const
+    VkAllocationCallbacks *pAllocator);
+typedef void (VKAPI_CALL *PFN_vkDestroySwapchainKHR)(VkDevice device, VkSwapchainKHR swapchain, const
+    VkAllocationCallbacks *pAllocator);
+typedef VkResult (VKAPI_CALL *PFN_vkEndCommandBuffer)(VkCommandBuffer commandBuffer);
+typedef VkResult (VKAPI_CALL *PFN_vkEnumerateDeviceExtensionProperties)(VkPhysicalDevice physicalDevice, const char
+    *pLayerName, uint32_t *pPropertyCount, VkExtensionProperties *pProperties);
 typedef void (VKAPI_CALL *PFN_vkFreeMemory)(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks
     *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkGetBufferMemoryRequirements)(VkDevice device, VkBuffer buffer, VkMemoryRequirements
     *pMemoryRequirements);
+typedef void (VKAPI_CALL *PFN_vkGetDeviceQueue)(VkDevice device, uint32_t queueFamilyIndex, uint32_t queueIndex,
+    VkQueue *pQueue);
+typedef void (VKAPI_CALL *PFN_vkGetDeviceQueue2)(VkDevice device, const VkDeviceQueueInfo2 *pQueueInfo, VkQueue
+    *pQueue);
 typedef VkResult (VKAPI_CALL *PFN_vkGetFenceStatus)(VkDevice device, VkFence fence);
 typedef void (VKAPI_CALL *PFN_vkGetImageMemoryRequirements)(VkDevice device, VkImage image, VkMemoryRequirements
     *pMemoryRequirements);
+typedef void (VKAPI_CALL *PFN_vkGetPhysicalDeviceFormatProperties)(VkPhysicalDevice physicalDevice, VkFormat
+    format, VkFormatProperties *pFormatProperties);
 typedef void (VKAPI_CALL *PFN_vkGetPhysicalDeviceMemoryProperties)(VkPhysicalDevice physicalDevice,
     VkPhysicalDeviceMemoryProperties *pMemoryProperties);
 typedef void (VKAPI_CALL *PFN_vkGetPhysicalDeviceProperties)(VkPhysicalDevice physicalDevice,
     VkPhysicalDeviceProperties *pProperties);
 typedef void (VKAPI_CALL *PFN_vkGetPhysicalDeviceQueueFamilyProperties)(VkPhysicalDevice physicalDevice, uint32_t
     *pQueueFamilyPropertyCount, VkQueueFamilyProperties *pQueueFamilyProperties);
+typedef VkResult (VKAPI_CALL *PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(VkPhysicalDevice physicalDevice,
+    VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR *pSurfaceCapabilities);
+typedef VkResult (VKAPI_CALL *PFN_vkGetSwapchainImagesKHR)(VkDevice device, VkSwapchainKHR swapchain, uint32_t
+    *pSwapchainImageCount, VkImage *pSwapchainImages);
 typedef VkResult (VKAPI_CALL *PFN_vkInvalidateMappedMemoryRanges)(VkDevice device, uint32_t memoryRangeCount, const
     VkMappedMemoryRange *pMemoryRanges);
 typedef VkResult (VKAPI_CALL *PFN_vkMapMemory)(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset,
     VkDeviceSize size, VkMemoryMapFlags flags, void **ppData);
+typedef VkResult (VKAPI_CALL *PFN_vkQueuePresentKHR)(VkQueue queue, const VkPresentInfoKHR *pPresentInfo);
+typedef VkResult (VKAPI_CALL *PFN_vkQueueSubmit)(VkQueue queue, uint32_t submitCount, const VkSubmitInfo *pSubmits,
+    VkFence fence);
 typedef VkResult (VKAPI_CALL *PFN_vkResetFences)(VkDevice device, uint32_t fenceCount, const VkFence *pFences);
 typedef void (VKAPI_CALL *PFN_vkUpdateDescriptorSets)(VkDevice device, uint32_t descriptorWriteCount, const
     VkWriteDescriptorSet *pDescriptorWrites, uint32_t descriptorCopyCount, const VkCopyDescriptorSet

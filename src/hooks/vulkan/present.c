@@ -1,0 +1,143 @@
+/* Puts the capture between the game's rendering and its present, and keeps presenting threads apart. */
+#include "hooks/vulkan/lane.h"
+
+#include "os/os.h"
+
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
+enum {
+    MAX_WAIT_SEMAPHORES = 64,
+    PATIENCE_MS = 5000 /* longer than a driver lets a GPU hang before it declares the device lost */
+};
+
+/* Pictures have one caller at a time. This turn covers that, `cam` and every lane. A present that finds it taken
+ * goes by uncaptured; only making and destroying wait for it. */
+static atomic_bool turn_taken;
+static crashcam *cam;
+static bool tried_to_join;
+
+static bool try_turn(void)
+{
+    return !atomic_exchange(&turn_taken, true);
+}
+
+static void await_turn(void)
+{
+    while (!try_turn()) {
+        os_sleep_ms(1);
+    }
+}
+
+static void end_turn(void)
+{
+    turn_taken = false;
+}
+
+/* The loader unloads a layer with its instance, but the recording lasts as long as the process. */
+static void stay_loaded(void)
+{
+#ifdef _WIN32
+    HMODULE module;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                       (const wchar_t *)&cam, &module);
+#endif
+}
+
+bool layer_join(void)
+{
+    await_turn();
+    if (!tried_to_join) {
+        tried_to_join = true;
+        stay_loaded();
+        crashcam_start(&(crashcam_options){.struct_size = sizeof(crashcam_options), .passive = 1}, &cam);
+    }
+    bool joined = cam != NULL;
+    end_turn();
+    return joined;
+}
+
+bool layer_finish_work(layer_device *device)
+{
+    bool finished = true;
+    await_turn();
+    for (const layer_lane *lane = device->lanes; lane; lane = lane->next) {
+        finished &= crashcam_vulkan_flush(lane->vulkan, PATIENCE_MS) != CRASHCAM_ERROR_TIMEOUT;
+    }
+    end_turn();
+    return finished;
+}
+
+void layer_close_lanes(layer_device *device)
+{
+    await_turn();
+    while (device->lanes) {
+        layer_lane *lane = device->lanes;
+        device->lanes = lane->next;
+        lane_close(device, lane, PATIENCE_MS);
+    }
+    end_turn();
+}
+
+/* Our work takes over the semaphores that the present waits for, and gives it one of ours in their place. */
+static bool capture_image(const layer_device *device, layer_lane *lane, VkQueue queue,
+                          const layer_swapchain *swapchain, uint32_t index, VkPresentInfoKHR *present)
+{
+    VkPipelineStageFlags stages[MAX_WAIT_SEMAPHORES];
+    for (uint32_t i = 0; i < present->waitSemaphoreCount; i++) {
+        stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    }
+    VkSubmitInfo order = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                          .waitSemaphoreCount = present->waitSemaphoreCount,
+                          .pWaitSemaphores = present->pWaitSemaphores,
+                          .pWaitDstStageMask = stages,
+                          .signalSemaphoreCount = 1,
+                          .pSignalSemaphores = &swapchain->captured[index]};
+    crashcam_vulkan_picture picture = swapchain->picture;
+    picture.image = swapchain->images[index];
+    if (!lane_capture(device, lane, queue, picture, order)) {
+        return false;
+    }
+    present->waitSemaphoreCount = 1;
+    present->pWaitSemaphores = &swapchain->captured[index];
+    return true;
+}
+
+/* The lane that was given work, if any. */
+static layer_lane *capture_images(layer_device *device, VkQueue queue, VkPresentInfoKHR *present)
+{
+    const layer_queue *known = cam ? records_find(RECORD_QUEUE, device, (uintptr_t)queue) : NULL;
+    layer_lane *lane = known ? lane_for(device, known->family, cam) : NULL;
+    bool submitted = false;
+    for (uint32_t i = 0; i < present->swapchainCount; i++) {
+        const layer_swapchain *swapchain =
+            records_find(RECORD_SWAPCHAIN, device, (uint64_t)present->pSwapchains[i]);
+        uint32_t index = present->pImageIndices[i];
+        if (lane && swapchain && index < swapchain->image_count &&
+            present->waitSemaphoreCount <= MAX_WAIT_SEMAPHORES) {
+            submitted |= capture_image(device, lane, queue, swapchain, index, present);
+        } else {
+            crashcam_heartbeat(cam);
+        }
+    }
+    return submitted ? lane : NULL;
+}
+
+VkResult VKAPI_CALL layer_present(VkQueue queue, const VkPresentInfoKHR *info)
+{
+    layer_device *device = layer_device_of(queue);
+    VkPresentInfoKHR present = *info;
+    const layer_lane *busy = NULL;
+    if (try_turn()) {
+        busy = capture_images(device, queue, &present);
+        end_turn();
+    }
+    VkResult result = device->vkQueuePresentKHR(queue, &present);
+    /* A present that blocks often outlasts the capture, and this may be the last frame that the game shows. */
+    if (busy && try_turn()) {
+        crashcam_vulkan_flush(busy->vulkan, 0);
+        end_turn();
+    }
+    return result;
+}

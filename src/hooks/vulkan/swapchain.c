@@ -1,0 +1,134 @@
+/* Makes the game's swapchains readable, and keeps what a capture needs to know about them. */
+#include "hooks/vulkan/layer.h"
+
+#include <stdlib.h>
+
+static uint32_t color_space_of(VkColorSpaceKHR space)
+{
+    switch (space) {
+    case VK_COLOR_SPACE_SRGB_NONLINEAR_KHR:
+    case VK_COLOR_SPACE_EXTENDED_SRGB_NONLINEAR_EXT:
+        return CRASHCAM_COLOR_SPACE_SRGB;
+    case VK_COLOR_SPACE_EXTENDED_SRGB_LINEAR_EXT:
+    case VK_COLOR_SPACE_BT709_LINEAR_EXT:
+        return CRASHCAM_COLOR_SPACE_SCRGB;
+    case VK_COLOR_SPACE_HDR10_ST2084_EXT:
+        return CRASHCAM_COLOR_SPACE_PQ;
+    default:
+        return CRASHCAM_COLOR_SPACE_DEFAULT;
+    }
+}
+
+/* Protected images may not be read. A shared image is in another layout, and is never acquired again. */
+static bool is_off_limits(const VkSwapchainCreateInfoKHR *info)
+{
+    return (info->flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR) ||
+           info->presentMode == VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR ||
+           info->presentMode == VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR;
+}
+
+/* The ways of reading that both the surface and the format allow. */
+static VkImageUsageFlags usage_to_add(const layer_device *device, const VkSwapchainCreateInfoKHR *info)
+{
+    const layer_instance *instance = device->instance;
+    VkSurfaceCapabilitiesKHR surface;
+    VkFormatProperties format;
+    if (is_off_limits(info) || instance->vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device->physical, info->surface,
+                                                                                   &surface) != VK_SUCCESS) {
+        return 0;
+    }
+    instance->vkGetPhysicalDeviceFormatProperties(device->physical, info->imageFormat, &format);
+    VkImageUsageFlags wanted = VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    if (format.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT) {
+        wanted |= VK_IMAGE_USAGE_SAMPLED_BIT;
+    }
+    return wanted & surface.supportedUsageFlags;
+}
+
+static void free_swapchain(const layer_device *device, layer_swapchain *swapchain)
+{
+    for (uint32_t i = 0; i < swapchain->image_count; i++) {
+        device->vkDestroySemaphore(device->handle, swapchain->captured[i], NULL);
+    }
+    free(swapchain);
+}
+
+static bool learn_images(const layer_device *device, VkSwapchainKHR handle, layer_swapchain *swapchain)
+{
+    uint32_t count = 0;
+    if (device->vkGetSwapchainImagesKHR(device->handle, handle, &count, NULL) != VK_SUCCESS ||
+        count > LAYER_MAX_IMAGES ||
+        device->vkGetSwapchainImagesKHR(device->handle, handle, &count, swapchain->images) != VK_SUCCESS) {
+        return false;
+    }
+    VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    for (uint32_t i = 0; i < count; i++) {
+        if (device->vkCreateSemaphore(device->handle, &info, NULL, &swapchain->captured[i]) != VK_SUCCESS) {
+            return false;
+        }
+        swapchain->image_count++;
+    }
+    return true;
+}
+
+static void follow(const layer_device *device, VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR *info)
+{
+    layer_swapchain *swapchain = calloc(1, sizeof *swapchain);
+    if (!swapchain) {
+        return;
+    }
+    if (!learn_images(device, handle, swapchain)) {
+        free_swapchain(device, swapchain);
+        return;
+    }
+    layer_window window = layer_window_of(device->instance, info->surface);
+    /* Given no usage, the library refuses the picture and tells the report why. */
+    swapchain->picture = (crashcam_vulkan_picture){.struct_size = sizeof swapchain->picture,
+                                                   .format = info->imageFormat,
+                                                   .window = window.id,
+                                                   .window_kind = window.kind,
+                                                   .color_space = color_space_of(info->imageColorSpace),
+                                                   .width = info->imageExtent.width,
+                                                   .height = info->imageExtent.height,
+                                                   .layout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
+                                                   .usage = is_off_limits(info) ? 0 : info->imageUsage};
+    records_add(swapchain, RECORD_SWAPCHAIN, device, (uint64_t)handle);
+}
+
+VkResult VKAPI_CALL layer_create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
+                                           const VkAllocationCallbacks *allocator, VkSwapchainKHR *swapchain)
+{
+    const layer_device *device = layer_device_of(handle);
+    if (!layer_join()) {
+        return device->vkCreateSwapchainKHR(handle, info, allocator, swapchain);
+    }
+    VkSwapchainCreateInfoKHR changed = *info;
+    changed.imageUsage |= usage_to_add(device, info);
+    VkResult result = device->vkCreateSwapchainKHR(handle, &changed, allocator, swapchain);
+    if (result != VK_SUCCESS && changed.imageUsage != info->imageUsage) {
+        /* The game must not fail for our sake. The first try has retired the old swapchain all the same. */
+        changed.imageUsage = info->imageUsage;
+        changed.oldSwapchain = VK_NULL_HANDLE;
+        result = device->vkCreateSwapchainKHR(handle, &changed, allocator, swapchain);
+    }
+    if (result == VK_SUCCESS) {
+        follow(device, *swapchain, &changed);
+    }
+    return result;
+}
+
+void VKAPI_CALL layer_destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchain,
+                                        const VkAllocationCallbacks *allocator)
+{
+    layer_device *device = layer_device_of(handle);
+    layer_swapchain *known = records_take(RECORD_SWAPCHAIN, device, (uint64_t)swapchain);
+    /* The game has waited for its own use of the images, but cannot know of ours. */
+    bool finished = known && layer_finish_work(device);
+    device->vkDestroySwapchainKHR(handle, swapchain, allocator);
+    if (finished) {
+        free_swapchain(device, known);
+    } else {
+        /* The semaphores of a hung queue are better leaked than destroyed under it. */
+        free(known);
+    }
+}
