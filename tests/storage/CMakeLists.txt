@@ -1,0 +1,20 @@
+if(NOT CRASHCAM_RECORDER)
+  return()
+endif()
+
+add_library(storage_rig STATIC demux.c rig.c)
+target_include_directories(storage_rig PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(storage_rig PUBLIC crashcam_core)
+
+foreach(name clip mp4 race ring)
+  crashcam_add_unit_test(storage_${name} ${name}_test.c)
+  target_link_libraries(storage_${name} PRIVATE storage_rig)
+endforeach()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(${PROJECT_SOURCE_DIR}/cmake/Faults.cmake)
+  foreach(name limits)
+    crashcam_add_fault_test(storage_${name} ${name}_test.c)
+    target_link_libraries(storage_${name} PRIVATE storage_rig)
+  endforeach()
+endif()
