@@ -51,7 +51,7 @@ static attempt_result after_full_disk(cut *k, uint64_t room_bytes, const problem
     if (room_bytes >= k->layout.bytes || k->disk_refusals++ > 0) {
         room_bytes = (room_bytes < k->layout.bytes ? room_bytes : k->layout.bytes) / 4 * 3;
     }
-    k->wish_bytes = room_bytes > k->request->spare_bytes ? room_bytes - k->request->spare_bytes : 0;
+    k->wish_bytes = room_bytes;
     return ATTEMPT_AGAIN;
 }
 

@@ -8,10 +8,9 @@
 #define CLIP_LONGEST_FRAME_NS (2 * NS_PER_SECOND)
 
 typedef struct clip_request {
-    int64_t cut_ns;       /* the last frame lasts until then; later records are left out */
-    int64_t earliest_ns;  /* earlier records are left out: they were discarded */
-    uint64_t max_bytes;   /* of the whole file; 0: no cap */
-    uint64_t spare_bytes; /* if the disk fills, the room to leave for what the caller writes next */
+    int64_t cut_ns;      /* the last frame lasts until then; later records are left out */
+    int64_t earliest_ns; /* earlier records are left out: they were discarded */
+    uint64_t max_bytes;  /* of the whole file; 0: no cap */
     uint32_t window_ms;
     uint32_t width, height;
     bool fragmented;

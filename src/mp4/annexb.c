@@ -7,8 +7,7 @@
 
 enum { START_CODE_BYTES = 3 };
 
-/* The offset just past the next 00 00 01 that starts at or after `from`; 0 if there is none. */
-static size_t past_start_code(const uint8_t *data, size_t size, size_t from)
+size_t annexb_past_start_code(const uint8_t *data, size_t size, size_t from)
 {
     for (size_t at = from + 2; at < size; at++) {
         const uint8_t *one = memchr(data + at, 1, size - at);
@@ -33,8 +32,8 @@ size_t annexb_to_avcc(const uint8_t *data, size_t size, uint8_t *out, annexb_fac
 {
     box_writer w = {.data = out};
     uint32_t types = 0;
-    for (size_t start = past_start_code(data, size, 0), next; start != 0; start = next) {
-        next = past_start_code(data, size, start);
+    for (size_t start = annexb_past_start_code(data, size, 0), next; start != 0; start = next) {
+        next = annexb_past_start_code(data, size, start);
         size_t end = next ? next - START_CODE_BYTES : size;
         /* No unit ends in zero: those are padding, or the front of a four-byte start code. */
         while (end > start && data[end - 1] == 0) {

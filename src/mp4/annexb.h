@@ -12,6 +12,9 @@ typedef struct annexb_facts {
     bool has_parameter_sets; /* both an SPS and a PPS */
 } annexb_facts;
 
+/* The offset just past the next 00 00 01 that starts at or after `from`; 0 if there is none. */
+size_t annexb_past_start_code(const uint8_t *data, size_t size, size_t from);
+
 /* The most bytes that annexb_to_avcc writes for `size` bytes of input. */
 size_t annexb_avcc_bound(size_t size);
 

@@ -106,7 +106,8 @@ static void clip_holds_the_window_in_true_time_with_stalls_shortened(void)
 static bool is_silence(const demuxed *d, uint32_t slot)
 {
     const demuxed_sample *sample = &d->sound.samples[slot];
-    return sample->size == sizeof layout_silence && !memcmp(d->file + sample->offset, layout_silence, sample->size);
+    return sample->size == sizeof layout_silence &&
+           !memcmp(d->file + sample->offset, layout_silence, sample->size);
 }
 
 static void check_sound(const story *s, const demuxed *d, uint32_t first)
@@ -118,12 +119,14 @@ static void check_sound(const story *s, const demuxed *d, uint32_t first)
         while (frame + 1 < d->video.count && d->video.samples[frame + 1].offset < sample->offset) {
             frame++;
         }
-        CHECK_THAT(llabs(demux_ns(&d->video, frame) - demux_ns(&d->sound, slot)) < 3 * NS_PER_SECOND, "interleaving");
+        CHECK_THAT(llabs(demux_ns(&d->video, frame) - demux_ns(&d->sound, slot)) < 3 * NS_PER_SECOND,
+                   "interleaving");
         if (!is_silence(d, slot)) {
             int64_t time_ns = rig_sound_time_ns(d->file + sample->offset, sample->size);
             CHECK(expected_time(s, first, time_ns, &at_ns) || slot == 0);
             CHECK(time_ns > before_ns && llabs(demux_ns(&d->sound, slot) - at_ns) < RIG_PACKETS_NS(1));
-            CHECK_THAT(time_ns - before_ns != RIG_PACKETS_NS(1) || !is_silence(d, slot - 1), "unbroken sound is torn");
+            CHECK_THAT(time_ns - before_ns != RIG_PACKETS_NS(1) || !is_silence(d, slot - 1),
+                       "unbroken sound is torn");
             before_ns = time_ns;
             heard++;
         }

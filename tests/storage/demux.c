@@ -59,7 +59,8 @@ static demuxed_sample *add_sample(demuxed_track *track, uint32_t size, uint32_t 
 
 static void read_chunks(demuxed_track *track, box stbl)
 {
-    box wide = child(stbl, "co64", 0), offsets = wide.body ? wide : first(stbl, "stco"), stsc = first(stbl, "stsc");
+    box wide = child(stbl, "co64", 0), offsets = wide.body ? wide : first(stbl, "stco"),
+        stsc = first(stbl, "stsc");
     uint32_t sample = 0;
     for (uint32_t chunk = 0, entry = 0; chunk < word(offsets, 1); chunk++) {
         entry += entry + 1 < word(stsc, 1) && word(stsc, 2 + 3 * (entry + 1)) == chunk + 1;

@@ -36,8 +36,8 @@ static void full_disk_drops_the_oldest_footage_or_names_the_true_error(void)
         clip_result result = clip_write(g.r, &request, g.clip_path, false, &c, &g.why);
         limit_files(RLIM_INFINITY);
         if (room < 21000) {
-            CHECK(result == CLIP_FAILED && !c && !rig_exists(g.clip_path));
             CHECK_THAT(os_last_error() == EFBIG && strstr(g.why.text, strerror(EFBIG)), "%s", g.why.text);
+            CHECK(result == CLIP_FAILED && !c && !rig_exists(g.clip_path));
             continue;
         }
         CHECK_THAT(result == CLIP_WRITTEN, "%s", g.why.text);

@@ -11,7 +11,7 @@
 #define RIG_LARGEST_FRAME (512 * 1024)
 #define RIG_PACKET_BYTES 40
 /* When packet `number` of unbroken sound starts. */
-#define RIG_PACKETS_NS(number) ((int64_t)(number) * 1024 * NS_PER_SECOND / 48000)
+#define RIG_PACKETS_NS(number) ((int64_t)(number)*1024 * NS_PER_SECOND / 48000)
 
 typedef struct rig {
     char directory[OS_PATH_SIZE], ring_path[OS_PATH_SIZE], clip_path[OS_PATH_SIZE];

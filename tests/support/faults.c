@@ -286,7 +286,8 @@ static unsigned run_pass(pass p, void (*scenario)(void *user), void *user)
         scenario(user);
         CHECK_THAT(!plan.armed_in, "the scenario did not call faults_end");
         holdings after = take_stock();
-        CHECK_THAT(after.heap_bytes == before.heap_bytes, "%zu bytes leaked", after.heap_bytes - before.heap_bytes);
+        CHECK_THAT(after.heap_bytes == before.heap_bytes, "%zu bytes leaked",
+                   after.heap_bytes - before.heap_bytes);
         CHECK(after.descriptors == before.descriptors);
         CHECK(after.mappings == before.mappings);
         CHECK(after.threads == before.threads);
