@@ -21,7 +21,6 @@ typedef struct crashcam_reports_options {
     const char *directory;     /* required, as in crashcam_options; one that does not exist has no reports */
     const char *sentry_dsn;    /* for reports that were made without one; the others keep their own */
     const char *recorder_path; /* as in crashcam_options */
-    const void *reserved_2;    /* null */
 } crashcam_reports_options;
 
 /* Later versions add values. */

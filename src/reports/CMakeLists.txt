@@ -1,1 +1,1 @@
-target_sources(crashcam_game PRIVATE delivery.c summary.c)
+target_sources(crashcam_game PRIVATE delivery.c reports.c summary.c)

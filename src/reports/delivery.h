@@ -4,6 +4,7 @@
 #define CRASHCAM_REPORTS_DELIVERY_H
 
 #include "channel/dsn.h"
+#include "crashcam_reports.h"
 #include "os/files.h"
 
 /* A report travels as two envelopes, and each has a fate of its own. */
@@ -31,14 +32,13 @@ typedef struct delivery {
     uint32_t attempts;           /* requests begun */
 } delivery;
 
-/* The values of CRASHCAM_REPORT_* in crashcam_reports.h. */
 typedef enum delivery_state {
-    DELIVERY_LOCAL,
-    DELIVERY_HELD,
-    DELIVERY_QUEUED,
-    DELIVERY_SENT,
-    DELIVERY_REFUSED,
-    DELIVERY_UNKNOWN /* the state file is damaged, or from a later version */
+    DELIVERY_LOCAL = CRASHCAM_REPORT_LOCAL,
+    DELIVERY_HELD = CRASHCAM_REPORT_HELD,
+    DELIVERY_QUEUED = CRASHCAM_REPORT_QUEUED,
+    DELIVERY_SENT = CRASHCAM_REPORT_SENT,
+    DELIVERY_REFUSED = CRASHCAM_REPORT_REFUSED,
+    DELIVERY_UNKNOWN = CRASHCAM_REPORT_UNKNOWN /* the state file is damaged, or from a later version */
 } delivery_state;
 
 delivery_state delivery_state_of(const delivery *d);

@@ -9,3 +9,13 @@ if(CRASHCAM_RECORDER)
   crashcam_add_fuzzer(fuzz_rate_limits fuzz_rate_limits.c)
   target_compile_definitions(test_rate_limits PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 endif()
+
+crashcam_add_unit_test(test_reports_structs test_reports_structs.c)
+crashcam_add_test_program(reports_tool reports_tool.c)
+
+# No distribution packages sentry-native: point CMAKE_PREFIX_PATH at an installation to test crashcam_sentry.h.
+find_package(sentry CONFIG QUIET)
+if(sentry_FOUND)
+  crashcam_add_test_program(sdk_game sdk_game.c)
+  target_link_libraries(sdk_game PRIVATE test_game sentry::sentry)
+endif()

@@ -13,7 +13,8 @@ static inline char *fuzz_text(const uint8_t *data, size_t size)
     return text;
 }
 
-static inline void fuzz_add_texts(void (*add)(const void *data, size_t size), const char *const *texts, size_t count)
+static inline void fuzz_add_texts(void (*add)(const void *data, size_t size), const char *const *texts,
+                                  size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         add(texts[i], strlen(texts[i]));

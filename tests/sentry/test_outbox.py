@@ -197,7 +197,8 @@ def test_two_uploaders_at_once_send_each_report_once(sentry, out):
     for process in uploaders:
         process.communicate()
         assert process.returncode == 0
-    events = [request.event["contexts"]["replay"]["replay_id"] for request in sentry.accepted if "event" in request.types]
+    events = [request.event["contexts"]["replay"]["replay_id"]
+              for request in sentry.accepted if "event" in request.types]
     replays = [request.header["event_id"] for request in sentry.accepted if request.types == ["replay_video"]]
     assert sorted(events) == sorted(replays) == sorted(map(id_of, folders))
 
