@@ -51,7 +51,7 @@ static const char *read_word(const char *text, char out[DSN_SIZE])
     return text + length;
 }
 
-static const char *read_credentials(const char *text, dsn *out)
+static const char *read_credentials(const char *text, dsn_parts *out)
 {
     text = read_word(text, out->key);
     text = read_word(text + (*text == ':'), out->secret);
@@ -82,7 +82,7 @@ static const char *read_port(const char *text)
     return port >= 1 && port <= HIGHEST_PORT ? end : NULL;
 }
 
-bool dsn_parse(const char *text, dsn *out, problem *why)
+bool dsn_parse(const char *text, dsn_parts *out, problem *why)
 {
     if (!trim(text ? text : "", out->text, why)) {
         return false;
@@ -116,6 +116,6 @@ bool dsn_parse(const char *text, dsn *out, problem *why)
 
 bool dsn_check(const char *text, problem *why)
 {
-    dsn parsed;
+    dsn_parts parsed;
     return dsn_parse(text, &parsed, why);
 }

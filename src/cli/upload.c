@@ -95,7 +95,7 @@ static void sum_up(const outbox_order *order, const outbox_tally *tally)
 int command_upload(int count, char **arguments)
 {
     progress line = {0};
-    dsn target = {0};
+    dsn_parts target = {0};
     outbox_listener listener = {
         .user = &line, .on_message = show_message, .on_progress = os_stderr_is_terminal() ? show_progress : NULL};
     outbox_order order = {

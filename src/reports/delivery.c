@@ -149,7 +149,7 @@ os_file *delivery_lock(const char *folder)
     return lock;
 }
 
-bool delivery_release(delivery *d, const dsn *target, problem *why)
+bool delivery_release(delivery *d, const dsn_parts *target, problem *why)
 {
     /* An event and its replay must reach the same project, so only a report of which nothing went can move. */
     bool free_to_move = !d->dsn[0] || (delivery_state_of(d) == DELIVERY_REFUSED && !any_part(d, FATE_SENT));

@@ -59,6 +59,6 @@ void delivery_last_error(const delivery *d, char *out, size_t size);
 
 /* Someone asked for this very report to be sent: opens the gate, and lets refused parts wait again. `target` is
  * for a report that has no DSN or was refused, and may be null. Fails if the report is meant for another. */
-bool delivery_release(delivery *d, const dsn *target, problem *why);
+bool delivery_release(delivery *d, const dsn_parts *target, problem *why);
 
 #endif

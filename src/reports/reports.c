@@ -16,7 +16,7 @@
 
 struct crashcam_reports {
     report_list list;
-    dsn fallback;                     /* its text is empty if there is none */
+    dsn_parts fallback;               /* its text is empty if there is none */
     char recorder_path[OS_PATH_SIZE]; /* absolute, or empty */
 };
 

@@ -21,7 +21,7 @@ static delivery_gate gate_for(const recording *rec, const report_request *reques
 
 bool outbox_enter(const char *folder, const recording *rec, const report_request *request, problem *why)
 {
-    dsn target;
+    dsn_parts target;
     /* A DSN is checked at the start; one that a damaged ring has spoilt must not cost the report. */
     if (!dsn_parse(rec->settings.sentry_dsn, &target, NULL)) {
         return true;

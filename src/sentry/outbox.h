@@ -38,8 +38,8 @@ void outbox_send_queued(const char *directory, const outbox_listener *listener);
 
 typedef struct outbox_order {
     const char *directory;
-    const dsn *target;   /* for reports that were made without a DSN; may be null */
-    uint32_t silence_ms; /* as in http_request */
+    const dsn_parts *target; /* for reports that were made without a DSN; may be null */
+    uint32_t silence_ms;     /* as in http_request */
     const outbox_listener *listener;
 } outbox_order;
 

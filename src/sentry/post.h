@@ -15,7 +15,7 @@ typedef enum post_result {
 } post_result;
 
 typedef struct post {
-    const dsn *target;
+    const dsn_parts *target;
     const body *envelope;
     const char *what; /* "event" or "replay" */
     const outbox_listener *listener;

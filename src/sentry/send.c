@@ -8,7 +8,7 @@ typedef struct sending {
     const outbox_order *order;
     const char *folder;
     delivery *delivery;
-    dsn target;
+    dsn_parts target;
     envelope_source source;
     rate_limits limits;
     bool halted, unreachable;

@@ -12,8 +12,8 @@ static void check_plain(const char *text, const char *forbidden)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = fuzz_text(data, size);
-    dsn first;
-    dsn second;
+    dsn_parts first;
+    dsn_parts second;
     problem why = {""};
     if (dsn_parse(text, &first, &why)) {
         check_plain(first.url, "@?#\\\"");

@@ -11,7 +11,7 @@ static void dsn_gives_its_endpoint_and_keys(void)
         {"http://abc@[::1]:65535/007", "http://[::1]:65535/api/007/envelope/", "abc", ""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        dsn d;
+        dsn_parts d;
         problem why;
         CHECK_THAT(dsn_parse(cases[i][0], &d, &why), "%s: %s", cases[i][0], why.text);
         CHECK_THAT(strcmp(d.url, cases[i][1]) == 0, "%s", d.url);
@@ -54,7 +54,7 @@ static void longest_dsn_fits_and_one_more_byte_is_refused(void)
 {
     char text[DSN_SIZE + 1];
     text_format(text, sizeof text, "http://k@h/%0*d", DSN_SIZE, 1);
-    dsn d;
+    dsn_parts d;
     problem why;
     CHECK(!dsn_parse(text, &d, &why) && strstr(why.text, "too long"));
     text[DSN_SIZE - 1] = '\0';
