@@ -1,0 +1,10 @@
+crashcam_add_test_program(sound_game sound_game.c)
+target_link_libraries(sound_game PRIVATE test_game)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  crashcam_add_test_program(realtime_game realtime_game.c)
+  target_link_libraries(realtime_game PRIVATE test_game)
+  foreach(function malloc calloc realloc free pthread_mutex_lock sched_yield)
+    target_link_options(realtime_game PRIVATE LINKER:--wrap=${function})
+  endforeach()
+endif()
