@@ -58,7 +58,7 @@ static void submit_block(speaker *s, int64_t elapsed_ns, uint32_t block_ms)
         }
     }
     audio.data = samples;
-    CHECK(crashcam_submit_audio(s->game->cam, &audio) >= CRASHCAM_OK);
+    CHECK(crashcam_submit_audio(s->game->cam, &audio) == CRASHCAM_OK);
     free(samples);
 }
 
