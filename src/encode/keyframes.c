@@ -2,6 +2,7 @@
 #include "encode/keyframes.h"
 
 #include "encode/av.h"
+#include "mp4/annexb.h"
 #include "mp4/nal.h"
 
 #include <libavutil/opt.h>
@@ -10,17 +11,6 @@
 
 enum { START_CODE_BYTES = 3, BOTH_SETS = 1 << NAL_SPS | 1 << NAL_PPS };
 
-/* The offset of the next start code that has a unit after it, or `size`. */
-static size_t find_unit(const uint8_t *data, size_t size, size_t at)
-{
-    for (; at + START_CODE_BYTES < size; at++) {
-        if (data[at] == 0 && data[at + 1] == 0 && data[at + 2] == 1) {
-            return at;
-        }
-    }
-    return size;
-}
-
 /* Reads only as far as the first slice, and remembers the sets if both come before it. */
 static packet_kind read_head(keyframes *k, const uint8_t *data, size_t size, bool *has_sets)
 {
@@ -28,19 +18,20 @@ static packet_kind read_head(keyframes *k, const uint8_t *data, size_t size, boo
     size_t sets_bytes = 1; /* the zero that makes the first start code a long one */
     unsigned seen = 0;
     packet_kind kind = PACKET_NO_PICTURE;
-    for (size_t at = find_unit(data, size, 0); at < size;) {
-        int type = NAL_TYPE(data[at + START_CODE_BYTES]);
+    for (size_t at = annexb_past_start_code(data, size, 0); at != 0 && at < size;) {
+        int type = NAL_TYPE(data[at]);
         if (type == NAL_SLICE || type == NAL_IDR) {
             kind = type == NAL_SLICE ? PACKET_PICTURE : PACKET_KEYFRAME;
             break;
         }
-        size_t end = find_unit(data, size, at + START_CODE_BYTES);
-        if ((type == NAL_SPS || type == NAL_PPS) && end - at <= sizeof sets - sets_bytes) {
-            memcpy(sets + sets_bytes, data + at, end - at);
-            sets_bytes += end - at;
+        size_t next = annexb_past_start_code(data, size, at);
+        size_t bytes = (next ? next : size + START_CODE_BYTES) - at; /* with its own start code */
+        if ((type == NAL_SPS || type == NAL_PPS) && bytes <= sizeof sets - sets_bytes) {
+            memcpy(sets + sets_bytes, data + at - START_CODE_BYTES, bytes);
+            sets_bytes += bytes;
             seen |= 1u << type;
         }
-        at = end;
+        at = next;
     }
     *has_sets = seen == BOTH_SETS;
     if (*has_sets) {

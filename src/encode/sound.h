@@ -26,7 +26,7 @@ void sound_close(sound_encoder *encoder); /* accepts null */
 
 /* Follows drift, gaps and changes of format. */
 bool sound_encode(sound_encoder *encoder, const sound_block *block, problem *why);
-/* Gets out the samples still held. Encoding can go on afterwards, at the price of a seam. */
+/* Gets out the samples still held. Encoding can go on afterwards, at the price of a seam of about 40 ms. */
 void sound_drain(sound_encoder *encoder);
 /* Forgets the samples still held. */
 void sound_restart(sound_encoder *encoder);

@@ -26,10 +26,10 @@ bool sound_clock_admit(sound_clock *clock, sound_claim block, int64_t length)
         *clock = (sound_clock){.running = true, .origin = block.time - block.position, .lag_time = block.time};
         clock->call_time = clock->call_end = block.time;
     }
-    /* A long call, of up to a second, arrives as blocks whose times follow exactly. */
+    /* A long call, of up to a second, arrives as blocks whose times follow, but for rounding. */
     int64_t previous_length = clock->call_end - clock->call_time;
     bool same_call =
-        llabs(block.time - clock->call_end) <= 1 && previous_length > 0 && previous_length < SOUND_RATE;
+        llabs(block.time - clock->call_end) <= 2 && previous_length > 0 && previous_length < SOUND_RATE;
     if (!same_call) {
         /* Of a burst of calls, only the first comes at the time of its sound. */
         clock->call_is_timely = llabs(block.time - clock->call_time) >= previous_length / 2;

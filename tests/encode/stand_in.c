@@ -66,7 +66,8 @@ const AVCodec *avcodec_find_encoder_by_name(const char *name)
     }
     char variable[80];
     snprintf(variable, sizeof variable, "STAND_IN_%s", name);
-    const char *wanted = getenv(variable) ? getenv(variable) : "";
+    const char *wanted = getenv(variable);
+    wanted = wanted ? wanted : "";
     if (strcmp(row_name, name) != 0 || strcmp(behaviour, wanted) != 0) {
         frames = 0;
     }

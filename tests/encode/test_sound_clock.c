@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define MS (SOUND_RATE / 1000)
+enum { MS = SOUND_RATE / 1000 };
 
 typedef struct simulation {
     int block_ms;

@@ -25,8 +25,8 @@ class Show:
     def __init__(self, clip):
         self.clip = clip
         assert [stream["codec_type"] for stream in clip.streams] == ["video", "audio"]
-        decoded = subprocess.run(["ffmpeg", "-v", "error", "-xerror", "-i", clip.path, "-map", "0:a", "-f", "f32le", "-"],
-                                 stdin=subprocess.DEVNULL, capture_output=True)
+        command = ["ffmpeg", "-v", "error", "-xerror", "-i", clip.path, "-map", "0:a", "-f", "f32le", "-"]
+        decoded = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
         assert (decoded.returncode, decoded.stderr) == (0, b"")
         assert float(clip.streams[1]["start_time"]) == 0
         self.samples = np.frombuffer(decoded.stdout, np.float32)[::2]
