@@ -104,7 +104,7 @@ output_result output_write(const layout *l, const footage *f, ring *r, const cha
     }
     os_file_close(o.file);
     free(o.buffer);
-    if (!written && o.file) {
+    if (!written) {
         os_remove_file(path);
     }
     os_set_last_error(error);

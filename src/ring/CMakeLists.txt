@@ -1,3 +1,3 @@
 if(CRASHCAM_RECORDER)
-  target_sources(crashcam_core PRIVATE format.c header.c lanes.c ring.c)
+  target_sources(crashcam_core PRIVATE checksum.c format.c header.c lanes.c ring.c)
 endif()

@@ -1,7 +1,6 @@
 /* Encodes and checks the heads of slots and records. */
 #include "ring/format.h"
 
-#include <libavutil/crc.h>
 #include <string.h>
 
 static const uint8_t magic[8] = {'C', 'C', 'A', 'M', 'R', 'I', 'N', 'G'};
@@ -25,11 +24,6 @@ static void put64(uint8_t *out, uint64_t value)
 static uint64_t get64(const uint8_t *in)
 {
     return ring_get32(in) | (uint64_t)ring_get32(in + 4) << 32;
-}
-
-uint32_t ring_checksum(uint32_t before, const void *data, size_t size)
-{
-    return size ? ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), ~before, data, size) : before;
 }
 
 uint64_t ring_lane_offset(const ring_shape *shape, int lane)

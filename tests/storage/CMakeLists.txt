@@ -11,9 +11,17 @@ foreach(name clip mp4 race ring)
   target_link_libraries(storage_${name} PRIVATE storage_rig)
 endforeach()
 
+foreach(name annexb ring)
+  crashcam_add_fuzzer(fuzz_${name} fuzz_${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE storage_rig)
+endforeach()
+
+crashcam_add_test_program(ring_tool ring_tool.c)
+target_link_libraries(ring_tool PRIVATE storage_rig test_game)
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   include(${PROJECT_SOURCE_DIR}/cmake/Faults.cmake)
-  foreach(name limits)
+  foreach(name faults limits)
     crashcam_add_fault_test(storage_${name} ${name}_test.c)
     target_link_libraries(storage_${name} PRIVATE storage_rig)
   endforeach()

@@ -2,6 +2,8 @@
 #include "ring/format.h"
 #include "storage/rig.h"
 
+#include <libavutil/crc.h>
+
 enum { MOST_RECORDS = 4096 };
 
 typedef struct listing {
@@ -54,6 +56,17 @@ static void poke(const rig *g, uint64_t offset, const void *data, size_t size)
     os_file *file = os_file_open(g->ring_path, OS_OPEN_UPDATE);
     CHECK(file && os_file_write(file, offset, data, size));
     os_file_close(file);
+}
+
+static void checksum_is_the_common_crc_32(void)
+{
+    uint8_t data[200];
+    rig_make_frame(data, 1, false, sizeof data);
+    for (size_t size = 0; size < 100; size++) {
+        uint32_t before = (uint32_t)(size * size * 77777);
+        CHECK(ring_checksum(before, data + size, size) ==
+              ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), ~before, data + size, size));
+    }
 }
 
 static void newest_records_survive_wraps_and_restarts(void)
@@ -300,6 +313,7 @@ static void record_too_large_is_refused_and_leaves_a_gap(void)
 
 int main(void)
 {
+    RUN(checksum_is_the_common_crc_32);
     RUN(newest_records_survive_wraps_and_restarts);
     RUN(chatty_lane_evicts_nothing_from_another);
     RUN(damage_costs_only_the_records_that_it_touches);
