@@ -90,6 +90,8 @@ bool delivery_parse(const char *text, delivery *out)
     char value[DSN_SIZE];
     read_value(text, "\nattempts ", value);
     out->attempts = (uint32_t)strtoul(value, NULL, 10);
+    read_value(text, "\nsetbacks ", value);
+    out->setbacks = (uint32_t)strtoul(value, NULL, 10);
     read_value(text, "\nevent-note ", value);
     delivery_set_note(out, PART_EVENT, value);
     read_value(text, "\nreplay-note ", value);
@@ -123,10 +125,12 @@ delivery_state delivery_read(const char *folder, delivery *out)
 bool delivery_write(const char *folder, const delivery *d, problem *why)
 {
     char text[LARGEST_STATE_BYTES];
-    text_format(text, sizeof text,
-                FIRST_LINE "dsn %s\ngate %s\nevent %s\nreplay %s\nattempts %lu\nevent-note %s\nreplay-note %s\n",
-                d->dsn, gate_names[d->gate], fate_names[d->fates[PART_EVENT]], fate_names[d->fates[PART_REPLAY]],
-                (unsigned long)d->attempts, d->notes[PART_EVENT], d->notes[PART_REPLAY]);
+    text_format(
+        text, sizeof text,
+        FIRST_LINE
+        "dsn %s\ngate %s\nevent %s\nreplay %s\nattempts %lu\nsetbacks %lu\nevent-note %s\nreplay-note %s\n",
+        d->dsn, gate_names[d->gate], fate_names[d->fates[PART_EVENT]], fate_names[d->fates[PART_REPLAY]],
+        (unsigned long)d->attempts, (unsigned long)d->setbacks, d->notes[PART_EVENT], d->notes[PART_REPLAY]);
     char path[OS_PATH_SIZE];
     char draft[OS_PATH_SIZE];
     bool written = path_join(path, sizeof path, folder, "sentry.state") &&
@@ -163,6 +167,7 @@ bool delivery_release(delivery *d, const dsn_parts *target, problem *why)
         return problem_set(why, "it is meant for another DSN: leave --dsn out to send it there");
     }
     d->gate = GATE_OPEN;
+    d->setbacks = 0;
     for (size_t part = 0; part < PART_COUNT; part++) {
         if (d->fates[part] == FATE_REFUSED) {
             d->fates[part] = FATE_WAITING;

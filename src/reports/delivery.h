@@ -30,6 +30,7 @@ typedef struct delivery {
     part_fate fates[PART_COUNT];
     char notes[PART_COUNT][256]; /* one line each: why it has not gone, or what was left out of it */
     uint32_t attempts;           /* requests begun */
+    uint32_t setbacks;           /* times that the report's own files could not be read */
 } delivery;
 
 typedef enum delivery_state {

@@ -18,7 +18,7 @@ bool envelope_source_open(envelope_source *source, const char *folder, problem *
     if (!settings_is_id(source->id) ||
         !summary_read_date(json_text_of(source->json, "time", ""), &source->time_ms)) {
         envelope_source_close(source);
-        return problem_set(why, "report.json is missing or damaged");
+        return problem_set(why, "report.json is damaged, or cannot be read");
     }
     return true;
 }
@@ -30,31 +30,50 @@ void envelope_source_close(envelope_source *source)
 }
 
 /* Reports get passed around, and one made by hand must not send some other file of whoever uploads it. */
-static bool stays_in_folder(const char *folder, const char *name, char path[OS_PATH_SIZE])
+static bool may_leave_folder(const char *name)
 {
-    if (name[0] == '/' || strchr(name, '\\') || text_starts_with(name, "../") || strstr(name, "/../") ||
-        !path_join(path, OS_PATH_SIZE, folder, name)) {
-        return false;
-    }
+    return name[0] == '/' || strchr(name, '\\') || text_starts_with(name, "../") || strstr(name, "/../");
+}
+
+static bool look_for_link(const char *folder, const char *path, bool *found)
+{
     char step[OS_PATH_SIZE];
     text_copy(step, sizeof step, path);
-    for (os_file_facts facts; strlen(step) > strlen(folder); path_to_parent(step)) {
-        if (!os_path_facts(step, &facts) || facts.is_link) {
+    for (os_file_facts facts; !*found && strlen(step) > strlen(folder); path_to_parent(step)) {
+        if (!os_path_facts(step, &facts)) {
             return false;
         }
+        *found = facts.is_link;
     }
     return true;
 }
 
-os_file *envelope_open_file(const envelope_source *source, const char *name, uint64_t *bytes)
+os_file *envelope_open_file(const envelope_source *source, const char *name, uint64_t *bytes, problem *setback)
 {
     char path[OS_PATH_SIZE];
-    os_file *file = stays_in_folder(source->folder, name, path) ? os_file_open(path, OS_OPEN_READ) : NULL;
-    if (file && !os_file_size(file, bytes)) {
-        os_file_close(file);
+    if (!name[0] || may_leave_folder(name) || !path_join(path, sizeof path, source->folder, name)) {
         return NULL;
     }
-    return file;
+    bool has_link = false;
+    os_file *file =
+        look_for_link(source->folder, path, &has_link) && !has_link ? os_file_open(path, OS_OPEN_READ) : NULL;
+    if (file && os_file_size(file, bytes)) {
+        return file;
+    }
+    if (!has_link && os_error_kind_of(os_last_error()) != OS_ERROR_NOT_FOUND) {
+        problem_set_os(setback, "cannot read %s", name);
+    }
+    os_file_close(file);
+    return NULL;
+}
+
+envelope_result envelope_finish(const body *out, problem *note)
+{
+    if (out->incomplete) {
+        problem_set(note, "there is no memory to build an envelope");
+        return ENVELOPE_SETBACK;
+    }
+    return ENVELOPE_BUILT;
 }
 
 void envelope_event_id(const envelope_source *source, char id[CRASHCAM_ID_SIZE])

@@ -28,13 +28,14 @@ typedef enum envelope_result {
     ENVELOPE_BUILT,   /* `note` names what was left out, or is empty */
     ENVELOPE_NOTHING, /* there is nothing to send; `note` may say why */
     ENVELOPE_TOO_BIG, /* `note` says by how much */
-    ENVELOPE_NO_MEMORY
+    ENVELOPE_SETBACK  /* a failure that may pass, such as a locked file or want of memory; `note` names it */
 } envelope_result;
 
 typedef struct envelope_plan {
     int64_t now_ms;
     bool with_attachments; /* false while Sentry takes none */
     bool with_replay;      /* whether a replay goes with the event, or went */
+    bool patient;          /* false: leave out a file that cannot be read now, and wait no longer */
 } envelope_plan;
 
 /* The event, with the clip and the report's files as attachments. */
@@ -47,8 +48,11 @@ envelope_result envelope_build_replay(const envelope_source *source, const envel
 
 void envelope_put_number(json_node parent, const char *name, double value);
 
-/* Opens a file that the report names. Null for one that is missing, a link, or outside the folder. */
-os_file *envelope_open_file(const envelope_source *source, const char *name, uint64_t *bytes);
+/* Opens a file that the report names. It fails for good if the file is missing, a link, or outside the folder;
+ * after any other failure `setback` is set. */
+os_file *envelope_open_file(const envelope_source *source, const char *name, uint64_t *bytes, problem *setback);
+/* The result of a build that has come to its end. */
+envelope_result envelope_finish(const body *out, problem *note);
 
 /* The report's id is the replay's. The event's comes from it, so that a second try repeats it. */
 void envelope_event_id(const envelope_source *source, char id[CRASHCAM_ID_SIZE]);

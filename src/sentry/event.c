@@ -126,6 +126,7 @@ typedef struct attachment_list {
     uint64_t bytes_left;
     const char *barred; /* why none may go, or null */
     problem *left_out;
+    problem setback;
 } attachment_list;
 
 /* `entry` is the report's "clip", or one of its "attachments". */
@@ -137,7 +138,8 @@ static void consider(attachment_list *list, const envelope_source *source, const
         return;
     }
     attachment a = {.name = path_base_name(file_name), .content_type = content_type};
-    a.file = strlen(a.name) <= LONGEST_FILE_NAME ? envelope_open_file(source, file_name, &a.bytes) : NULL;
+    a.file = strlen(a.name) <= LONGEST_FILE_NAME ? envelope_open_file(source, file_name, &a.bytes, &list->setback)
+                                                 : NULL;
     const char *fault = list->barred;
     if (!a.file) {
         fault = "it cannot be read";
@@ -201,5 +203,9 @@ envelope_result envelope_build_event(const envelope_source *source, const envelo
         problem_set(note, "the event is over Sentry's limit of 1 MiB");
         return ENVELOPE_TOO_BIG;
     }
-    return out->incomplete ? ENVELOPE_NO_MEMORY : ENVELOPE_BUILT;
+    if (list.setback.text[0] && plan->patient) {
+        *note = list.setback;
+        return ENVELOPE_SETBACK;
+    }
+    return envelope_finish(out, note);
 }

@@ -85,7 +85,7 @@ post_result post_envelope(const post *p, rate_limits *limits, problem *why)
         return judge(p, &response, why);
     }
     if (t.unreadable) {
-        return POST_REFUSED;
+        return POST_UNREADABLE;
     }
     problem_set(why, "the %s was not delivered: %s", p->what,
                 result == HTTP_STOPPED ? "sending was stopped" : cause.text);

@@ -11,6 +11,7 @@ typedef enum post_result {
     POST_ACCEPTED,
     POST_REFUSED,     /* for good */
     POST_UNREACHABLE, /* Sentry gave no verdict, so it may be tried again */
+    POST_UNREADABLE,  /* one of its files, so Sentry never got all of it */
     POST_STOPPED      /* by the listener */
 } post_result;
 

@@ -165,7 +165,11 @@ envelope_result envelope_build_replay(const envelope_source *source, const envel
 {
     replay r = {.source = source, .clip = json_field(source->json, "clip")};
     r.start_ms = (double)source->time_ms - json_number_of(r.clip, "duration_ms", 0);
-    os_file *video = envelope_open_file(source, json_text_of(r.clip, "file", ""), &r.video_bytes);
+    note->text[0] = '\0';
+    os_file *video = envelope_open_file(source, json_text_of(r.clip, "file", ""), &r.video_bytes, note);
+    if (note->text[0]) {
+        return ENVELOPE_SETBACK;
+    }
     if (!video || r.video_bytes == 0) {
         os_file_close(video);
         problem_set(note, "there is no clip for a replay");
@@ -186,6 +190,5 @@ envelope_result envelope_build_replay(const envelope_source *source, const envel
                     (double)r.video_bytes / (1 << 20));
         return ENVELOPE_TOO_BIG;
     }
-    note->text[0] = '\0';
-    return out->incomplete ? ENVELOPE_NO_MEMORY : ENVELOPE_BUILT;
+    return envelope_finish(out, note);
 }

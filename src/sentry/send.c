@@ -4,6 +4,9 @@
 #include "sentry/envelope.h"
 #include "sentry/post.h"
 
+/* A virus scanner can hold a file for a moment, but a file that stays unreadable must not be tried for ever. */
+enum { MOST_SETBACKS = 3 };
+
 typedef struct sending {
     const outbox_order *order;
     const char *folder;
@@ -11,6 +14,7 @@ typedef struct sending {
     dsn_parts target;
     envelope_source source;
     rate_limits limits;
+    bool patient; /* a setback now leaves the report queued */
     bool halted, unreachable;
 } sending;
 
@@ -27,6 +31,13 @@ static void settle(sending *s, delivery_part part, part_fate fate, const char *n
 {
     s->delivery->fates[part] = fate;
     delivery_set_note(s->delivery, part, note);
+}
+
+static void set_back(sending *s, delivery_part part, const char *note)
+{
+    settle(s, part, s->patient ? FATE_WAITING : FATE_REFUSED, note);
+    s->delivery->setbacks += !s->halted;
+    s->halted = s->patient;
 }
 
 /* A sender that cannot write down what it has done would do it again, so it stops. */
@@ -70,11 +81,13 @@ static void post_part(sending *s, delivery_part part, const body *envelope, cons
     rate_limits_share(&s->limits, s->order->directory, s->target.text, os_wall_ms());
     if (result == POST_ACCEPTED) {
         settle(s, part, FATE_SENT, left_out);
+    } else if (result == POST_UNREADABLE) {
+        set_back(s, part, why.text);
     } else {
         settle(s, part, result == POST_REFUSED ? FATE_REFUSED : FATE_WAITING, why.text);
     }
     s->unreachable = result == POST_UNREACHABLE;
-    s->halted = s->unreachable || result == POST_STOPPED;
+    s->halted = s->halted || s->unreachable || result == POST_STOPPED;
 }
 
 static void send_part(sending *s, delivery_part part)
@@ -92,40 +105,47 @@ static void send_part(sending *s, delivery_part part)
     part_fate replay = s->delivery->fates[PART_REPLAY];
     envelope_plan plan = {.now_ms = now_ms,
                           .with_attachments = rate_limits_wait_ms(&s->limits, RATE_ATTACHMENT, now_ms) == 0,
-                          .with_replay = replay == FATE_WAITING || replay == FATE_SENT};
+                          .with_replay = replay == FATE_WAITING || replay == FATE_SENT,
+                          .patient = s->patient};
     body envelope = {0};
     envelope_result result = parts[part].build(&s->source, &plan, &envelope, &note);
     if (result == ENVELOPE_BUILT) {
         post_part(s, part, &envelope, note.text);
-    } else if (result == ENVELOPE_NO_MEMORY) {
-        settle(s, part, FATE_WAITING, "there is no memory to build an envelope");
+    } else if (result == ENVELOPE_SETBACK) {
+        set_back(s, part, note.text);
     } else {
         settle(s, part, FATE_REFUSED, note.text);
     }
     body_clear(&envelope);
 }
 
+static void send_parts(sending *s)
+{
+    const part_fate *fates = s->delivery->fates;
+    if (fates[PART_REPLAY] == FATE_WAITING) {
+        rule_out_replay(s);
+    }
+    for (delivery_part part = PART_EVENT; part < PART_COUNT; part++) {
+        if (fates[part] == FATE_WAITING && !s->halted && outbox_may_send(s->order->listener)) {
+            send_part(s, part);
+        }
+    }
+}
+
 bool send_report(const outbox_order *order, const char *folder, delivery *d)
 {
-    sending s = {.order = order, .folder = folder, .delivery = d};
+    sending s = {.order = order, .folder = folder, .delivery = d, .patient = d->setbacks < MOST_SETBACKS};
     problem why;
-    if (!dsn_parse(d->dsn, &s.target, &why) || !envelope_source_open(&s.source, folder, &why)) {
-        /* Left waiting, it would be tried at every start for ever. */
+    if (dsn_parse(d->dsn, &s.target, &why) && envelope_source_open(&s.source, folder, &why)) {
+        send_parts(&s);
+        envelope_source_close(&s.source);
+    } else {
         for (delivery_part part = PART_EVENT; part < PART_COUNT; part++) {
             if (d->fates[part] == FATE_WAITING) {
-                settle(&s, part, FATE_REFUSED, why.text);
+                set_back(&s, part, why.text);
             }
         }
     }
-    if (d->fates[PART_REPLAY] == FATE_WAITING) {
-        rule_out_replay(&s);
-    }
-    for (delivery_part part = PART_EVENT; part < PART_COUNT; part++) {
-        if (d->fates[part] == FATE_WAITING && !s.halted && outbox_may_send(order->listener)) {
-            send_part(&s, part);
-        }
-    }
     save(&s);
-    envelope_source_close(&s.source);
     return !s.unreachable;
 }

@@ -10,6 +10,11 @@ if(CRASHCAM_RECORDER)
   target_compile_definitions(test_rate_limits PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 endif()
 
+if(CRASHCAM_RECORDER AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(${PROJECT_SOURCE_DIR}/cmake/Faults.cmake)
+  crashcam_add_fault_test(test_sending_faults test_sending_faults.c)
+endif()
+
 crashcam_add_unit_test(test_reports_structs test_reports_structs.c)
 crashcam_add_test_program(reports_tool reports_tool.c)
 

@@ -253,11 +253,19 @@ def test_damaged_report_does_not_block_the_rest_or_loop(sentry, out):
     good, torn, later = (stored_report(out, sentry.dsn) for _ in range(3))
     (torn / "report.json").write_text('{"format": 1, "id": "')
     (later / "sentry.state").write_text("crashcam-outbox 2\n")
-    first, second = upload(out, "--dsn", sentry.dsn), upload(out)
-    assert (first.returncode, second.returncode) == (1, 0) and "damaged" in first.stderr
+    assert "damaged" in upload(out, "--dsn", sentry.dsn).stderr
+    assert [upload(out).returncode for _ in range(4)] == [1, 1, 1, 0]
     assert "later version" in upload(out, later).stderr
     assert sentry.log == BOTH and sentry.requests[1].header["event_id"] == id_of(good)
     assert (later / "sentry.state").read_text() == "crashcam-outbox 2\n"
+
+
+def test_file_that_stays_unreadable_is_waited_for_and_then_left_out(sentry, out):
+    file = stored_report(out, sentry.dsn, files={"game.log": b""}) / "files/game.log"
+    file.unlink()
+    os.mkfifo(file)
+    assert [upload(out).returncode for _ in range(4)] == [1, 1, 1, 0] and sentry.log == BOTH
+    assert_stays(out, "sent", "game.log was not attached")
 
 
 # ---- The command line ----
