@@ -231,7 +231,8 @@ CRASHCAM_API crashcam_result crashcam_set_paused(crashcam *cam, bool paused);
  * them. Tags and finished reports stay. */
 CRASHCAM_API crashcam_result crashcam_discard(crashcam *cam);
 
-/* While false, nothing is sent, and new reports are held until the game or the player sends them. */
+/* While false, nothing is sent, and new reports are held until the game or the player sends them.
+ * Async-signal-safe. */
 CRASHCAM_API crashcam_result crashcam_set_upload_allowed(crashcam *cam, bool allowed);
 
 /* ---- Sound ---- */

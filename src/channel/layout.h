@@ -128,12 +128,22 @@ typedef struct channel_finish {
 
 /* ---- From the recorder ---- */
 
+typedef enum ending_kind { ENDING_NOT_YET, ENDING_CLEAN, ENDING_CRASH, ENDING_EXIT } ending_kind;
+
+/* How the recording ends. It is published first, so that a recorder which dies during the cut can be followed. */
+typedef struct channel_ending {
+    int64_t time_ns;
+    os_end end;
+    uint32_t kind; /* ending_kind */
+    uint32_t pid;
+} channel_ending;
+
 typedef struct channel_status {
     os_process recorder;
     channel_error error;
-    os_end game_end;  /* of the presenting process, if known */
-    uint32_t crashed; /* the recording ended with a crash */
-    uint32_t state;   /* CRASHCAM_STATE_* */
+    channel_ending ending;
+    os_end game_end; /* of the presenting process that ended last, if known */
+    uint32_t state;  /* CRASHCAM_STATE_* */
     uint32_t reports;
     uint32_t saves_done;
     char id[40];

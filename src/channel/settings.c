@@ -29,11 +29,11 @@ static crashcam_result copy_texts(const crashcam_options *options, settings *s)
     copy_label(s->program, sizeof s->program - 1, options->program);
     const char *encoder = options->encoder && options->encoder[0] ? options->encoder : "auto";
     /* An empty DSN is how a build turns uploads off; one from a file may be only a line end. */
-    const char *dsn = options->sentry_dsn ? options->sentry_dsn + strspn(options->sentry_dsn, " \t\r\n") : "";
+    const char *address = options->sentry_dsn ? options->sentry_dsn + strspn(options->sentry_dsn, " \t\r\n") : "";
     return !copy_path(s->directory, options->directory)                       ? CRASHCAM_ERROR_OPTION_DIRECTORY
            : !copy_path(s->snapshot_path, options->snapshot_path)             ? CRASHCAM_ERROR_OPTION_SNAPSHOT_PATH
            : !text_copy(s->encoder, sizeof s->encoder, encoder)               ? CRASHCAM_ERROR_OPTION_ENCODER
-           : !text_copy(s->sentry_dsn, sizeof s->sentry_dsn, dsn)             ? CRASHCAM_ERROR_OPTION_SENTRY_DSN
+           : !text_copy(s->sentry_dsn, sizeof s->sentry_dsn, address)         ? CRASHCAM_ERROR_OPTION_SENTRY_DSN
            : !copy_label(s->release, SETTINGS_MOST_RELEASE, options->release) ? CRASHCAM_ERROR_OPTION_RELEASE
            : !copy_label(s->environment, SETTINGS_MOST_ENVIRONMENT, options->environment)
                ? CRASHCAM_ERROR_OPTION_ENVIRONMENT
