@@ -202,6 +202,14 @@ bool channel_read_status(const channel *c, channel_status *status)
     return true;
 }
 
+bool channel_read_gpu(const channel *c, channel_gpu *gpu)
+{
+    bool whole = board_read(c->shared->gpu, gpu, sizeof *gpu);
+    gpu->name[sizeof gpu->name - 1] = '\0';
+    gpu->vendor_id = whole ? gpu->vendor_id : 0;
+    return whole;
+}
+
 bool channel_read_game_error(const channel *c, channel_error *error)
 {
     bool whole = board_read(c->shared->game_error, error, sizeof *error);

@@ -45,6 +45,7 @@ size_t channel_sound_frame_bytes(uint32_t format, uint32_t channels, uint32_t sa
 
 /* False, with a zeroed `status` in the starting state, if there is none that is whole. */
 bool channel_read_status(const channel *c, channel_status *status);
+bool channel_read_gpu(const channel *c, channel_gpu *gpu);
 bool channel_read_game_error(const channel *c, channel_error *error);
 /* False, with a holder that is nobody, if there is none. */
 bool channel_read_holder(const channel *c, channel_holder *holder);

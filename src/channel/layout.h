@@ -206,6 +206,7 @@ typedef struct channel_layout {
     _Alignas(64) shared_word recorder_beat_ns;
     shared_word encoded_frames, encoded_bytes, lost_marks, lost_sound, presents_read;
     shared_word busy_row, banned_rows, warned_rows, last_strike; /* sealed; see recorder/blame.c */
+    shared_word wiped_ns[BOARD_WORDS(int64_t)];
     shared_word status[BOARD_WORDS(channel_status)];
     shared_word save_answers[CHANNEL_ANSWERS][CELL_WORDS(sizeof(channel_answer))];
     shared_word crash_answer[CELL_WORDS(sizeof(channel_answer))];

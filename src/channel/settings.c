@@ -140,6 +140,12 @@ crashcam_result settings_check(const settings *s)
     return CRASHCAM_OK;
 }
 
+bool settings_switched_off(void)
+{
+    char value[16];
+    return os_get_environment("CRASHCAM_DISABLE", value, sizeof value) && strcmp(value, "0") != 0;
+}
+
 static const char hex_digits[] = "0123456789abcdef";
 
 bool settings_new_id(char id[CRASHCAM_ID_SIZE])

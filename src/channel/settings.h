@@ -52,6 +52,9 @@ crashcam_result settings_check(const settings *s);
 /* Finite, and of no negative size. */
 bool settings_mask_is_valid(crashcam_rect mask);
 
+/* Whether CRASHCAM_DISABLE is set, to anything but 0. */
+bool settings_switched_off(void);
+
 /* A UUID v4 as 32 lower-case hex digits. */
 bool settings_new_id(char id[CRASHCAM_ID_SIZE]);
 bool settings_is_id(const char *text);

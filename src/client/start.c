@@ -162,12 +162,6 @@ static crashcam_result begin(beginning *b, crashcam *cam)
     return b->options.passive ? CRASHCAM_OFF : start_own(b, cam);
 }
 
-static bool is_switched_off(void)
-{
-    char value[16];
-    return os_get_environment("CRASHCAM_DISABLE", value, sizeof value) && strcmp(value, "0") != 0;
-}
-
 crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
 {
     if (!out) {
@@ -176,7 +170,7 @@ crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
     *out = NULL;
     crashcam_options known;
     crashcam_result result = sink_read_struct(&known, sizeof known, FIRST_OPTIONS_SIZE, options);
-    if (is_switched_off()) {
+    if (settings_switched_off()) {
         return CRASHCAM_OFF;
     }
     if (result != CRASHCAM_OK) {

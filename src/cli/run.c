@@ -1,0 +1,284 @@
+/* `crashcam run`: owns a recording, starts the game with our hooks, and stays until its family is done. */
+#include "channel/tables.h"
+#include "cli/commands.h"
+#include "cli/run_flags.h"
+#include "cli/run_output.h"
+#include "client/owner.h"
+#include "os/launch.h"
+
+#include <string.h>
+
+enum {
+    LOOK_EVERY_MS = 20,
+    ENCODER_PATIENCE_MS = 3000,   /* before the game starts without it */
+    GRACE_MS = 2000,              /* for any descendant to show that it is a game */
+    STARTING_GAME_MS = 60000,     /* for one that may be, to present */
+    RECORDER_PATIENCE_MS = 10000, /* for a recorder that does not answer */
+    DELIVERY_PATIENCE_MS = 10000
+};
+
+typedef struct run {
+    run_flags flags;
+    owner *owner;
+    channel *channel;
+    os_launch *launch;
+    run_output output;
+
+    bool child_ended, crashed;
+    os_end end;       /* the child's, or that of a descendant which crashed after it */
+    bool end_is_late; /* it came after the last frame, and not from a script passing a status on */
+    uint64_t presents;
+    int64_t quiet_since_ns; /* since the child ended and nothing presents */
+    int64_t inspect_ns, inspect_step_ns;
+    channel_status status; /* the last that was whole */
+} run;
+
+static void on_message(void *user, const channel_message *message)
+{
+    const run *r = user;
+    char line[OS_PATH_SIZE + sizeof message->text];
+    if (message->level != CRASHCAM_LOG_INFO || message->folder[0] || r->flags.verbose) {
+        channel_spell_message(message, r->flags.directory, line, sizeof line);
+        cli_say("%s", line);
+    }
+}
+
+static uint32_t read_state(run *r)
+{
+    channel_status status;
+    if (channel_read_status(r->channel, &status)) {
+        r->status = status;
+    }
+    return channel_state(r->channel, &r->status, os_now_ns());
+}
+
+static bool post_context(run *r, problem *why)
+{
+    for (size_t i = 0; i < r->flags.attachments.count; i++) {
+        if (tables_attach(r->channel, r->flags.attachments.items[i]) != CRASHCAM_OK) {
+            return problem_set(why, "--attach %.200s is too long", r->flags.attachments.items[i]);
+        }
+    }
+    for (size_t i = 0; i < r->flags.tags.count; i++) {
+        const char *tag = r->flags.tags.items[i];
+        char key[CRASHCAM_MAX_TAG_KEY + 1];
+        text_copy_utf8(key, sizeof key, tag, strcspn(tag, "="));
+        tables_set_tag(r->channel, key, strchr(tag, '=') + 1);
+    }
+    if (r->flags.log) {
+        r->output = (run_output){.channel = r->channel, .monitor = os_monitor_create()};
+        sealed_store(&r->channel->shared->output_given, 0);
+    }
+    return !r->flags.log || r->output.monitor || problem_set(why, "out of memory");
+}
+
+static bool start_recording(run *r, problem *why)
+{
+    char recorder[OS_PATH_SIZE];
+    if (!os_get_environment("CRASHCAM_RECORDER", recorder, sizeof recorder) &&
+        !os_program_path(recorder, sizeof recorder)) {
+        return problem_set_os(why, "cannot find this program's own file");
+    }
+    owner_request request = {&r->flags.settings, recorder, true, on_message, r};
+    problem_set(why, "out of memory");
+    if (owner_create(&request, &r->owner, why) != CRASHCAM_OK) {
+        return false;
+    }
+    r->channel = owner_channel(r->owner);
+    if (!post_context(r, why) || owner_start(r->owner, why) != CRASHCAM_OK) {
+        return false;
+    }
+    /* Here nobody is waiting for a frame yet, so even the game's first ones can find the encoder ready. */
+    int64_t deadline_ns = os_now_ns() + ENCODER_PATIENCE_MS * NS_PER_MS;
+    uint32_t state;
+    while (((state = read_state(r)) == CRASHCAM_STATE_STARTING || state == CRASHCAM_STATE_RESTARTING) &&
+           os_now_ns() < deadline_ns) {
+        os_sleep_ms(2);
+    }
+    return state != CRASHCAM_STATE_FAILED || problem_set(why, "the game is not started, as it cannot be recorded");
+}
+
+/* Waits a moment for the family, and passes on to the recorder what only we can see. */
+static void tend(run *r, uint32_t timeout_ms)
+{
+    channel_layout *shared = r->channel->shared;
+    uint32_t wanted = sealed_load(&shared->output_wanted, 0);
+    bool output_is_wanted = r->flags.log && wanted != sealed_load(&shared->output_given, 0);
+    channel_end told;
+    for (timeout_ms = output_is_wanted ? 0 : timeout_ms;
+         os_launch_next(r->launch, timeout_ms, &told.pid, &told.end); timeout_ms = 0) {
+        queue_push(r->channel->ends, &told, sizeof told);
+        bool is_child = !r->child_ended && told.pid == os_launch_child(r->launch).pid;
+        bool late_crash = r->child_ended && told.end.kind == OS_END_FAULT && os_end_status(r->end) == 0;
+        if (is_child || (late_crash && r->quiet_since_ns)) {
+            r->end = told.end;
+            r->end_is_late = !is_child;
+            r->child_ended = true;
+        }
+    }
+    if (output_is_wanted) {
+        run_output_flush(&r->output);
+        sealed_store(&shared->output_given, wanted);
+    }
+}
+
+/* `waiting` is set if one has joined whose end has had no report. */
+static bool a_game_lives(const run *r, bool *waiting)
+{
+    bool lives = false;
+    *waiting = false;
+    for (uint32_t member = 0; member < CHANNEL_MEMBERS; member++) {
+        member_identity identity;
+        member_state state = channel_read_member(r->channel, member, &identity);
+        if (state != MEMBER_FREE && identity.role != MEMBER_CHILD) {
+            *waiting = *waiting || state == MEMBER_JOINED || state == MEMBER_EXITING;
+            lives = lives || (r->child_ended && os_process_alive(identity.process));
+        }
+    }
+    return lives;
+}
+
+/* Often at first, to catch a game that ends at once; seldom later, since a look reads every process. */
+static void inspect(run *r, int64_t now_ns)
+{
+    if (r->presents == 0 && now_ns >= r->inspect_ns) {
+        os_launch_inspect(r->launch);
+        r->inspect_step_ns += r->inspect_step_ns < NS_PER_SECOND ? 10 * NS_PER_MS : 0;
+        r->inspect_ns = now_ns + r->inspect_step_ns;
+    }
+}
+
+/* A launcher that has ended well may have left a game that is still starting. */
+static bool may_still_present(run *r, int64_t now_ns)
+{
+    int64_t quiet_ms = (now_ns - r->quiet_since_ns) / NS_PER_MS;
+    bool went_wrong = r->end.kind != OS_END_EXITED || r->end.code != 0 || r->status.ending.kind != ENDING_NOT_YET;
+    if (went_wrong || os_launch_interrupted(r->launch) || quiet_ms > STARTING_GAME_MS) {
+        return false;
+    }
+    return r->presents == 0 || quiet_ms < GRACE_MS ? os_launch_has_descendants(r->launch)
+                                                   : os_launch_may_present(r->launch);
+}
+
+static void follow_family(run *r)
+{
+    for (;;) {
+        tend(r, r->quiet_since_ns ? 5 * LOOK_EVERY_MS : LOOK_EVERY_MS);
+        int64_t now_ns = os_now_ns();
+        bool waiting;
+        bool ended = read_state(r) == CRASHCAM_STATE_ENDED;
+        bool lives = a_game_lives(r, &waiting);
+        r->crashed = r->crashed || r->status.ending.kind == ENDING_CRASH;
+        if (ended && waiting) {
+            owner_renew(r->owner);
+            read_state(r);
+        }
+        /* A game in a container of its own cannot be watched, but its frames show that it lives. */
+        uint64_t presents = r->channel->shared->presents;
+        lives = lives || presents != r->presents;
+        r->presents = presents;
+        inspect(r, now_ns);
+        r->quiet_since_ns = !r->child_ended || lives ? 0 : r->quiet_since_ns ? r->quiet_since_ns : now_ns;
+        if (r->quiet_since_ns && !may_still_present(r, now_ns)) {
+            return;
+        }
+    }
+}
+
+static void await_report(run *r)
+{
+    int64_t answered_ns = os_now_ns();
+    for (uint32_t state; (state = read_state(r)) != CRASHCAM_STATE_ENDED && state != CRASHCAM_STATE_FAILED;
+         tend(r, 2)) {
+        answered_ns = state == CRASHCAM_STATE_STALLED || !r->status.recorder.pid ? answered_ns : os_now_ns();
+        if (os_now_ns() - answered_ns > RECORDER_PATIENCE_MS * NS_PER_MS) {
+            cli_say("the recorder does not answer; if it dies, `crashcam recover` gets its footage");
+            return;
+        }
+    }
+    r->crashed = r->crashed || r->status.ending.kind == ENDING_CRASH;
+    int64_t deadline_ns = os_now_ns() + DELIVERY_PATIENCE_MS * NS_PER_MS;
+    bool interrupted = os_launch_interrupted(r->launch);
+    for (; owner_recorder_alive(r->owner); tend(r, 5)) {
+        if (os_now_ns() > deadline_ns || interrupted != os_launch_interrupted(r->launch)) {
+            cli_say("delivery goes on in the background; `crashcam list` shows how it went");
+            return;
+        }
+    }
+}
+
+static void finish(run *r)
+{
+    channel_finish finished = {.end = r->end, .overrides = r->end_is_late};
+    if (r->presents == 0) {
+        problem why;
+        os_launch_explain(r->launch, &why);
+        problem_set(&why, "no frames seen: %s", why.text);
+        text_copy_utf8(finished.no_frames, sizeof finished.no_frames, why.text, strlen(why.text));
+    }
+    board_write(r->channel->shared->finish, &finished, sizeof finished);
+    await_report(r);
+    if (finished.no_frames[0] && r->status.ending.kind <= ENDING_CLEAN) {
+        channel_say(r->channel, CRASHCAM_LOG_WARNING, NULL, finished.no_frames);
+    }
+}
+
+static int exit_status(const run *r)
+{
+    bool games_is_known = r->status.game_end.kind != OS_END_UNKNOWN && !r->end_is_late;
+    int status = os_end_status(games_is_known ? r->status.game_end : r->end);
+    return status == 0 && r->crashed ? 1 : status;
+}
+
+static int run_recorded(run *r, char **arguments, problem *why)
+{
+    if (!start_recording(r, why)) {
+        return OS_LAUNCH_FAILED;
+    }
+    os_launch_request request = {arguments, os_shared_name(r->channel->memory),
+                                 r->flags.log ? run_output_take : NULL, &r->output};
+    int status = os_launch_start(&request, &r->launch, why);
+    if (status != 0) {
+        owner_stop(r->owner);
+        return status;
+    }
+    /* So that the recorder can still see the child end if we are killed. */
+    channel_join(r->channel, &(member_identity){.process = os_launch_child(r->launch), .role = MEMBER_CHILD});
+    follow_family(r);
+    finish(r);
+    os_launch_close(r->launch);
+    why->text[0] = '\0';
+    return exit_status(r);
+}
+
+static int run_unrecorded(char **arguments, problem *why)
+{
+    os_launch *launch;
+    int status = os_launch_start(&(os_launch_request){.arguments = arguments}, &launch, why);
+    if (status != 0) {
+        return status;
+    }
+    channel_end told = {0};
+    while (!os_launch_next(launch, 1000, &told.pid, &told.end) || told.pid != os_launch_child(launch).pid) {
+    }
+    os_launch_close(launch);
+    return os_end_status(told.end);
+}
+
+int command_run(int count, char **arguments)
+{
+    static run r;
+    flags_result read = run_flags_read(&r.flags, count, arguments);
+    if (read != FLAGS_READ) {
+        return read == FLAGS_HELPED ? 0 : OS_LAUNCH_FAILED;
+    }
+    problem why = {""};
+    int status = settings_switched_off() ? run_unrecorded(arguments, &why) : run_recorded(&r, arguments, &why);
+    owner_destroy(r.owner);
+    channel_close(r.channel);
+    os_monitor_destroy(r.output.monitor);
+    if (why.text[0]) {
+        cli_say("%s", why.text);
+    }
+    return status;
+}

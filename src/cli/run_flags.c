@@ -1,0 +1,176 @@
+/* The flags of `crashcam run`. */
+#include "cli/run_flags.h"
+
+#include "channel/dsn.h"
+#include "encode/video.h"
+#include "os/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct typed {
+    crashcam_options options;
+    uint32_t size[2];
+    bool fragmented, save_on_exit;
+    const char *on_report;
+    crashcam_rect masks[CRASHCAM_MAX_MASKS];
+    uint32_t mask_count;
+} typed;
+
+/* A fraction or a percentage, and the comma after it. */
+static const char *read_fraction(const char *text, float *value, bool last)
+{
+    char *end;
+    *value = strtof(text, &end);
+    if (end == text) {
+        return NULL;
+    }
+    *value /= *end == '%' ? 100 : 1;
+    end += *end == '%';
+    end += strspn(end, " ");
+    return *end == (last ? '\0' : ',') && *value >= 0 && *value <= 1 ? end + 1 : NULL;
+}
+
+static bool flag_mask(const flag *self, const char *text, problem *why)
+{
+    typed *t = self->target;
+    float values[4];
+    for (size_t i = 0; text && i < COUNT_OF(values); i++) {
+        text = read_fraction(text, &values[i], i + 1 == COUNT_OF(values));
+    }
+    /* Pixels would read as a rectangle far off the picture, and hide nothing. */
+    if (!text || values[2] == 0 || values[3] == 0) {
+        return problem_set(why, "is not X,Y,W,H in fractions of the picture, such as 0.1,0.8,0.4,0.2");
+    }
+    if (t->mask_count == CRASHCAM_MAX_MASKS) {
+        return problem_set(why, "is one too many: the most is %d masks", CRASHCAM_MAX_MASKS);
+    }
+    t->masks[t->mask_count++] = (crashcam_rect){values[0], values[1], values[2], values[3]};
+    return true;
+}
+
+static bool flag_list(const flag *self, const char *text, problem *why)
+{
+    run_list *list = self->target;
+    if (list->count == self->most) {
+        return problem_set(why, "is one too many: the most is %u", (unsigned)self->most);
+    }
+    list->items[list->count++] = text;
+    return text[0] || problem_set(why, "is empty");
+}
+
+static bool flag_tag(const flag *self, const char *text, problem *why)
+{
+    size_t key = strcspn(text, "=");
+    return key > 0 && key <= CRASHCAM_MAX_TAG_KEY && text[key]
+               ? flag_list(self, text, why)
+               : problem_set(why, "is not KEY=VALUE with a key of up to %d bytes", CRASHCAM_MAX_TAG_KEY);
+}
+
+/* An empty one is what an unset variable gives in a script, and means none. */
+static bool flag_dsn(const flag *self, const char *text, problem *why)
+{
+    (void)why;
+    *(const char **)self->target = text;
+    return true;
+}
+
+static flags_result read_words(run_flags *out, typed *t, int *count, char **arguments)
+{
+    crashcam_options *o = &t->options;
+    const flag flags[] = {
+        {"--dir", "DIR", "where reports go (" CLI_DEFAULT_DIRECTORY ")", flag_text, &o->directory, 0, 0},
+        {"--window", "TIME", "footage to keep, 1s to 10m (10s)", flag_duration, &o->window_ms,
+         SETTINGS_LEAST_WINDOW_MS, SETTINGS_MOST_WINDOW_MS},
+        {"--fps", "N", "frames a second, 1 to 120 (30)", flag_count, &o->fps, 1, SETTINGS_MOST_FPS},
+        {"--size", "WxH", "the clip's size; the game is fitted into it (1280x720)", flag_size, t->size,
+         SETTINGS_LEAST_SIDE, SETTINGS_MOST_SIDE},
+        {"--bitrate", "RATE", "100k to 50M (2000k)", flag_bitrate, &o->bitrate_kbps, SETTINGS_LEAST_KBPS,
+         SETTINGS_MOST_KBPS},
+        {"--keyframe", "TIME", "between keyframes, 100ms to 10s (1s)", flag_duration, &o->keyframe_ms,
+         SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_KEYFRAME_MS},
+        {"--encoder", "NAME", "auto, hardware, software or a name from `crashcam doctor` (auto)", flag_text,
+         &o->encoder, 0, 0},
+        {"--fragmented", NULL, "write fragmented MP4", flag_switch, &t->fragmented, 0, 0},
+        {"--max-clip", "SIZE", "drop the oldest footage to fit, at least 64K (none; 9M with --dsn)", flag_bytes,
+         &o->max_clip_bytes, SETTINGS_LEAST_CLIP_BYTES, UINT64_C(1) << 40},
+        {"--hang", "TIME", "report after this long with no frame (off)", flag_duration, &o->hang_ms,
+         SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_HANG_MS},
+        {"--save-on-exit", NULL, "report even when the game ends well", flag_switch, &t->save_on_exit, 0, 0},
+        {"--snapshot", "FILE", "keep a complete, recent clip at this path", flag_text, &o->snapshot_path, 0, 0},
+        {"--snapshot-every", "TIME", "how often it is replaced (1s)", flag_duration, &o->snapshot_ms,
+         SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_SNAPSHOT_MS},
+        {"--keep", "N", "reports to keep (20)", flag_count, &o->keep_reports, 1, SETTINGS_MOST_REPORTS},
+        {"--mask", "X,Y,W,H", "black out this area, in fractions from the top left; repeatable", flag_mask, t, 0,
+         0},
+        {"--log", NULL, "put the game's output on the report's timeline", flag_switch, &out->log, 0, 0},
+        {"--attach", "FILE", "copy this file into each report; repeatable", flag_list, &out->attachments, 0,
+         CRASHCAM_MAX_ATTACHMENTS},
+        {"--tag", "KEY=VALUE", "a tag of each report; repeatable", flag_tag, &out->tags, 0, CRASHCAM_MAX_TAGS},
+        {"--dsn", "DSN", "send reports to this Sentry project", flag_dsn, &o->sentry_dsn, 0, 0},
+        {"--release", "NAME", "the game's version", flag_text, &o->release, 0, SETTINGS_MOST_RELEASE},
+        {"--environment", "NAME", "such as qa or production", flag_text, &o->environment, 0,
+         SETTINGS_MOST_ENVIRONMENT},
+        {"--on-report", "PROGRAM", "run it with each report's folder as its argument", flag_text, &t->on_report, 0,
+         0},
+        {"--verbose", NULL, "say what the recorder is doing", flag_switch, &out->verbose, 0, 0},
+    };
+    flag_table table = {.command = "run",
+                        .usage = "[options] -- GAME [ARGS...]",
+                        .about =
+                            "Runs a game unchanged. If it crashes, the last seconds become a report with a clip.",
+                        .flags = flags,
+                        .flag_count = COUNT_OF(flags),
+                        .takes_operands = true,
+                        .operands_end_flags = true};
+    return flags_read(&table, count, arguments);
+}
+
+/* Found now: the recorder would find out only after the crash. */
+static bool find_program(const char *name, char out[OS_PATH_SIZE], problem *why)
+{
+    char found[OS_PATH_SIZE];
+    bool on_path = path_base_name(name) == name && os_find_in_path(name, found, sizeof found);
+    return (os_absolute_path(on_path ? found : name, out, OS_PATH_SIZE) && os_is_program(out)) ||
+           problem_set_os(why, "--on-report takes one program, with no arguments, and cannot run %s", name);
+}
+
+static bool settle(run_flags *out, typed *t, problem *why)
+{
+    settings *s = &out->settings;
+    t->options.width = t->size[0];
+    t->options.height = t->size[1];
+    t->options.fragmented = t->fragmented;
+    if (t->options.encoder && !video_check_choice(t->options.encoder, why)) {
+        return problem_set(why, "--encoder: %s", why->text);
+    }
+    crashcam_result result = settings_from_options(&t->options, s);
+    if (result == CRASHCAM_ERROR_OPTION_SENTRY_DSN && !dsn_check(t->options.sentry_dsn, why)) {
+        return problem_set(why, "--dsn: %s", why->text);
+    }
+    if (result != CRASHCAM_OK) {
+        return problem_set(why, "%s", crashcam_result_string(result));
+    }
+    s->launched = true;
+    s->save_on_exit = t->save_on_exit;
+    s->mask_count = t->mask_count;
+    memcpy(s->masks, t->masks, sizeof s->masks);
+    out->directory = t->options.directory;
+    return !t->on_report || find_program(t->on_report, s->on_report, why);
+}
+
+flags_result run_flags_read(run_flags *out, int count, char **arguments)
+{
+    typed t = {.options = {.directory = CLI_DEFAULT_DIRECTORY}};
+    flags_result result = read_words(out, &t, &count, arguments);
+    if (result != FLAGS_READ) {
+        return result;
+    }
+    problem why = {"run needs a game: crashcam run [options] -- GAME [ARGS...]"};
+    t.options.program = count > 0 ? path_base_name(arguments[0]) : NULL;
+    if (count == 0 || !settle(out, &t, &why)) {
+        cli_say("%s", why.text);
+        return FLAGS_WRONG;
+    }
+    return FLAGS_READ;
+}

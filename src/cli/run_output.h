@@ -1,0 +1,24 @@
+/* `crashcam run --log`: turns what the game prints into marks, a line each. */
+#ifndef CRASHCAM_CLI_RUN_OUTPUT_H
+#define CRASHCAM_CLI_RUN_OUTPUT_H
+
+#include "channel/channel.h"
+
+typedef struct run_line {
+    char text[CRASHCAM_MAX_MARK_TEXT + 4]; /* a little more than fits, so that the cut is seen and counted */
+    size_t length;
+    enum { LINE_PLAIN, LINE_ESCAPE, LINE_CONTROL_SEQUENCE } state;
+} run_line;
+
+typedef struct run_output {
+    channel *channel;
+    os_monitor *monitor;
+    run_line lines[2];
+} run_output;
+
+/* As os_launch_request's on_output. */
+void run_output_take(void *output, int stream, const char *data, size_t size);
+/* Ends the lines in progress: a game's last words often have no line end. */
+void run_output_flush(run_output *output);
+
+#endif

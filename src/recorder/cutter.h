@@ -1,0 +1,21 @@
+/* The thread that cuts: reports for saves, hangs and the end, and the rolling snapshot. */
+#ifndef CRASHCAM_RECORDER_CUTTER_H
+#define CRASHCAM_RECORDER_CUTTER_H
+
+#include "recorder/errands.h"
+#include "recorder/intake.h"
+
+typedef struct cutter cutter;
+
+cutter *cutter_start(channel *c, ledger *l, writer *w, intake *in, errands *e);
+/* Returns whether the ring may go. It waits unless cutter_has_ended. */
+bool cutter_destroy(cutter *k);
+
+/* These never wait. `ticket` is the newest save asked for. */
+void cutter_save(cutter *k, uint32_t ticket, int64_t now_ns);
+void cutter_hang(cutter *k, int64_t now_ns);
+/* After the saves that are waiting, makes the last report, if this ending has one. */
+void cutter_end(cutter *k, const channel_ending *ending);
+bool cutter_has_ended(const cutter *k);
+
+#endif

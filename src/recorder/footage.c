@@ -1,0 +1,243 @@
+/* Takes frames and sound from the channel, encodes them, and queues the packets for the ring. */
+#include "recorder/footage.h"
+
+#include "channel/frames.h"
+#include "clip/clip.h"
+#include "encode/sound.h"
+#include "encode/video.h"
+#include "mp4/annexb.h"
+#include "recorder/blame.h"
+
+#include <stdlib.h>
+
+struct footage {
+    channel *channel;
+    ledger *ledger;
+    writer *writer;
+    int64_t earliest_ns;
+
+    video_encoder *video;
+    int row;
+    uint32_t gpu_vendor; /* as known when the encoder was chosen */
+    int64_t last_frame_ns;
+    uint8_t *picture; /* in AVCC form */
+    size_t picture_capacity;
+
+    sound_encoder *sound; /* opened by the first sound */
+    bool sound_failed;
+    queue_reader sound_blocks;
+};
+
+static void on_picture(void *user, const uint8_t *data, size_t size, int64_t time_ns, bool keyframe)
+{
+    footage *f = user;
+    size_t needed = annexb_avcc_bound(size);
+    if (needed > f->picture_capacity) {
+        free(f->picture);
+        f->picture = malloc(2 * needed);
+        f->picture_capacity = f->picture ? 2 * needed : 0;
+    }
+    annexb_facts facts;
+    size_t length = f->picture ? annexb_to_avcc(data, size, f->picture, &facts) : 0;
+    /* An empty record is damage to the cut, which then leaves out the pictures that depend on this one. */
+    writer_append(
+        f->writer, RING_VIDEO,
+        &(ring_record){time_ns, keyframe ? RING_KEYFRAME : 0, (uint32_t)length, length ? f->picture : data});
+    atomic_fetch_add(&f->channel->shared->encoded_frames, 1);
+    atomic_fetch_add(&f->channel->shared->encoded_bytes, length);
+}
+
+static void on_busy(void *user, int row, bool opening)
+{
+    (void)user;
+    blame_busy(row, opening);
+}
+
+static void on_chosen(void *user, int row)
+{
+    footage *f = user;
+    char text[64];
+    f->row = row;
+    blame_chosen(row);
+    channel_status *status = ledger_edit(f->ledger);
+    text_copy(status->encoder, sizeof status->encoder, video_row_name(row));
+    status->state = CRASHCAM_STATE_RECORDING;
+    ledger_publish(f->ledger);
+    text_format(text, sizeof text, "recording with %s", video_row_name(row));
+    channel_say(f->channel, CRASHCAM_LOG_INFO, NULL, text);
+}
+
+static void on_failed(void *user, int row, bool was_wanted, const char *reason)
+{
+    footage *f = user;
+    problem text;
+    problem_set(&text, "the encoder %s %s: %s", video_row_name(row), was_wanted ? "failed" : "is passed over",
+                reason);
+    if (was_wanted) {
+        ledger_note(f->ledger, "%s", text.text);
+    } else {
+        channel_say(f->channel, CRASHCAM_LOG_INFO, NULL, text.text);
+    }
+}
+
+static void turn_off(footage *f, problem *why)
+{
+    video_close(f->video);
+    f->video = NULL;
+    blame_chosen(VIDEO_NO_ROW);
+    problem_set(why, "recording is off: %s", why->text);
+    sealed_store(&f->channel->shared->off, 1);
+    ledger_explain_no_video(f->ledger, why->text, true);
+    ledger_note(f->ledger, "%s", why->text);
+    channel_status *status = ledger_edit(f->ledger);
+    status->state = CRASHCAM_STATE_OFF;
+    status->encoder[0] = '\0';
+    ledger_publish(f->ledger);
+}
+
+static uint32_t games_gpu_vendor(const footage *f)
+{
+    channel_gpu gpu;
+    channel_read_gpu(f->channel, &gpu);
+    return gpu.vendor_id;
+}
+
+static void open_video(footage *f)
+{
+    const settings *s = &f->channel->origin.settings;
+    f->gpu_vendor = games_gpu_vendor(f);
+    video_config config = {.width = s->width,
+                           .height = s->height,
+                           .fps = s->fps,
+                           .bitrate_kbps = s->bitrate_kbps,
+                           .keyframe_ms = s->keyframe_ms,
+                           .choice = s->encoder,
+                           .gpu_vendor = f->gpu_vendor,
+                           .banned_rows = blame_banned_rows(),
+                           .listener = {f, on_picture, on_busy, on_chosen, on_failed}};
+    problem why;
+    f->video = video_open(&config, &why);
+    if (!f->video) {
+        turn_off(f, &why);
+    }
+}
+
+/* The game's GPU is known only once it has a device, which is often after the encoder was chosen. */
+static void follow_the_gpu(footage *f)
+{
+    if (f->video && !f->gpu_vendor && !video_row_is_software(f->row) && games_gpu_vendor(f)) {
+        video_drain(f->video);
+        video_close(f->video);
+        open_video(f);
+    }
+}
+
+footage *footage_open(channel *c, ledger *l, writer *w)
+{
+    footage *f = calloc(1, sizeof *f);
+    if (f) {
+        *f = (footage){.channel = c, .ledger = l, .writer = w, .sound_blocks = queue_open(c->sound)};
+        f->earliest_ns = c->origin.started_ns;
+        frames_resume(c);
+        open_video(f);
+    }
+    return f;
+}
+
+void footage_close(footage *f)
+{
+    if (f) {
+        video_close(f->video);
+        sound_close(f->sound);
+        free(f->picture);
+        free(f);
+    }
+}
+
+bool footage_take_frame(footage *f, int64_t until_ns)
+{
+    frame_claim claim;
+    int64_t time_ns;
+    if (!frames_take(f->channel, until_ns, &claim, &time_ns)) {
+        return false;
+    }
+    follow_the_gpu(f);
+    /* When another window takes over, frames of the old one can still come off the GPU. */
+    if (f->video && time_ns >= f->earliest_ns && time_ns > f->last_frame_ns && time_ns <= os_now_ns()) {
+        problem why;
+        f->last_frame_ns = time_ns;
+        if (!video_encode(f->video, frames_memory(f->channel, claim.slot), f->channel->stride, time_ns, &why)) {
+            turn_off(f, &why);
+        }
+    }
+    frames_release(f->channel, claim);
+    return true;
+}
+
+static void on_sound_packet(void *user, const uint8_t *data, size_t size, int64_t time_ns)
+{
+    footage *f = user;
+    writer_append(f->writer, RING_SOUND, &(ring_record){time_ns, 0, (uint32_t)size, data});
+}
+
+/* The clip skips all but the start of a stall. The sound of a long one would only push out that of its lead-up. */
+static bool is_in_a_stall(const footage *f, int64_t time_ns)
+{
+    channel_layout *shared = f->channel->shared;
+    int64_t presented_ns = (int64_t)atomic_load(&shared->present_ns[shared->presents % CHANNEL_PRESENTS]);
+    int64_t alive_ns =
+        presented_ns > f->last_frame_ns && presented_ns <= os_now_ns() ? presented_ns : f->last_frame_ns;
+    return alive_ns && time_ns > alive_ns + CLIP_LONGEST_FRAME_NS + 100 * NS_PER_MS;
+}
+
+static void encode_sound(footage *f, const channel_sound *in, size_t bytes)
+{
+    size_t frame_bytes = channel_sound_frame_bytes(in->format, in->channels, in->sample_rate);
+    bool timely = in->time_ns >= f->earliest_ns && in->time_ns < os_now_ns() + 3 * NS_PER_SECOND;
+    if (frame_bytes == 0 || bytes < frame_bytes || !timely || is_in_a_stall(f, in->time_ns) || f->sound_failed) {
+        return;
+    }
+    problem why;
+    sound_block block = {in->samples,  in->time_ns,     (uint32_t)(bytes / frame_bytes),
+                         in->channels, in->sample_rate, in->format};
+    f->sound = f->sound ? f->sound : sound_open(on_sound_packet, f, &why);
+    if (!f->sound || !sound_encode(f->sound, &block, &why)) {
+        f->sound_failed = !f->sound;
+        ledger_note(f->ledger, "sound is lost: %s", why.text);
+    }
+}
+
+void footage_take_sound(footage *f, bool hurry)
+{
+    channel_sound block;
+    size_t size;
+    for (int count = 0;
+         count < CHANNEL_SOUND_BLOCKS && queue_pop(&f->sound_blocks, os_now_ns(), hurry, &block, &size); count++) {
+        if (size > offsetof(channel_sound, samples)) {
+            encode_sound(f, &block, size - offsetof(channel_sound, samples));
+        }
+    }
+    atomic_fetch_add(&f->channel->shared->lost_sound, f->sound_blocks.lost);
+    f->sound_blocks.lost = 0;
+}
+
+void footage_drain(footage *f)
+{
+    if (f->video) {
+        video_drain(f->video);
+    }
+    if (f->sound) {
+        sound_drain(f->sound);
+    }
+}
+
+void footage_discard(footage *f, int64_t before_ns)
+{
+    f->earliest_ns = before_ns;
+    if (f->video && f->last_frame_ns) {
+        video_restart(f->video);
+    }
+    if (f->sound) {
+        sound_restart(f->sound);
+    }
+}

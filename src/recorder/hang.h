@@ -1,0 +1,18 @@
+/* Notices a game that has stopped presenting for no good reason. */
+#ifndef CRASHCAM_RECORDER_HANG_H
+#define CRASHCAM_RECORDER_HANG_H
+
+#include "recorder/family.h"
+#include "recorder/idleness.h"
+
+typedef struct hang_watch {
+    idleness idleness;
+    int64_t asked_ns; /* when the system was last asked for an excuse */
+    uint64_t reported_sign;
+    bool reported;
+} hang_watch;
+
+/* True once for each hang. Look many times a second. */
+bool hang_look(hang_watch *h, const channel *c, const family *f, int64_t now_ns);
+
+#endif

@@ -1,0 +1,146 @@
+/* The thread that empties the channel and encodes. */
+#include "recorder/intake.h"
+
+#include "recorder/footage.h"
+#include "recorder/timeline.h"
+
+#include <stdlib.h>
+
+/* Only frames ring the bell; sound and marks wait this long at most. */
+enum { LOOK_EVERY_MS = 40 };
+
+struct intake {
+    channel *channel;
+    ledger *ledger;
+    writer *writer;
+    os_thread *thread;
+    footage *footage;
+    timeline timeline;
+    int64_t discarded_ns;
+    _Atomic bool ending, ended;
+
+    os_monitor *monitor; /* guards the rest */
+    bool asked, drain;
+    int64_t until_ns;
+};
+
+/* Before every frame, so that no frame from after a discard is queued ahead of its wipe. */
+static void obey_discard(intake *in)
+{
+    int64_t discarded_ns = ledger_discarded_ns(in->ledger);
+    if (discarded_ns > in->discarded_ns) {
+        in->discarded_ns = in->timeline.earliest_ns = discarded_ns;
+        footage_discard(in->footage, discarded_ns);
+        writer_wipe(in->writer);
+        board_write(in->channel->shared->wiped_ns, &discarded_ns, sizeof discarded_ns);
+    }
+}
+
+static bool take_frame(intake *in, int64_t until_ns)
+{
+    obey_discard(in);
+    return footage_take_frame(in->footage, until_ns);
+}
+
+static void catch_up_if_asked(intake *in)
+{
+    os_monitor_enter(in->monitor);
+    bool asked = in->asked;
+    bool drain = in->drain;
+    int64_t until_ns = in->until_ns;
+    os_monitor_leave(in->monitor);
+    if (!asked) {
+        return;
+    }
+    for (int count = 0; count < 2 * CHANNEL_MOST_SLOTS && take_frame(in, until_ns); count++) {
+    }
+    footage_take_sound(in->footage, true);
+    timeline_move(&in->timeline, os_now_ns(), true);
+    if (drain) {
+        footage_drain(in->footage);
+    }
+    os_monitor_enter(in->monitor);
+    in->asked = false;
+    os_monitor_wake_all(in->monitor);
+    os_monitor_leave(in->monitor);
+}
+
+static void run_intake(void *argument)
+{
+    intake *in = argument;
+    channel *c = in->channel;
+    in->footage = footage_open(c, in->ledger, in->writer);
+    if (!in->footage) {
+        abort();
+    }
+    if (in->discarded_ns) {
+        in->timeline.earliest_ns = in->discarded_ns;
+        footage_discard(in->footage, in->discarded_ns);
+    }
+    while (!in->ending) {
+        uint32_t rings = atomic_load(&c->shared->bell);
+        bool took = take_frame(in, os_now_ns());
+        footage_take_sound(in->footage, false);
+        timeline_move(&in->timeline, os_now_ns(), false);
+        catch_up_if_asked(in);
+        if (!took && !in->ending) {
+            os_shared_wait(c->memory, &c->shared->bell, rings, LOOK_EVERY_MS);
+        }
+    }
+    footage_close(in->footage);
+    in->ended = true;
+}
+
+intake *intake_start(channel *c, ledger *l, writer *w)
+{
+    intake *in = calloc(1, sizeof *in);
+    if (!in) {
+        return NULL;
+    }
+    in->channel = c;
+    in->ledger = l;
+    in->writer = w;
+    in->timeline = timeline_open(c, w);
+    /* The recorder before this one may have wiped for a discard already, and recorded more since. */
+    if (!board_read(c->shared->wiped_ns, &in->discarded_ns, sizeof in->discarded_ns)) {
+        in->discarded_ns = 0;
+    }
+    in->monitor = os_monitor_create();
+    if (!in->monitor || !(in->thread = os_thread_start("crashcam-encode", run_intake, in))) {
+        intake_destroy(in);
+        return NULL;
+    }
+    return in;
+}
+
+void intake_end(intake *in)
+{
+    in->ending = true;
+    channel_ring(in->channel);
+}
+
+bool intake_has_ended(const intake *in)
+{
+    return in->ended;
+}
+
+void intake_destroy(intake *in)
+{
+    os_thread_join(in->thread);
+    os_monitor_destroy(in->monitor);
+    free(in);
+}
+
+void intake_catch_up(intake *in, int64_t until_ns, bool drain)
+{
+    os_monitor_enter(in->monitor);
+    in->asked = true;
+    in->drain = drain;
+    in->until_ns = until_ns;
+    channel_ring(in->channel);
+    while (in->asked) {
+        os_monitor_wait(in->monitor, 1000);
+    }
+    os_monitor_leave(in->monitor);
+    writer_flush(in->writer);
+}

@@ -1,0 +1,277 @@
+/* The thread that writes and syncs the ring. */
+#include "recorder/writer.h"
+
+#include "clip/clip.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Half a minute at the default bitrate, and over a second at the highest. */
+#define MOST_QUEUED_BYTES ((size_t)8 << 20)
+
+typedef struct item {
+    struct item *next;
+    ring_lane lane; /* RING_LANES: wipe */
+    ring_record record;
+    char data[];
+} item;
+
+struct writer {
+    ledger *ledger;
+    const settings *settings;
+    char path[OS_PATH_SIZE];
+    os_thread *thread;
+    _Atomic(ring *) ring;
+    _Atomic uint64_t queued, written; /* items */
+    _Atomic bool video_is_broken;     /* a picture was lost, so those up to the next keyframe are useless */
+    int64_t unsynced_since_ns;
+
+    os_monitor *monitor; /* guards the rest */
+    item *first, **last;
+    size_t bytes;
+    bool header_is_old, ending;
+};
+
+static void create_ring(writer *w)
+{
+    const settings *s = w->settings;
+    uint64_t lane_bytes[RING_LANES];
+    clip_lane_bytes(s->window_ms, s->keyframe_ms, s->bitrate_kbps, s->fps, lane_bytes);
+    char directory[OS_PATH_SIZE];
+    text_copy(directory, sizeof directory, w->path);
+    path_to_parent(directory);
+    problem why = {"out of memory"};
+    size_t size;
+    char *header = ledger_header(w->ledger, &size);
+    if (header && (path_make_directories(directory) || problem_set_os(&why, "cannot make %s", directory))) {
+        w->ring = ring_create(w->path, lane_bytes, header, size, &why);
+    }
+    free(header);
+    if (!w->ring) {
+        ledger_explain_no_video(w->ledger, why.text, false);
+        ledger_error(w->ledger, "%s", why.text);
+    }
+}
+
+static void write_header(writer *w)
+{
+    problem why;
+    size_t size;
+    char *header = w->ring ? ledger_header(w->ledger, &size) : NULL;
+    if (header && !ring_write_header(w->ring, header, size, &why)) {
+        ledger_error(w->ledger, "%s", why.text);
+    }
+    free(header);
+}
+
+/* Returns whether it was a keyframe. */
+static bool write_item(writer *w, const item *it)
+{
+    bool keyframe = it->lane == RING_VIDEO && it->record.flags & RING_KEYFRAME;
+    if (keyframe && !w->ring) {
+        create_ring(w);
+        if (w->ring) {
+            ledger_explain_no_video(w->ledger, NULL, true);
+        }
+    }
+    problem why;
+    if (keyframe) {
+        w->video_is_broken = false;
+    }
+    if (!w->ring || (it->lane == RING_VIDEO && w->video_is_broken)) {
+        return false;
+    }
+    if (it->lane == RING_LANES) {
+        /* First the header, which says what is discarded even if the wipe is cut short. */
+        write_header(w);
+    }
+    if (!(it->lane == RING_LANES ? ring_wipe(w->ring, &why) : ring_append(w->ring, it->lane, &it->record, &why))) {
+        w->video_is_broken = w->video_is_broken || it->lane == RING_VIDEO;
+        ledger_note(w->ledger, "%s", why.text);
+    }
+    return keyframe;
+}
+
+static void sync_if_due(writer *w, bool wrote, bool wrote_keyframe)
+{
+    /* In a hang or a pause no keyframe comes, and what led up to it must reach the disk all the same. */
+    int64_t now_ns = os_now_ns();
+    int64_t longest_ns = w->settings->keyframe_ms * NS_PER_MS + NS_PER_SECOND / 4;
+    if (wrote && !w->unsynced_since_ns) {
+        w->unsynced_since_ns = now_ns;
+    }
+    if (wrote_keyframe || (w->unsynced_since_ns && now_ns - w->unsynced_since_ns > longest_ns)) {
+        problem why;
+        if (w->ring && !ring_sync(w->ring, &why)) {
+            ledger_error(w->ledger, "%s", why.text);
+        }
+        w->unsynced_since_ns = 0;
+    }
+}
+
+/* Writes all that is queued before it syncs, so that a slow disk gets fewer syncs instead of a longer queue. */
+static void write_batch(writer *w, item *batch, bool header_is_old)
+{
+    bool keyframe = false;
+    size_t bytes = 0;
+    uint64_t count = 0;
+    for (item *next; batch; batch = next, count++) {
+        next = batch->next;
+        keyframe = write_item(w, batch) || keyframe;
+        bytes += sizeof *batch + batch->record.size;
+        free(batch);
+    }
+    if (header_is_old) {
+        write_header(w);
+    }
+    os_monitor_enter(w->monitor);
+    w->bytes -= bytes;
+    w->written += count;
+    os_monitor_wake_all(w->monitor);
+    os_monitor_leave(w->monitor);
+    sync_if_due(w, count > 0 || header_is_old, keyframe);
+}
+
+static void run_writer(void *argument)
+{
+    writer *w = argument;
+    for (bool ending = false; !ending;) {
+        os_monitor_enter(w->monitor);
+        if (!w->first && !w->header_is_old && !w->ending) {
+            os_monitor_wait(w->monitor, 250);
+        }
+        item *batch = w->first;
+        bool header_is_old = w->header_is_old;
+        ending = w->ending;
+        w->first = NULL;
+        w->last = &w->first;
+        w->header_is_old = false;
+        os_monitor_leave(w->monitor);
+        write_batch(w, batch, header_is_old);
+    }
+}
+
+/* False if the ring belongs to another recorder. */
+static bool take_ring(writer *w)
+{
+    ring *r = NULL;
+    problem why;
+    ring_open_result result = ring_open(w->path, &r, &why);
+    /* Someone looking for rings to recover holds the lock for a moment. */
+    for (int tries = 0; result == RING_LIVE && tries < 100; tries++) {
+        os_sleep_ms(10);
+        result = ring_open(w->path, &r, &why);
+    }
+    if (result == RING_OPENED) {
+        size_t size;
+        char *header = ring_read_header(r, &size, NULL);
+        if (header) {
+            ledger_resume(w->ledger, header, size);
+        }
+        free(header);
+        w->ring = r;
+    } else if (result != RING_LIVE) {
+        if (result == RING_DAMAGED) {
+            os_remove_file(w->path);
+        }
+        create_ring(w);
+    }
+    return result != RING_LIVE;
+}
+
+writer *writer_start(ledger *l, const settings *s)
+{
+    writer *w = calloc(1, sizeof *w);
+    if (!w) {
+        return NULL;
+    }
+    w->ledger = l;
+    w->settings = s;
+    w->last = &w->first;
+    w->monitor = os_monitor_create();
+    if (!w->monitor || !recording_ring_path(w->path, sizeof w->path, s->directory, ledger_status(l).id) ||
+        !take_ring(w) || !(w->thread = os_thread_start("crashcam-ring", run_writer, w))) {
+        ring_close(w->ring);
+        os_monitor_destroy(w->monitor);
+        free(w);
+        return NULL;
+    }
+    return w;
+}
+
+static void raise_flag(writer *w, bool *flag)
+{
+    os_monitor_enter(w->monitor);
+    *flag = true;
+    os_monitor_wake_all(w->monitor);
+    os_monitor_leave(w->monitor);
+}
+
+void writer_end(writer *w, bool delete_ring)
+{
+    writer_renew_header(w);
+    raise_flag(w, &w->ending);
+    os_thread_join(w->thread);
+    problem why;
+    os_file_facts facts;
+    if (!delete_ring || !w->ring) {
+        ring_close(w->ring);
+    } else if (!ring_delete(w->ring, &why) && os_path_facts(w->path, &facts)) {
+        ledger_error(w->ledger, "%s", why.text);
+    }
+    os_monitor_destroy(w->monitor);
+    free(w);
+}
+
+ring *writer_ring(writer *w)
+{
+    return w->ring;
+}
+
+void writer_append(writer *w, ring_lane lane, const ring_record *record)
+{
+    item *it = malloc(sizeof *it + record->size);
+    if (!it) {
+        writer_flush(w);
+        w->video_is_broken = w->video_is_broken || lane == RING_VIDEO;
+        return;
+    }
+    *it = (item){.lane = lane, .record = *record};
+    it->record.data = memcpy(it->data, record->data, record->size);
+    os_monitor_enter(w->monitor);
+    while (w->bytes > MOST_QUEUED_BYTES) {
+        os_monitor_wait(w->monitor, 1000);
+    }
+    *w->last = it;
+    w->last = &it->next;
+    w->bytes += sizeof *it + record->size;
+    w->queued++;
+    os_monitor_wake_all(w->monitor);
+    os_monitor_leave(w->monitor);
+}
+
+void writer_wipe(writer *w)
+{
+    writer_append(w, RING_LANES, &(ring_record){.data = ""});
+}
+
+void writer_renew_header(writer *w)
+{
+    raise_flag(w, &w->header_is_old);
+}
+
+void writer_flush(writer *w)
+{
+    os_monitor_enter(w->monitor);
+    for (uint64_t wanted = w->queued; w->written < wanted;) {
+        os_monitor_wait(w->monitor, 1000);
+    }
+    os_monitor_leave(w->monitor);
+}
+
+void writer_flush_in_haste(writer *w)
+{
+    for (int waited_ms = 0; w->written < w->queued && waited_ms < 1000; waited_ms++) {
+        os_sleep_ms(1);
+    }
+}
