@@ -84,7 +84,7 @@ static bool copy_tail(const source *from, os_file *to, problem *why)
                  (os_file_write(to, done, chunk, size) || problem_set_os(why, "cannot copy it"));
     }
     free(chunk);
-    return copied && (os_file_sync(to) || problem_set_os(why, "cannot copy it"));
+    return copied;
 }
 
 static bool copy_one(const source *from, const char *folder, const char *files, attachment *a)
@@ -139,19 +139,14 @@ void attachments_copy(const recording *rec, const char *folder, int64_t ended_ms
     share_allowance(sources, count);
 
     char files[OS_PATH_SIZE];
-    bool any_copied = false;
     path_join(files, sizeof files, folder, REPORT_FILES);
     for (size_t i = 0; i < count; i++) {
         if (sources[i].file && copy_one(&sources[i], folder, files, &out[i])) {
-            any_copied = true;
             out[i].bytes = sources[i].allowance;
             warn_of_differences(&sources[i], rec->attachments[i], ended_ms, &out[i]);
         } else {
             out[i].file[0] = '\0';
         }
         os_file_close(sources[i].file);
-    }
-    if (any_copied) {
-        os_sync_directory(files);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "report/document.h"
 #include "report/read.h"
+#include "report/sync.h"
 #include "sentry/outbox.h"
 
 #include <stdlib.h>
@@ -39,7 +40,7 @@ static bool write_clip(ring *r, report_contents *c, const char *draft, problem *
     }
     clip_request request = clip_request_for(c->rec, c->request->cut_ns);
     problem trouble = {"the recording has no ring"};
-    clip_result result = r ? clip_write(r, &request, path, true, &c->footage, &trouble) : CLIP_EMPTY;
+    clip_result result = r ? clip_write(r, &request, path, false, &c->footage, &trouble) : CLIP_EMPTY;
     if (result == CLIP_EMPTY) {
         problem_set(&c->no_clip, "%s", c->rec->no_video[0] ? c->rec->no_video : trouble.text);
     }
@@ -70,7 +71,7 @@ static bool write_text(const char *draft, const char *name, const char *text, pr
 {
     char path[OS_PATH_SIZE];
     return (path_join(path, sizeof path, draft, name) && (text || os_fail(OS_FAIL_NO_MEMORY)) &&
-            path_write_all(path, text, strlen(text), true)) ||
+            path_write_all(path, text, strlen(text), false)) ||
            problem_set_os(why, "cannot write %s", path);
 }
 
@@ -90,7 +91,7 @@ static bool fill_draft(ring *r, report_contents *c, const char *draft, problem *
         return false;
     }
     copy_attachments(c, draft);
-    return write_texts(c, draft, why) && outbox_enter(draft, c->rec, c->request, why);
+    return write_texts(c, draft, why) && outbox_enter(draft, c->rec, c->request, why) && sync_tree(draft, why);
 }
 
 /* ---- The folder ---- */
@@ -111,7 +112,7 @@ static bool sync_parent(const char *parent, const char *directory, bool is_first
 static bool publish(const report_list *list, const char *directory, const char *draft, const char *folder,
                     problem *why)
 {
-    if (!os_sync_directory(draft) || !os_rename(draft, folder)) {
+    if (!os_rename(draft, folder)) {
         return problem_set_os(why, "cannot make %s", folder);
     }
     if (!sync_parent(list->parent, directory, list->count == 0, why)) {

@@ -1,0 +1,20 @@
+if(NOT CRASHCAM_RECORDER)
+  return()
+endif()
+
+add_library(report_scene STATIC scene.c)
+target_link_libraries(report_scene PUBLIC storage_rig)
+
+foreach(name attachments header recover report retention)
+  crashcam_add_unit_test(report_${name}_test ${name}_test.c)
+  target_link_libraries(report_${name}_test PRIVATE report_scene)
+endforeach()
+
+crashcam_add_fuzzer(fuzz_recording_header fuzz_recording_header.c)
+target_link_libraries(fuzz_recording_header PRIVATE report_scene)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(${PROJECT_SOURCE_DIR}/cmake/Faults.cmake)
+  crashcam_add_fault_test(report_faults_test faults_test.c)
+  target_link_libraries(report_faults_test PRIVATE report_scene)
+endif()
