@@ -140,7 +140,8 @@ int command_list(int count, char **arguments)
     bool as_json = false;
     const flag flags[] = {
         {"--dir", "DIR", "where the reports are; " CLI_DEFAULT_DIRECTORY, flag_text, &directory, 0, 0},
-        {"--json", NULL, "an array of each report.json, with \"folder\" and \"outbox\"", flag_switch, &as_json, 0, 0},
+        {"--json", NULL, "an array of each report.json, with \"folder\" and \"outbox\"", flag_switch, &as_json, 0,
+         0},
     };
     const flag_table table = {.command = "list",
                               .usage = "[--dir DIR] [--json]",

@@ -33,7 +33,8 @@ static void share_allowance(source *sources, size_t count)
             }
         }
         served[smallest] = true;
-        sources[smallest].allowance = smaller(smaller(sources[smallest].size, ATTACHMENT_MAX_BYTES), left / waiting);
+        sources[smallest].allowance =
+            smaller(smaller(sources[smallest].size, ATTACHMENT_MAX_BYTES), left / waiting);
         left -= sources[smallest].allowance;
     }
 }

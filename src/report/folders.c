@@ -184,7 +184,8 @@ bool report_locate(const char *directory, const char *wanted, char folder[OS_PAT
                       : problem_set(why, "no reports in %s", directory);
     }
     if (wanted && found > 1) {
-        return problem_set(why, "%zu reports in %s start with '%s': give more of the id", found, directory, wanted);
+        return problem_set(why, "%zu reports in %s start with '%s': give more of the id", found, directory,
+                           wanted);
     }
     return os_absolute_path(path, folder, OS_PATH_SIZE) || problem_set_os(why, "cannot find %s", path);
 }
@@ -205,7 +206,8 @@ bool report_remove(const char *folder)
     }
     if (!os_rename(folder, trash)) {
         /* A full disk can refuse even a rename, and then room matters more than tidiness. */
-        return is_missing() || (os_error_kind_of(os_last_error()) == OS_ERROR_NO_SPACE && path_remove_tree(folder));
+        return is_missing() ||
+               (os_error_kind_of(os_last_error()) == OS_ERROR_NO_SPACE && path_remove_tree(folder));
     }
     /* If this fails, a later sweep goes on with it. */
     path_remove_tree(trash);

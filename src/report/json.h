@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* cJSON does not say which. */
+#define JSON_UNPARSED "is not JSON, or there is no memory to read it"
+
 /* An object or an array being filled. Any failure to allocate sets `*failed`, which a whole document shares. */
 typedef struct json_node {
     cJSON *item;

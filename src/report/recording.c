@@ -35,10 +35,15 @@ typedef struct field {
 } field;
 
 #define MEMBER(member) (((recording *)0)->member)
-#define ONE(name, kind, member) {name, kind, offsetof(recording, member), sizeof MEMBER(member), 0, 0, 0}
-#define MANY(name, kind, array, first, count)                                                 \
-    {name, kind, offsetof(recording, first), sizeof MEMBER(first), offsetof(recording, count), \
-     COUNT_OF(MEMBER(array)), sizeof MEMBER(array)[0]}
+#define ONE(name, kind, member)                                                 \
+    {                                                                           \
+        name, kind, offsetof(recording, member), sizeof MEMBER(member), 0, 0, 0 \
+    }
+#define MANY(name, kind, array, first, count)                                                     \
+    {                                                                                             \
+        name, kind, offsetof(recording, first), sizeof MEMBER(first), offsetof(recording, count), \
+            COUNT_OF(MEMBER(array)), sizeof MEMBER(array)[0]                                      \
+    }
 
 static const field fields[] = {
     ONE("id", FIELD_TEXT, settings.id),
@@ -70,6 +75,7 @@ static const field fields[] = {
     ONE("on_report", FIELD_PATH, settings.on_report),
     ONE("channel", FIELD_PATH, channel_name),
     ONE("owner_pid", FIELD_U32, owner.pid),
+    ONE("owner_realm", FIELD_U32, owner.realm),
     ONE("owner_birth", FIELD_U64, owner.birth),
     ONE("wall_minus_monotonic_ms", FIELD_I64, wall_minus_monotonic_ms),
     ONE("discarded_ns", FIELD_I64, discarded_ns),
@@ -285,7 +291,7 @@ bool recording_from_header(const char *header, size_t size, recording *out, prob
 {
     memset(out, 0, sizeof *out);
     cJSON *root = cJSON_ParseWithLength(header, size);
-    bool taken = take_recording(root, out, why);
+    bool taken = root ? take_recording(root, out, why) : problem_set(why, "its header " JSON_UNPARSED);
     cJSON_Delete(root);
     return taken;
 }

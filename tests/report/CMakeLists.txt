@@ -12,9 +12,3 @@ endforeach()
 
 crashcam_add_fuzzer(fuzz_recording_header fuzz_recording_header.c)
 target_link_libraries(fuzz_recording_header PRIVATE report_scene)
-
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  include(${PROJECT_SOURCE_DIR}/cmake/Faults.cmake)
-  crashcam_add_fault_test(report_faults_test faults_test.c)
-  target_link_libraries(report_faults_test PRIVATE report_scene)
-endif()

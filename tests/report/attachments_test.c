@@ -36,8 +36,9 @@ static bool copy_ends_with(const scene *s, const cJSON *entry, uint64_t bytes, c
 
 static void no_two_copies_collide(void)
 {
-    static const char *const names[] = {"a/game.log", "b/game.log", "2-game.log", "c/GAME.LOG",
-                                        "clip.mp4",   "report.json", "sentry.state", "\xd0\xb8\xd0\xb3\xd1\x80\xd0\xb0"};
+    static const char *const names[] = {
+        "a/game.log", "b/game.log",  "2-game.log",   "c/GAME.LOG",
+        "clip.mp4",   "report.json", "sentry.state", "\xd0\xb8\xd0\xb3\xd1\x80\xd0\xb0"};
     scene s;
     scene_start(&s, NULL, 30);
     for (size_t i = 0; i < COUNT_OF(names); i++) {

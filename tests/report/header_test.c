@@ -14,11 +14,12 @@ static recording read_back;
 
 /* As the first release wrote it, with the fields that were zero or empty left out. Never change it. */
 #define FORMAT_1                                                                                                  \
-    "{\"format\":1,\"id\":\"6f1c0c1e9a7b4d52b0f3a8e4c2d19b77\",\"max_clip_bytes\":\"9437184\",\"window_ms\":8000," \
-    "\"fps\":30,\"width\":1280,\"height\":720,\"bitrate_kbps\":2000,\"keyframe_ms\":1000,\"snapshot_ms\":1000,"    \
-    "\"keep_reports\":20,\"wanted_encoder\":\"auto\",\"started_program\":\"game\",\"directory\":\"" ROOT "out\","  \
-    "\"owner_pid\":7,\"owner_birth\":\"18446744073709551615\",\"wall_minus_monotonic_ms\":\"-5\","                 \
-    "\"upload_allowed\":true,\"tag_keys\":[\"level\"],\"tag_values\":[\"caves\"],"                                 \
+    "{\"format\":1,\"id\":\"6f1c0c1e9a7b4d52b0f3a8e4c2d19b77\",\"max_clip_bytes\":\"9437184\",\"window_ms\":"     \
+    "8000,"                                                                                                       \
+    "\"fps\":30,\"width\":1280,\"height\":720,\"bitrate_kbps\":2000,\"keyframe_ms\":1000,\"snapshot_ms\":1000,"   \
+    "\"keep_reports\":20,\"wanted_encoder\":\"auto\",\"started_program\":\"game\",\"directory\":\"" ROOT "out\"," \
+    "\"owner_pid\":7,\"owner_birth\":\"18446744073709551615\",\"wall_minus_monotonic_ms\":\"-5\","                \
+    "\"upload_allowed\":true,\"tag_keys\":[\"level\"],\"tag_values\":[\"caves\"],"                                \
     "\"attachments\":[{\"hex\":\"2fff\"}]"
 
 static bool take(const char *header, problem *why)
@@ -64,6 +65,7 @@ static recording *fullest_recording(char text_byte, char path_byte)
     }
     FILL(rec->channel_name, path_byte);
     rec->owner.birth = rec->dropped_frames = rec->dropped_marks = rec->cut_marks = UINT64_MAX;
+    rec->owner.realm = UINT32_MAX;
     rec->wall_minus_monotonic_ms = INT64_MIN;
     rec->discarded_ns = INT64_MAX;
     rec->upload_allowed = true;
@@ -107,9 +109,9 @@ static void format_1_is_read_and_later_fields_are_passed_over(void)
 static void a_bad_header_is_refused_with_its_fault(void)
 {
     static const char *const cases[][2] = {
-        {"", "does not describe"},
+        {"", "not JSON"},
         {"[1]", "does not describe"},
-        {FORMAT_1, "does not describe"},
+        {FORMAT_1, "not JSON"},
         {"{\"format\":2}", "later version"},
         {"{\"format\":1,\"id\":\"../../../../../../../../../../xx\"}", "\"id\""},
         {"{\"format\":1,\"id\":\"6f1c0c1e9a7b4d52b0f3a8e4c2d19b77\"}", "bad setting"},

@@ -89,7 +89,8 @@ static void marks_and_log_lines_are_merged_by_time(void)
     CHECK(ring_append(s.r, RING_MARKS, &(ring_record){2800 * NS_PER_MS, 0, 3, "bad"}, NULL));
     cJSON *report = scene_report(&s);
     CHECK(count_marks(report) == 6 && mark_is(report, 0, -1500, 2510, "before the clip"));
-    CHECK(mark_is(report, 1, 400, 610, "from a slow thread") && mark_is(report, 4, 700, 310, "from a fast thread"));
+    CHECK(mark_is(report, 1, 400, 610, "from a slow thread") &&
+          mark_is(report, 4, 700, 310, "from a fast thread"));
     CHECK(mark_is(report, 2, 500, 510, "first \xef\xbf\xbd\xef\xbf\xbd") && mark_is(report, 3, 500, 510, ""));
     CHECK(mark_is(report, 5, 1010, 0, "last words"));
     cJSON_Delete(report);

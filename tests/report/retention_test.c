@@ -45,7 +45,8 @@ static void the_report_just_made_stays_whatever_its_date(void)
     os_sleep_ms(40); /* a file's time moves in ticks */
     report_outcome fresh = report_at(&s, -1000);
     report_prune(s.directory, 2);
-    CHECK(rig_exists(fresh.folder) && rig_exists(latest.folder) && count_entries(under(s.directory, "reports")) == 2);
+    CHECK(rig_exists(fresh.folder) && rig_exists(latest.folder) &&
+          count_entries(under(s.directory, "reports")) == 2);
     scene_end(&s);
 }
 
