@@ -1,0 +1,5 @@
+if(WIN32)
+  include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+  target_sources(crashcam_game PRIVATE capture.c guids.c passes.c shaders.c)
+  crashcam_embed(crashcam_game d3d_shader_source ../colour_maths.h convert.hlsl)
+endif()

@@ -1,0 +1,3 @@
+if(WIN32)
+  target_sources(crashcam_game PRIVATE capture.c draw.c)
+endif()
