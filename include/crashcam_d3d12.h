@@ -23,7 +23,7 @@ struct ID3D12Device;
 struct ID3D12GraphicsCommandList;
 struct ID3D12Resource;
 
-/* At most this many tickets are out at once. */
+/* When a ticket is given, the list of the one this many before it has run, or was cancelled. */
 #define CRASHCAM_D3D12_MAX_IN_FLIGHT 4
 
 /* Capture on one direct queue. */

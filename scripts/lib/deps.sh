@@ -13,7 +13,7 @@ deps_ffmpeg_flags=(
     --disable-everything --disable-autodetect --disable-debug --disable-doc --disable-network --disable-programs
     --disable-avdevice --disable-avfilter --disable-avformat --disable-postproc --disable-swscale
     --pkg-config=pkg-config --pkg-config-flags=--static
-    --enable-libopenh264 --enable-encoder=libopenh264 --enable-encoder=aac
+    --enable-libopenh264 --enable-encoder=libopenh264 --enable-encoder=aac --enable-bsf=h264_metadata
 )
 
 deps_begin() {

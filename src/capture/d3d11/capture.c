@@ -162,7 +162,8 @@ static HRESULT start_flight(crashcam_d3d11 *self, int index, ID3D11Texture2D *te
     flight *f = &self->flights[index];
     HRESULT result = f->readback ? S_OK : d3d11_make_readback(&self->drawer, &f->readback);
     if (SUCCEEDED(result) && !f->done) {
-        result = ID3D11Device1_CreateQuery(self->drawer.device, &(D3D11_QUERY_DESC){D3D11_QUERY_EVENT, 0}, &f->done);
+        const D3D11_QUERY_DESC event = {.Query = D3D11_QUERY_EVENT};
+        result = ID3D11Device1_CreateQuery(self->drawer.device, &event, &f->done);
     }
     if (FAILED(result)) {
         return result;
