@@ -44,10 +44,10 @@ typedef struct crashcam_d3d11_picture {
     uint32_t reserved; /* zero */
 } crashcam_d3d11_picture;
 
-/* Call on every frame, after its last draw and before Present; it paces itself and never waits for the GPU. A frame
- * that is not due, or is dropped, still gives CRASHCAM_OK. Bad masks give CRASHCAM_ERROR_MASKS and a black picture.
- * A query that the game has begun and not ended counts our draws too.
- * After CRASHCAM_ERROR_DEVICE_LOST, destroy `d3d11` and make another with the new device; the recording goes on. */
+/* Call on every frame, after its last draw and before Present; it paces itself and never waits for the GPU. A
+ * frame that is not due, or is dropped, still gives CRASHCAM_OK. Bad masks give CRASHCAM_ERROR_MASKS and a black
+ * picture. A query that the game has begun and not ended counts our draws too. After CRASHCAM_ERROR_DEVICE_LOST,
+ * destroy `d3d11` and make another with the new device; the recording goes on. */
 CRASHCAM_API crashcam_result crashcam_d3d11_capture(crashcam_d3d11 *d3d11, const crashcam_d3d11_picture *picture);
 
 /* Hands over the frames that the GPU has finished, as crashcam_d3d11_capture does first. With a timeout it waits

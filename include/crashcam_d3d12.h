@@ -65,7 +65,8 @@ typedef struct crashcam_d3d12_picture {
  *
  * *ticket is 0 if nothing was recorded. A frame that is not due, or is dropped, still gives CRASHCAM_OK. Bad masks
  * give CRASHCAM_ERROR_MASKS, a ticket and a black picture.
- * After CRASHCAM_ERROR_DEVICE_LOST, destroy `d3d12` and make another with the new device; the recording goes on. */
+ * After CRASHCAM_ERROR_DEVICE_LOST, destroy `d3d12` and make another with the new device; the recording goes on.
+ */
 CRASHCAM_API crashcam_result crashcam_d3d12_capture(crashcam_d3d12 *d3d12, const crashcam_d3d12_picture *picture,
                                                     uint64_t *ticket);
 

@@ -46,7 +46,8 @@ crashcam_result d3d_complain(d3d_capture *capture, crashcam_result result, const
 
 crashcam_result d3d_fail(d3d_capture *capture, HRESULT error, const char *act)
 {
-    if (error == DXGI_ERROR_DEVICE_REMOVED || error == DXGI_ERROR_DEVICE_RESET || error == DXGI_ERROR_DEVICE_HUNG) {
+    if (error == DXGI_ERROR_DEVICE_REMOVED || error == DXGI_ERROR_DEVICE_RESET ||
+        error == DXGI_ERROR_DEVICE_HUNG) {
         atomic_store(&capture->lost, true);
         return d3d_complain(capture, CRASHCAM_ERROR_DEVICE_LOST, "the device was removed");
     }
@@ -90,8 +91,9 @@ crashcam_result d3d_judge_source(d3d_capture *capture, d3d_source *source)
     }
     if (source->picture.width > source->size.width || source->picture.height > source->size.height ||
         source->slice >= source->slices) {
-        return d3d_complain(capture, CRASHCAM_ERROR_PICTURE_SIZE, "a picture of %ux%u in slice %u is not inside its texture",
-                            source->picture.width, source->picture.height, source->slice);
+        return d3d_complain(capture, CRASHCAM_ERROR_PICTURE_SIZE,
+                            "a picture of %ux%u in slice %u is not inside its texture", source->picture.width,
+                            source->picture.height, source->slice);
     }
     source->color_space = source->color_space ? source->color_space : family->usual_space;
     source->needs_copy =

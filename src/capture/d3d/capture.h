@@ -28,7 +28,8 @@ void d3d_capture_close(d3d_capture *capture);
 void d3d_name_adapter(const d3d_capture *capture, IDXGIAdapter *adapter);
 
 /* Logs a failure, unless it repeats the last one, and returns `result`. */
-crashcam_result d3d_complain(d3d_capture *capture, crashcam_result result, const char *format, ...) PRINTF_LIKE(3, 4);
+crashcam_result d3d_complain(d3d_capture *capture, crashcam_result result, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 /* The same for a call that failed while we tried to `act`. */
 crashcam_result d3d_fail(d3d_capture *capture, HRESULT error, const char *act);
 
@@ -50,12 +51,12 @@ typedef struct d3d_source {
 
 crashcam_result d3d_judge_source(d3d_capture *capture, d3d_source *source);
 
-/* Counts the present. If a frame is due and a flight is free, returns that flight's number with the frame in it, and
- * the caller either counts it in `started` or drops it. Otherwise returns -1. */
+/* Counts the present. If a frame is due and a flight is free, returns that flight's number with the frame in it,
+ * and the caller either counts it in `started` or drops it. Otherwise returns -1. */
 int d3d_present(d3d_capture *capture, const sink_picture *picture, crashcam_result *result);
 
-/* Calls `collect` until it has nothing more to wait for, or the time is up. It returns CRASHCAM_ERROR_TIMEOUT for as
- * long as the GPU is at work. With a timeout of 0 that is no failure. */
+/* Calls `collect` until it has nothing more to wait for, or the time is up. It returns CRASHCAM_ERROR_TIMEOUT for
+ * as long as the GPU is at work. With a timeout of 0 that is no failure. */
 crashcam_result d3d_flush(crashcam_result (*collect)(void *backend), void *backend, uint32_t timeout_ms);
 
 #endif

@@ -15,8 +15,9 @@ d3d_plan d3d_plan_for(d3d_extent picture, uint32_t color_space, canvas_box box)
                                            [CRASHCAM_COLOR_SPACE_SCRGB] = D3D_SHADER_FROM_SCRGB,
                                            [CRASHCAM_COLOR_SPACE_PQ] = D3D_SHADER_FROM_PQ};
     int halves = 0;
-    while (halves < D3D_TEXTURES - D3D_FIRST_HALF && (picture.width > STEEPEST_SHRINK * doubled(box, halves).width ||
-                                                      picture.height > STEEPEST_SHRINK * doubled(box, halves).height)) {
+    while (halves < D3D_TEXTURES - D3D_FIRST_HALF &&
+           (picture.width > STEEPEST_SHRINK * doubled(box, halves).width ||
+            picture.height > STEEPEST_SHRINK * doubled(box, halves).height)) {
         halves++;
     }
     d3d_plan plan = {.packed = {(box.width + 3u) / 4, box.height / 2u * 3}};
@@ -31,8 +32,8 @@ d3d_plan d3d_plan_for(d3d_extent picture, uint32_t color_space, canvas_box box)
     }
     plan.passes[plan.count++] =
         (d3d_pass){D3D_SHADER_LUMA, D3D_SIGNAL, D3D_PACKED, pass.to, {plan.packed.width, box.height}, 0};
-    plan.passes[plan.count++] =
-        (d3d_pass){D3D_SHADER_CHROMA, D3D_SIGNAL, D3D_PACKED, pass.to, {plan.packed.width, box.height / 2u}, box.height};
+    plan.passes[plan.count++] = (d3d_pass){
+        D3D_SHADER_CHROMA, D3D_SIGNAL, D3D_PACKED, pass.to, {plan.packed.width, box.height / 2u}, box.height};
     return plan;
 }
 
@@ -61,13 +62,15 @@ d3d_extent d3d_size_of_target(const d3d_pass *pass, canvas c, d3d_extent present
 
 nv12_view d3d_packed_view(void *memory, size_t row_bytes, canvas_box box)
 {
-    return (nv12_view){memory, (uint8_t *)memory + row_bytes * box.height, (ptrdiff_t)row_bytes, (ptrdiff_t)row_bytes};
+    return (nv12_view){memory, (uint8_t *)memory + row_bytes * box.height, (ptrdiff_t)row_bytes,
+                       (ptrdiff_t)row_bytes};
 }
 
 d3d_constants d3d_constants_for(const d3d_pass *pass, d3d_extent source_texture)
 {
     float across = pass->target == D3D_PACKED ? 4 : (float)pass->from.width / (float)pass->to.width;
-    return (d3d_constants){.scale = {across, (float)pass->from.height / (float)pass->to.height,
-                                     1 / (float)source_texture.width, 1 / (float)source_texture.height},
-                           .frame = {(float)pass->from.width - .5f, (float)pass->from.height - .5f, (float)pass->top}};
+    return (d3d_constants){
+        .scale = {across, (float)pass->from.height / (float)pass->to.height, 1 / (float)source_texture.width,
+                  1 / (float)source_texture.height},
+        .frame = {(float)pass->from.width - .5f, (float)pass->from.height - .5f, (float)pass->top}};
 }

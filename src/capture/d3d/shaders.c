@@ -11,16 +11,19 @@
 
 static bool compile(pD3DCompile compiler, d3d_shader shader, d3d_bytecode *out, problem *why)
 {
-    static const char *const switches[D3D_SHADERS] = {
-        [D3D_SHADER_SHRINK] = "SHRINK",   [D3D_SHADER_FROM_SRGB] = "FROM_SRGB", [D3D_SHADER_FROM_SCRGB] = "FROM_SCRGB",
-        [D3D_SHADER_FROM_PQ] = "FROM_PQ", [D3D_SHADER_LUMA] = "LUMA",           [D3D_SHADER_CHROMA] = "CHROMA",
-        [D3D_SHADER_TRIANGLE] = "TRIANGLE"};
+    static const char *const switches[D3D_SHADERS] = {[D3D_SHADER_SHRINK] = "SHRINK",
+                                                      [D3D_SHADER_FROM_SRGB] = "FROM_SRGB",
+                                                      [D3D_SHADER_FROM_SCRGB] = "FROM_SCRGB",
+                                                      [D3D_SHADER_FROM_PQ] = "FROM_PQ",
+                                                      [D3D_SHADER_LUMA] = "LUMA",
+                                                      [D3D_SHADER_CHROMA] = "CHROMA",
+                                                      [D3D_SHADER_TRIANGLE] = "TRIANGLE"};
     const D3D_SHADER_MACRO macros[] = {{switches[shader], "1"}, {NULL, NULL}};
     ID3DBlob *code = NULL;
     ID3DBlob *errors = NULL;
     HRESULT result = compiler(d3d_shader_source, sizeof d3d_shader_source - 1, "crashcam", macros, NULL, "main",
-                              shader == D3D_SHADER_TRIANGLE ? "vs_4_0" : "ps_4_0", D3DCOMPILE_OPTIMIZATION_LEVEL3, 0,
-                              &code, &errors);
+                              shader == D3D_SHADER_TRIANGLE ? "vs_4_0" : "ps_4_0", D3DCOMPILE_OPTIMIZATION_LEVEL3,
+                              0, &code, &errors);
     /* A copy, because the blob would keep the compiler loaded. */
     size_t size = SUCCEEDED(result) ? ID3D10Blob_GetBufferSize(code) : 0;
     void *data = size ? malloc(size) : NULL;

@@ -95,7 +95,8 @@ static HRESULT deliver(crashcam_d3d11 *self, const flight *f, const sink_frame *
                                                   D3D11_ASYNC_GETDATA_DONOTFLUSH);
     D3D11_MAPPED_SUBRESOURCE mapped = {0};
     if (result == S_OK) {
-        result = ID3D11DeviceContext1_Map(context, f->readback, 0, D3D11_MAP_READ, D3D11_MAP_FLAG_DO_NOT_WAIT, &mapped);
+        result =
+            ID3D11DeviceContext1_Map(context, f->readback, 0, D3D11_MAP_READ, D3D11_MAP_FLAG_DO_NOT_WAIT, &mapped);
     }
     if (result != S_OK) {
         return result == DXGI_ERROR_WAS_STILL_DRAWING ? S_FALSE : result;
@@ -172,7 +173,8 @@ static HRESULT start_flight(crashcam_d3d11 *self, int index, ID3D11Texture2D *te
     if (self->lock) {
         ID3D11Multithread_Enter(self->lock);
     }
-    result = d3d11_draw(&self->drawer, (ID3D11Resource *)texture, source, self->base.frames[index].box, f->readback);
+    result =
+        d3d11_draw(&self->drawer, (ID3D11Resource *)texture, source, self->base.frames[index].box, f->readback);
     ID3D11DeviceContext1_End(self->drawer.context, (ID3D11Asynchronous *)f->done);
     if (self->lock) {
         ID3D11Multithread_Leave(self->lock);

@@ -5,9 +5,9 @@ static HRESULT make_state(d3d11_drawer *d)
 {
     D3D_FEATURE_LEVEL level = ID3D11Device1_GetFeatureLevel(d->device);
     bool one_thread = ID3D11Device1_GetCreationFlags(d->device) & D3D11_CREATE_DEVICE_SINGLETHREADED;
-    return ID3D11Device1_CreateDeviceContextState(d->device,
-                                                  one_thread ? D3D11_1_CREATE_DEVICE_CONTEXT_STATE_SINGLETHREADED : 0,
-                                                  &level, 1, D3D11_SDK_VERSION, &IID_ID3D11Device, NULL, &d->state);
+    return ID3D11Device1_CreateDeviceContextState(
+        d->device, one_thread ? D3D11_1_CREATE_DEVICE_CONTEXT_STATE_SINGLETHREADED : 0, &level, 1,
+        D3D11_SDK_VERSION, &IID_ID3D11Device, NULL, &d->state);
 }
 
 static HRESULT make_shaders(d3d11_drawer *d, const d3d_bytecode *code)
@@ -27,9 +27,8 @@ HRESULT d3d11_drawer_open(d3d11_drawer *d, ID3D11DeviceContext *context, const d
                                                 .AddressV = D3D11_TEXTURE_ADDRESS_CLAMP,
                                                 .AddressW = D3D11_TEXTURE_ADDRESS_CLAMP,
                                                 .ComparisonFunc = D3D11_COMPARISON_NEVER};
-    static const D3D11_BUFFER_DESC constants = {.ByteWidth = sizeof(d3d_constants),
-                                                .Usage = D3D11_USAGE_DEFAULT,
-                                                .BindFlags = D3D11_BIND_CONSTANT_BUFFER};
+    static const D3D11_BUFFER_DESC constants = {
+        .ByteWidth = sizeof(d3d_constants), .Usage = D3D11_USAGE_DEFAULT, .BindFlags = D3D11_BIND_CONSTANT_BUFFER};
     ID3D11Device *device = NULL;
     ID3D11DeviceContext_GetDevice(context, &device);
     d->device = com_query(device, &IID_ID3D11Device1);
@@ -98,7 +97,8 @@ static HRESULT make_view(const d3d11_drawer *d, ID3D11Resource *resource, DXGI_F
     return ID3D11Device1_CreateShaderResourceView(d->device, resource, &wanted, view);
 }
 
-static HRESULT provide_texture(d3d11_drawer *d, int index, d3d_extent size, DXGI_FORMAT format, DXGI_FORMAT view_format)
+static HRESULT provide_texture(d3d11_drawer *d, int index, d3d_extent size, DXGI_FORMAT format,
+                               DXGI_FORMAT view_format)
 {
     d3d11_texture *t = &d->textures[index];
     if (t->size.width == size.width && t->size.height == size.height && t->format == format) {
@@ -138,7 +138,8 @@ static void copy_picture(const d3d11_drawer *d, ID3D11Resource *picture, const d
         ID3D11DeviceContext1_ResolveSubresource(d->context, copy, 0, picture, source->subresource,
                                                 source->resolve_format);
     } else {
-        ID3D11DeviceContext1_CopySubresourceRegion(d->context, copy, 0, 0, 0, 0, picture, source->subresource, NULL);
+        ID3D11DeviceContext1_CopySubresourceRegion(d->context, copy, 0, 0, 0, 0, picture, source->subresource,
+                                                   NULL);
     }
 }
 
@@ -189,8 +190,8 @@ HRESULT d3d11_draw(d3d11_drawer *d, ID3D11Resource *picture, const d3d_source *s
     }
     draw_passes(d, &plan, source->needs_copy ? &d->textures[D3D_PICTURE] : &direct);
     D3D11_BOX used = {0, 0, 0, plan.packed.width, plan.packed.height, 1};
-    ID3D11DeviceContext1_CopySubresourceRegion(d->context, readback, 0, 0, 0, 0, d->textures[D3D_PACKED].resource, 0,
-                                               &used);
+    ID3D11DeviceContext1_CopySubresourceRegion(d->context, readback, 0, 0, 0, 0, d->textures[D3D_PACKED].resource,
+                                               0, &used);
     ID3D11DeviceContext1_SwapDeviceContextState(d->context, games, NULL);
     com_release(games);
     com_release(direct.view);

@@ -12,8 +12,8 @@ _Static_assert(D3D_FLIGHTS == CRASHCAM_D3D12_MAX_IN_FLIGHT, "the header promises
 
 /* A ticket is its frame's number plus one, and is also the value that its fence will reach. */
 typedef struct flight {
-    ID3D12Fence *fence;                 /* its own, so that lists may be submitted in any order */
-    _Atomic uint64_t open_ticket;       /* until the game says what became of it; then 0 */
+    ID3D12Fence *fence;           /* its own, so that lists may be submitted in any order */
+    _Atomic uint64_t open_ticket; /* until the game says what became of it; then 0 */
     atomic_bool cancelled;
 } flight;
 
@@ -109,7 +109,8 @@ static HRESULT deliver(crashcam_d3d12 *self, uint64_t ticket)
     const sink_frame *frame = &self->base.frames[index];
     ID3D12Resource *readback = self->drawer.cargo[index].readback;
     void *memory;
-    HRESULT result = ID3D12Resource_Map(readback, 0, &(D3D12_RANGE){.End = canvas_bytes(self->base.canvas)}, &memory);
+    HRESULT result =
+        ID3D12Resource_Map(readback, 0, &(D3D12_RANGE){.End = canvas_bytes(self->base.canvas)}, &memory);
     if (SUCCEEDED(result)) {
         if (sink_active(self->base.cam)) {
             sink_deliver(self->base.cam, frame, d3d_packed_view(memory, self->base.canvas.stride, frame->box));
@@ -204,19 +205,19 @@ static crashcam_result read_job(crashcam_d3d12 *self, const crashcam_d3d12_pictu
     if (facts.Dimension != D3D12_RESOURCE_DIMENSION_TEXTURE2D) {
         return CRASHCAM_ERROR_ARGUMENT;
     }
-    *job = (d3d12_job){
-        .list = list,
-        .picture = picture->texture,
-        .state = picture->state,
-        .source = {.picture = {picture->width, picture->height},
-                   .size = {(uint32_t)facts.Width, facts.Height},
-                   .format = facts.Format,
-                   .samples = facts.SampleDesc.Count,
-                   .slices = facts.DepthOrArraySize,
-                   .mip_levels = facts.MipLevels,
-                   .slice = picture->array_slice,
-                   .color_space = picture->color_space,
-                   .sampleable = picture->sampleable && !(facts.Flags & D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE)}};
+    *job = (d3d12_job){.list = list,
+                       .picture = picture->texture,
+                       .state = picture->state,
+                       .source = {.picture = {picture->width, picture->height},
+                                  .size = {(uint32_t)facts.Width, facts.Height},
+                                  .format = facts.Format,
+                                  .samples = facts.SampleDesc.Count,
+                                  .slices = facts.DepthOrArraySize,
+                                  .mip_levels = facts.MipLevels,
+                                  .slice = picture->array_slice,
+                                  .color_space = picture->color_space,
+                                  .sampleable = picture->sampleable &&
+                                                !(facts.Flags & D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE)}};
     return d3d_judge_source(&self->base, &job->source);
 }
 
@@ -227,8 +228,9 @@ static void notice_forgotten_ticket(crashcam_d3d12 *self)
     size_t oldest = base->finished % D3D_FLIGHTS;
     if (base->started - base->finished == D3D_FLIGHTS && atomic_load(&self->flights[oldest].open_ticket) &&
         os_now_ns() - base->frames[oldest].time_ns > NS_PER_SECOND) {
-        d3d_complain(base, CRASHCAM_ERROR_LIMIT,
-                     "frames are being dropped: pass every ticket to crashcam_d3d12_submitted or crashcam_d3d12_cancel");
+        d3d_complain(
+            base, CRASHCAM_ERROR_LIMIT,
+            "frames are being dropped: pass every ticket to crashcam_d3d12_submitted or crashcam_d3d12_cancel");
     }
 }
 
@@ -254,7 +256,8 @@ static crashcam_result present(crashcam_d3d12 *self, const crashcam_d3d12_pictur
     return result;
 }
 
-crashcam_result crashcam_d3d12_capture(crashcam_d3d12 *self, const crashcam_d3d12_picture *picture, uint64_t *ticket)
+crashcam_result crashcam_d3d12_capture(crashcam_d3d12 *self, const crashcam_d3d12_picture *picture,
+                                       uint64_t *ticket)
 {
     if (!ticket) {
         return self ? CRASHCAM_ERROR_ARGUMENT : CRASHCAM_OFF;

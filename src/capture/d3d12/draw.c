@@ -9,7 +9,8 @@ enum { ROOT_CONSTANTS, ROOT_SOURCE, CONSTANT_WORDS = sizeof(d3d_constants) / 4 }
 
 static HRESULT make_root(d3d12_drawer *d)
 {
-    static const D3D12_DESCRIPTOR_RANGE source = {.RangeType = D3D12_DESCRIPTOR_RANGE_TYPE_SRV, .NumDescriptors = 1};
+    static const D3D12_DESCRIPTOR_RANGE source = {.RangeType = D3D12_DESCRIPTOR_RANGE_TYPE_SRV,
+                                                  .NumDescriptors = 1};
     static const D3D12_ROOT_PARAMETER parameters[] = {
         [ROOT_CONSTANTS] = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS,
                             .Constants.Num32BitValues = CONSTANT_WORDS},
@@ -23,10 +24,11 @@ static HRESULT make_root(d3d12_drawer *d)
                                                        .ComparisonFunc = D3D12_COMPARISON_FUNC_NEVER,
                                                        .ShaderVisibility = D3D12_SHADER_VISIBILITY_PIXEL};
     static const D3D12_ROOT_SIGNATURE_DESC root = {COUNT_OF(parameters), parameters, 1, &bilinear, 0};
-    typedef HRESULT(WINAPI * serializer)(const D3D12_ROOT_SIGNATURE_DESC *, D3D_ROOT_SIGNATURE_VERSION, ID3DBlob **,
-                                         ID3DBlob **);
+    typedef HRESULT(WINAPI * serializer)(const D3D12_ROOT_SIGNATURE_DESC *, D3D_ROOT_SIGNATURE_VERSION,
+                                         ID3DBlob **, ID3DBlob **);
     void *library = os_library_open("d3d12.dll");
-    serializer serialize = library ? (serializer)os_library_function(library, "D3D12SerializeRootSignature") : NULL;
+    serializer serialize =
+        library ? (serializer)os_library_function(library, "D3D12SerializeRootSignature") : NULL;
     ID3DBlob *blob = NULL;
     HRESULT result = serialize ? serialize(&root, D3D_ROOT_SIGNATURE_VERSION_1, &blob, NULL) : E_NOINTERFACE;
     if (SUCCEEDED(result)) {
@@ -41,14 +43,18 @@ static HRESULT make_root(d3d12_drawer *d)
 
 static HRESULT make_pipeline(d3d12_drawer *d, const d3d_bytecode *code, d3d_shader shader)
 {
-    int target = shader == D3D_SHADER_SHRINK ? D3D_FIRST_HALF : shader >= D3D_SHADER_LUMA ? D3D_PACKED : D3D_SIGNAL;
+    int target = shader == D3D_SHADER_SHRINK ? D3D_FIRST_HALF
+                 : shader >= D3D_SHADER_LUMA ? D3D_PACKED
+                                             : D3D_SIGNAL;
     D3D12_GRAPHICS_PIPELINE_STATE_DESC wanted = {
         .pRootSignature = d->root,
         .VS = {code[D3D_SHADER_TRIANGLE].data, code[D3D_SHADER_TRIANGLE].size},
         .PS = {code[shader].data, code[shader].size},
         .BlendState.RenderTarget[0].RenderTargetWriteMask = D3D12_COLOR_WRITE_ENABLE_ALL,
         .SampleMask = UINT32_MAX,
-        .RasterizerState = {.FillMode = D3D12_FILL_MODE_SOLID, .CullMode = D3D12_CULL_MODE_NONE, .DepthClipEnable = TRUE},
+        .RasterizerState = {.FillMode = D3D12_FILL_MODE_SOLID,
+                            .CullMode = D3D12_CULL_MODE_NONE,
+                            .DepthClipEnable = TRUE},
         .PrimitiveTopologyType = D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE,
         .NumRenderTargets = 1,
         .RTVFormats = {d3d_format_of_target(target)},
@@ -174,7 +180,8 @@ static void copy_picture(const d3d12_job *job, ID3D12Resource *copy)
 {
     const d3d_source *source = &job->source;
     bool resolve = source->samples > 1;
-    D3D12_RESOURCE_STATES reading = resolve ? D3D12_RESOURCE_STATE_RESOLVE_SOURCE : D3D12_RESOURCE_STATE_COPY_SOURCE;
+    D3D12_RESOURCE_STATES reading =
+        resolve ? D3D12_RESOURCE_STATE_RESOLVE_SOURCE : D3D12_RESOURCE_STATE_COPY_SOURCE;
     D3D12_RESOURCE_STATES writing = resolve ? D3D12_RESOURCE_STATE_RESOLVE_DEST : D3D12_RESOURCE_STATE_COPY_DEST;
     transition(job, job->picture, job->state, reading);
     transition(job, copy, AT_REST, writing);
@@ -192,12 +199,14 @@ static void copy_picture(const d3d12_job *job, ID3D12Resource *copy)
 
 static size_t descriptor_offset(const d3d12_drawer *d, D3D12_DESCRIPTOR_HEAP_TYPE type, int flight, int texture)
 {
-    return (size_t)ID3D12Device_GetDescriptorHandleIncrementSize(d->device, type) * (flight * D3D_TEXTURES + texture);
+    return (size_t)ID3D12Device_GetDescriptorHandleIncrementSize(d->device, type) *
+           (flight * D3D_TEXTURES + texture);
 }
 
 static void bind_source(const d3d12_drawer *d, const d3d12_job *job, int index, const d3d12_texture *texture)
 {
-    D3D12_SHADER_RESOURCE_VIEW_DESC view = {.Format = index == D3D_PICTURE ? job->source.view_format : texture->format,
+    D3D12_SHADER_RESOURCE_VIEW_DESC view = {.Format =
+                                                index == D3D_PICTURE ? job->source.view_format : texture->format,
                                             .ViewDimension = D3D12_SRV_DIMENSION_TEXTURE2D,
                                             .Shader4ComponentMapping = D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING,
                                             .Texture2D.MipLevels = 1};
@@ -221,7 +230,8 @@ static void bind_target(const d3d12_drawer *d, const d3d12_job *job, int index)
     ID3D12GraphicsCommandList_OMSetRenderTargets(job->list, 1, &target, FALSE, NULL);
 }
 
-static void draw_pass(const d3d12_drawer *d, const d3d12_job *job, const d3d_pass *pass, const d3d12_texture *source)
+static void draw_pass(const d3d12_drawer *d, const d3d12_job *job, const d3d_pass *pass,
+                      const d3d12_texture *source)
 {
     /* Chroma goes on where luma left off, with the same source and target. */
     if (pass->shader != D3D_SHADER_CHROMA) {
@@ -233,7 +243,8 @@ static void draw_pass(const d3d12_drawer *d, const d3d12_job *job, const d3d_pas
     D3D12_VIEWPORT viewport = {0, (float)pass->top, (float)pass->to.width, (float)pass->to.height, 0, 1};
     D3D12_RECT scissor = {0, (LONG)pass->top, (LONG)pass->to.width, (LONG)(pass->top + pass->to.height)};
     ID3D12GraphicsCommandList_SetPipelineState(job->list, d->pipelines[pass->shader]);
-    ID3D12GraphicsCommandList_SetGraphicsRoot32BitConstants(job->list, ROOT_CONSTANTS, CONSTANT_WORDS, &constants, 0);
+    ID3D12GraphicsCommandList_SetGraphicsRoot32BitConstants(job->list, ROOT_CONSTANTS, CONSTANT_WORDS, &constants,
+                                                            0);
     ID3D12GraphicsCommandList_RSSetViewports(job->list, 1, &viewport);
     ID3D12GraphicsCommandList_RSSetScissorRects(job->list, 1, &scissor);
     ID3D12GraphicsCommandList_DrawInstanced(job->list, 3, 1, 0, 0);

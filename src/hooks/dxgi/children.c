@@ -42,10 +42,11 @@ static BOOL release_child(BOOL created, const PROCESS_INFORMATION *child, const 
 }
 
 /* The three calls differ in their first argument and in the width of their text, which we only pass on. */
-#define PARAMETERS                                                                                                  \
-    const void *program, void *line, SECURITY_ATTRIBUTES *process, SECURITY_ATTRIBUTES *thread, BOOL inherit,       \
+#define PARAMETERS                                                                                            \
+    const void *program, void *line, SECURITY_ATTRIBUTES *process, SECURITY_ATTRIBUTES *thread, BOOL inherit, \
         DWORD flags, void *environment, const void *directory, void *startup, PROCESS_INFORMATION *child
-#define SUSPENDED program, line, process, thread, inherit, flags | CREATE_SUSPENDED, environment, directory, startup, child
+#define SUSPENDED \
+    program, line, process, thread, inherit, flags | CREATE_SUSPENDED, environment, directory, startup, child
 
 typedef BOOL(WINAPI *creator)(PARAMETERS);
 typedef BOOL(WINAPI *creator_as_user)(HANDLE token, PARAMETERS);
@@ -68,7 +69,8 @@ static BOOL WINAPI create_as_user(HANDLE token, PARAMETERS)
 }
 
 /* kernel32's functions of these names import kernelbase's, so they are caught too. */
-const route children_routes[] = {{L"kernelbase.dll", "CreateProcessW", (function)create_wide, &real_wide},
-                                 {L"kernelbase.dll", "CreateProcessA", (function)create_narrow, &real_narrow},
-                                 {L"kernelbase.dll", "CreateProcessAsUserW", (function)create_as_user, &real_as_user},
-                                 {0}};
+const route children_routes[] = {
+    {L"kernelbase.dll", "CreateProcessW", (function)create_wide, &real_wide},
+    {L"kernelbase.dll", "CreateProcessA", (function)create_narrow, &real_narrow},
+    {L"kernelbase.dll", "CreateProcessAsUserW", (function)create_as_user, &real_as_user},
+    {0}};

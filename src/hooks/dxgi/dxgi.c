@@ -27,19 +27,20 @@ static HRESULT STDMETHODCALLTYPE present1(IDXGISwapChain *self, UINT interval, U
     return result;
 }
 
-static HRESULT STDMETHODCALLTYPE resize(IDXGISwapChain *self, UINT count, UINT width, UINT height, DXGI_FORMAT format,
-                                        UINT flags)
+static HRESULT STDMETHODCALLTYPE resize(IDXGISwapChain *self, UINT count, UINT width, UINT height,
+                                        DXGI_FORMAT format, UINT flags)
 {
     typedef HRESULT(STDMETHODCALLTYPE * method)(IDXGISwapChain *, UINT, UINT, UINT, DXGI_FORMAT, UINT);
     companion_before_resize(companion_of(self));
     return ORIGINAL(method, self, resize)(self, count, width, height, format, flags);
 }
 
-static HRESULT STDMETHODCALLTYPE resize1(IDXGISwapChain *self, UINT count, UINT width, UINT height, DXGI_FORMAT format,
-                                         UINT flags, const UINT *nodes, IUnknown *const *queues)
+static HRESULT STDMETHODCALLTYPE resize1(IDXGISwapChain *self, UINT count, UINT width, UINT height,
+                                         DXGI_FORMAT format, UINT flags, const UINT *nodes,
+                                         IUnknown *const *queues)
 {
-    typedef HRESULT(STDMETHODCALLTYPE * method)(IDXGISwapChain *, UINT, UINT, UINT, DXGI_FORMAT, UINT, const UINT *,
-                                                IUnknown *const *);
+    typedef HRESULT(STDMETHODCALLTYPE * method)(IDXGISwapChain *, UINT, UINT, UINT, DXGI_FORMAT, UINT,
+                                                const UINT *, IUnknown *const *);
     companion_before_resize(companion_of(self));
     HRESULT result = ORIGINAL(method, self, resize1)(self, count, width, height, format, flags, nodes, queues);
     if (SUCCEEDED(result)) {
@@ -91,16 +92,17 @@ static HRESULT STDMETHODCALLTYPE create_for_hwnd(void *self, IUnknown *maker, HW
     return adopt_swapchain(original(self, maker, window, wanted, full_screen, output, made), maker, made);
 }
 
-static HRESULT STDMETHODCALLTYPE create_for_core_window(void *self, IUnknown *maker, void *window, const void *wanted,
-                                                        void *output, IDXGISwapChain **made)
+static HRESULT STDMETHODCALLTYPE create_for_core_window(void *self, IUnknown *maker, void *window,
+                                                        const void *wanted, void *output, IDXGISwapChain **made)
 {
-    typedef HRESULT(STDMETHODCALLTYPE * method)(void *, IUnknown *, void *, const void *, void *, IDXGISwapChain **);
+    typedef HRESULT(STDMETHODCALLTYPE * method)(void *, IUnknown *, void *, const void *, void *,
+                                                IDXGISwapChain **);
     method original = ORIGINAL(method, self, create_for_core_window);
     return adopt_swapchain(original(self, maker, window, wanted, output, made), maker, made);
 }
 
-static HRESULT STDMETHODCALLTYPE create_for_composition(void *self, IUnknown *maker, const void *wanted, void *output,
-                                                        IDXGISwapChain **made)
+static HRESULT STDMETHODCALLTYPE create_for_composition(void *self, IUnknown *maker, const void *wanted,
+                                                        void *output, IDXGISwapChain **made)
 {
     typedef HRESULT(STDMETHODCALLTYPE * method)(void *, IUnknown *, const void *, void *, IDXGISwapChain **);
     method original = ORIGINAL(method, self, create_for_composition);

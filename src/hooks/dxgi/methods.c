@@ -29,7 +29,8 @@ void patch_method(void *object, size_t offset, function replacement)
     char *table = *(char **)object;
     function *slot = (function *)(table + offset);
     AcquireSRWLockExclusive(&lock);
-    /* An overlay may have put its own over ours since. To take the slot again would make the two call each other. */
+    /* An overlay may have put its own over ours since. To take the slot again would make the two call each other.
+     */
     size_t count = atomic_load(&method_count);
     if (*slot != replacement && !find_method(table, replacement) && count < COUNT_OF(methods)) {
         methods[count] = (patched_method){table, replacement, *slot};

@@ -1,5 +1,5 @@
-/* Reroutes exported functions: in the import tables of those who have bound to them already, and in the export table
- * for those who will. */
+/* Reroutes exported functions: in the import tables of those who have bound to them already, and in the export
+ * table for those who will. */
 #include "hooks/dxgi/patch.h"
 
 #include <psapi.h>
@@ -18,9 +18,9 @@ bool patch_store(void *place, uintptr_t value, size_t size)
     MEMORY_BASIC_INFORMATION page;
     DWORD before;
     AcquireSRWLockExclusive(&lock);
-    bool writable = VirtualQuery(place, &page, sizeof page) &&
-                    VirtualProtect(place, size, page.Protect & any_execute ? PAGE_EXECUTE_READWRITE : PAGE_READWRITE,
-                                   &before);
+    bool writable =
+        VirtualQuery(place, &page, sizeof page) &&
+        VirtualProtect(place, size, page.Protect & any_execute ? PAGE_EXECUTE_READWRITE : PAGE_READWRITE, &before);
     if (writable) {
         if (size == sizeof(LONG)) {
             InterlockedExchange(place, (LONG)value);
@@ -66,7 +66,8 @@ static BYTE *make_jump_above(BYTE *module, function target)
     MEMORY_BASIC_INFORMATION region;
     for (size_t offset = 0; offset < INT32_MAX && VirtualQuery(module + offset, &region, sizeof region);) {
         bool is_free = region.State == MEM_FREE;
-        BYTE *jump = is_free ? VirtualAlloc(module + offset, sizeof code, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE) : NULL;
+        BYTE *jump =
+            is_free ? VirtualAlloc(module + offset, sizeof code, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE) : NULL;
         if (jump) {
             DWORD before;
             memcpy(jump, code, sizeof code);

@@ -1,5 +1,5 @@
-/* Puts our functions in the place of others by changing tables of pointers. No code of the game's or the system's is
- * rewritten, so there is nothing to disassemble, and an overlay that does rewrite code still works. */
+/* Puts our functions in the place of others by changing tables of pointers. No code of the game's or the system's
+ * is rewritten, so there is nothing to disassemble, and an overlay that does rewrite code still works. */
 #ifndef CRASHCAM_HOOKS_DXGI_PATCH_H
 #define CRASHCAM_HOOKS_DXGI_PATCH_H
 
@@ -17,8 +17,9 @@ typedef struct route {
     function *original; /* set before anyone can call the replacement */
 } route;
 
-/* From now on every import of these functions, and every GetProcAddress, leads to the replacement. It loads none of
- * their modules, and waits for those that are not loaded yet. `lists` ends with null. Call it once, from DllMain. */
+/* From now on every import of these functions, and every GetProcAddress, leads to the replacement. It loads none
+ * of their modules, and waits for those that are not loaded yet. `lists` ends with null. Call it once, from
+ * DllMain. */
 void patch_routes(const route *const *lists);
 
 /* Stores a pointer, or a 32-bit word, whole and whatever its page's protection. */

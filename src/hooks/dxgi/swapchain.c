@@ -94,9 +94,9 @@ static bool open_d3d12(companion *c)
         result = ID3D12Device_CreateCommandAllocator(options.device, D3D12_COMMAND_LIST_TYPE_DIRECT,
                                                      &IID_ID3D12CommandAllocator, (void **)&c->allocators[i]);
     }
-    if (SUCCEEDED(result) &&
-        SUCCEEDED(ID3D12Device_CreateCommandList(options.device, 0, D3D12_COMMAND_LIST_TYPE_DIRECT, c->allocators[0],
-                                                 NULL, &IID_ID3D12GraphicsCommandList, (void **)&c->list))) {
+    if (SUCCEEDED(result) && SUCCEEDED(ID3D12Device_CreateCommandList(
+                                 options.device, 0, D3D12_COMMAND_LIST_TYPE_DIRECT, c->allocators[0], NULL,
+                                 &IID_ID3D12GraphicsCommandList, (void **)&c->list))) {
         crashcam_d3d12_create(session_cam(), &options, &c->d3d12);
     }
     com_release(options.device);
