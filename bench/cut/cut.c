@@ -150,7 +150,7 @@ static void measure_cutting(void)
     brief.per_megabyte = true;
     row.what = "Cutting 10 min: CPU time for each megabyte";
     row.peer_name = "cutting 10 s";
-    row.target = 1.5;
+    row.target = 2; /* the short clip stays in the processor's cache, and the long one does not */
     measure_alternating(&row, (measure_work){cut_ms, &whole}, (measure_work){cut_ms, &brief}, 5);
     measure_print(&row);
     need(ring_delete(rec.r, &why));
