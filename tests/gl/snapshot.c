@@ -1,7 +1,8 @@
 /* Queries by brute force. */
 #include "gl/snapshot.h"
 
-enum { LAST_NAME = 0x9700, MOST_FACTS = 2048, MOST_VALUES = 512, GL_GPU_DISJOINT = 0x8fbb };
+/* Mesa 22 crashes when asked for the device ids that lie just beyond the last name. */
+enum { LAST_NAME = 0x9590, MOST_FACTS = 2048, MOST_VALUES = 512, GL_GPU_DISJOINT = 0x8fbb };
 
 typedef enum place { PLAIN, AT_INDEX_0, AT_INDEX_1, IN_EVERY_UNIT, IN_THE_WINDOW, PLACES } place;
 

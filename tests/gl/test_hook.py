@@ -1,0 +1,107 @@
+"""The preloaded library: every way of reaching GLX and EGL, its neighbours, and real games."""
+import os
+import re
+import signal
+import sys
+
+import numpy as np
+import pytest
+
+from support import product
+from support.picture_cases import assert_faithful, finish
+from support.product import BUILD, program, run, said
+
+HOOK = BUILD / "lib/crashcam/libcrashcam_gl_hook.so"
+FRAMES = 16
+STYLES = {"linked": [program("gl_game_linked")],
+          "plugin": [program("gl_plugin_host"), program("gl_game_plugin.so")],
+          "dlsym": [program("gl_game"), "--style", "dlsym", "--newer-calls"],
+          "proc": [program("gl_game"), "--style", "proc"]}
+
+
+def preloading(libraries, *command):
+    """A command for `crashcam run` that sets LD_PRELOAD again, in the order given."""
+    return ["env", "LD_PRELOAD=" + ":".join(map(str, libraries)), *command]
+
+
+@pytest.mark.parametrize("api", ["glx", "egl"])
+@pytest.mark.parametrize("style", STYLES)
+def test_every_way_of_reaching_the_swap_is_captured(gl_game, out, api, style):
+    _, report = gl_game(command=STYLES[style], CRASHCAM_CAPTURE="auto").crash(out, "--api", api, "--frames", FRAMES)
+    assert_faithful(report, FRAMES)
+
+
+@pytest.mark.parametrize("hook_first, env", [(True, {}), (False, {}), (True, {"OVERLAY_OPENS_GL": "1"})])
+def test_another_preloaded_library_sees_each_swap_once(gl_game, out, hook_first, env):
+    libraries = [HOOK, program("gl_overlay.so")][::1 if hook_first else -1]
+    game = gl_game(command=preloading(libraries, program("gl_game_linked")), CRASHCAM_CAPTURE="auto", **env)
+    stdout, report = game.crash(out, "--frames", FRAMES, fps=120)
+    assert len(said(stdout, "overlay")) == FRAMES
+    assert_faithful(report, FRAMES)
+
+
+@pytest.mark.parametrize("convert", ["gpu", "cpu"])
+def test_nothing_is_allocated_for_a_frame(gl_game, out, convert):
+    command = preloading([program("gl_allocation_spy.so"), HOOK], program("gl_game"))
+    stdout, report = gl_game(command=command, CRASHCAM_CAPTURE=convert).crash(out, "--frames", 30,
+                                                                              "--at", "2:say:steady")
+    at_the_start, later = stdout.split("steady")
+    assert "allocation" in at_the_start and "allocation" not in later
+    assert_faithful(report, 30)
+
+
+def test_a_forked_child_that_exits_disturbs_nothing(gl_game, out):
+    _, report = gl_game().crash(out, "--frames", FRAMES, "--at", "8:fork:exit:0")
+    assert_faithful(report, FRAMES)
+
+
+def test_a_program_without_gl_does_not_find_it():
+    probe = "import ctypes; p = ctypes.CDLL(None); print([hasattr(p, n) for n in ('glXSwapBuffers', 'eglSwapBuffers', 'puts')])"
+    result = run("sh", "-c", '"$@" | cat', "sh", sys.executable, "-c", probe, env={"LD_PRELOAD": HOOK})
+    assert (result.returncode, result.stdout, result.stderr) == (0, "[False, False, True]\n", "")
+
+
+def test_without_a_recording_the_game_just_runs(display, mesa):
+    result = run(program("gl_game"), "--frames", 5, "--end", "stop", env={**display, **mesa, "LD_PRELOAD": HOOK})
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_a_wrong_value_of_crashcam_capture_is_named(gl_game, out):
+    with gl_game(CRASHCAM_CAPTURE="fast").start(out, "--frames", 2, "--end", "stop") as process:
+        assert "CRASHCAM_CAPTURE=fast is ignored" in process.communicate(timeout=90)[1]
+
+
+def test_the_hook_needs_only_libc_and_exports_only_what_it_stands_in_for():
+    needed = re.findall(r"\(NEEDED\).*\[(.*?)\.so", run("readelf", "--dynamic", HOOK).stdout)
+    assert "libc" in needed and all(re.fullmatch("libc|libm|libdl|libpthread|librt|ld-linux.*", n) for n in needed)
+    exported = [line.split()[-1] for line in run("nm", "--dynamic", "--defined-only", HOOK).stdout.splitlines()]
+    assert "dlsym" in exported and all(re.match("dlsym$|glX|egl", name) for name in exported)
+
+
+def is_moving_picture(report):
+    lumas = [frame.luma.astype(int) for frame in report.clip.frames()] if report["clip"] else []
+    return len(lumas) >= 10 and lumas[-1].std() > 10 and np.abs(lumas[-1] - lumas[-10]).mean() > 0.2
+
+
+@pytest.mark.parametrize("command, convert", [
+    (["/usr/games/neverball", "-r", "/usr/share/games/neverball/gui/demo1.nbr"], "gpu"),
+    (["glmark2-es2", "--size", "320x240", "--benchmark", "texture:duration=100"], "auto"),
+], ids=["neverball", "glmark2-es2"])
+def test_a_real_game_records_unchanged(gl_game, out, tmp_path, command, convert):
+    game = gl_game(command=["sh", "-c", 'echo pid $$; exec "$@"', "sh", *command], CRASHCAM_CAPTURE=convert,
+                   HOME=tmp_path, SDL_AUDIODRIVER="dummy")
+
+    def has_played():
+        run(product.CRASHCAM, "save", "--dir", out)
+        return any(is_moving_picture(report) for report in product.reports(out)[-1:])
+
+    with game.start(out, run_flags=["--window", "2s"]) as process:
+        pid = int(product.read_until(process, "pid"))
+        try:
+            product.wait_for(has_played, "a moving picture", timeout=60)
+        finally:
+            os.kill(pid, signal.SIGSEGV)
+        finish(process)
+    report = product.settled_reports(out)[-1]
+    assert (process.returncode, report["reason"], report["signal"]) == (128 + signal.SIGSEGV, "crash", "SIGSEGV")
+    assert is_moving_picture(report)
