@@ -15,6 +15,9 @@ endif()
 
 crashcam_add_conformance_program(conformance_gl gl_backend.c headless_egl.c)
 target_link_libraries(conformance_gl PRIVATE test_gl EGL)
+crashcam_add_conformance_test(test_gl_capture test_capture.c headless_egl.c)
+target_link_libraries(test_gl_capture PRIVATE test_gl EGL)
+set_tests_properties(test_gl_capture PROPERTIES ENVIRONMENT LIBGL_ALWAYS_SOFTWARE=1)
 
 # The one game, built to reach GL in each way: by dlopen, by linking, and linked inside a plug-in.
 set(game_sources gl_game.c screen_egl.c screen_glx.c)
