@@ -6,7 +6,6 @@
 #include "sentry/outbox.h"
 #include "support/faults.h"
 
-#include <cJSON.h>
 #include <unistd.h>
 
 #define ID "0123456789ab4def8123456789abcdef"
@@ -87,8 +86,6 @@ static void passing_fault_loses_no_part_of_a_report(void)
 {
     char directory[OS_PATH_SIZE];
     scratch_directory(directory);
-    /* So that the library's allocations are failed too. */
-    cJSON_InitHooks(&(cJSON_Hooks){malloc, free});
     CHECK(faults_try_each(FAULT_MEMORY | FAULT_FILE, sending, directory) > 100);
     CHECK(path_remove_tree(directory));
 }
