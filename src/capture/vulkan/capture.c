@@ -8,15 +8,14 @@
 #define FIRST_OPTIONS_SIZE (offsetof(crashcam_vulkan_options, reserved) + sizeof(void *))
 #define FIRST_PICTURE_SIZE (offsetof(crashcam_vulkan_picture, reserved) + sizeof(uint32_t))
 
-/* No healthy queue leaves all our fences unsignalled for this long while the game goes on presenting. */
-#define STUCK_NS (5 * NS_PER_SECOND)
+/* No game runs this many frames ahead of its GPU. */
+enum { STUCK_DROPS = 100 };
 
 struct crashcam_vulkan {
     vulkan_context context;
     vulkan_flights flights;
     uint32_t fork_count;
-    int64_t last_start_ns;
-    problem last_said; /* so that a fault that lasts is not logged on every frame */
+    uint64_t drops_in_a_row;
 };
 
 static crashcam_result result_of(VkResult result)
@@ -40,10 +39,7 @@ static crashcam_result fail(crashcam_vulkan *vulkan, crashcam_result result, con
     va_start(arguments, format);
     text_vformat(why.text, sizeof why.text, format, arguments);
     va_end(arguments);
-    if (strcmp(why.text, vulkan->last_said.text) != 0) {
-        vulkan->last_said = why;
-        sink_log(vulkan->context.cam, CRASHCAM_LOG_ERROR, "%s", why.text);
-    }
+    sink_log(vulkan->context.cam, CRASHCAM_LOG_ERROR, "%s", why.text);
     return result;
 }
 
@@ -173,10 +169,13 @@ crashcam_result crashcam_vulkan_destroy(crashcam_vulkan *vulkan, uint32_t timeou
 static crashcam_result check_image(crashcam_vulkan *vulkan, const crashcam_vulkan_picture *picture,
                                    const vulkan_format *format)
 {
-    if (!picture->image || !picture->command_buffer || picture->color_space > CRASHCAM_COLOR_SPACE_PQ ||
-        picture->layout == VK_IMAGE_LAYOUT_UNDEFINED || picture->layout == VK_IMAGE_LAYOUT_PREINITIALIZED) {
+    if (!picture->image || !picture->command_buffer || picture->layout == VK_IMAGE_LAYOUT_UNDEFINED ||
+        picture->layout == VK_IMAGE_LAYOUT_PREINITIALIZED) {
         return fail(vulkan, CRASHCAM_ERROR_ARGUMENT,
-                    "a Vulkan picture needs an image, its layout, a command buffer and a known colour space");
+                    "a Vulkan picture needs an image, its layout and a command buffer");
+    }
+    if (picture->color_space > CRASHCAM_COLOR_SPACE_PQ) {
+        return fail(vulkan, CRASHCAM_ERROR_FORMAT, "there is no colour space %u", (unsigned)picture->color_space);
     }
     if (!format) {
         return fail(vulkan, CRASHCAM_ERROR_FORMAT, "VkFormat %u cannot be captured", (unsigned)picture->format);
@@ -196,10 +195,10 @@ static crashcam_result start_flight(crashcam_vulkan *vulkan, const sink_frame *f
 {
     VkResult result = vulkan_flights_start(&vulkan->context, &vulkan->flights, frame, picture, format, fence);
     if (result == VK_SUCCESS) {
-        vulkan->last_start_ns = frame->time_ns;
+        vulkan->drops_in_a_row = 0;
     } else if (result != VK_NOT_READY) {
         return fail(vulkan, result_of(result), "a Vulkan picture cannot be captured: VkResult %d", (int)result);
-    } else if (!vulkan->flights.device_lost && frame->time_ns - vulkan->last_start_ns > STUCK_NS) {
+    } else if (!vulkan->flights.device_lost && ++vulkan->drops_in_a_row >= STUCK_DROPS) {
         return fail(
             vulkan, CRASHCAM_ERROR_GRAPHICS,
             "Vulkan capture is stuck: pass each fence to vkQueueSubmit, then to crashcam_vulkan_submitted");
@@ -270,8 +269,7 @@ static crashcam_result settle(crashcam_vulkan *vulkan, VkFence fence, uint32_t s
     if (!is_ours(vulkan)) {
         return CRASHCAM_OFF;
     }
-    return !fence || vulkan_flights_settle(&vulkan->flights, fence, state) ? CRASHCAM_OK
-                                                                           : CRASHCAM_ERROR_NOT_FOUND;
+    return !fence || vulkan_flights_settle(&vulkan->flights, fence, state) ? CRASHCAM_OK : CRASHCAM_ERROR_ARGUMENT;
 }
 
 crashcam_result crashcam_vulkan_submitted(crashcam_vulkan *vulkan, crashcam_vk_fence fence)

@@ -64,13 +64,9 @@ static image_use games_use(const recording *r)
                        VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
 }
 
-static image_use borrow_source(const recording *r, image_use use)
+static void borrow_source(const recording *r, image_use use)
 {
-    if (r->picture->layout == VK_IMAGE_LAYOUT_GENERAL) {
-        use.layout = VK_IMAGE_LAYOUT_GENERAL;
-    }
     change_use(r, r->source, games_use(r), use);
-    return use;
 }
 
 static void return_source(const recording *r, image_use use)
@@ -111,9 +107,10 @@ static VkResult record_copy_out(const recording *r, const vulkan_format *format)
                                   .color_space = picture->color_space};
     VkBufferImageCopy region = {.imageSubresource = layers_of(r->source),
                                 .imageExtent = {picture->width, picture->height, 1}};
-    image_use use = borrow_source(r, copy_source);
-    r->device->vkCmdCopyImageToBuffer(r->commands, r->source.image, use.layout, job->readback.handle, 1, &region);
-    return_source(r, use);
+    borrow_source(r, copy_source);
+    r->device->vkCmdCopyImageToBuffer(r->commands, r->source.image, copy_source.layout, job->readback.handle, 1,
+                                      &region);
+    return_source(r, copy_source);
     release_to_host(r, (VkDescriptorBufferInfo){job->readback.handle, 0, VK_WHOLE_SIZE},
                     VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
     return VK_SUCCESS;
@@ -166,11 +163,10 @@ static VkResult record_sampling(const recording *r, const vulkan_format *format)
     if (result != VK_SUCCESS) {
         return result;
     }
-    image_use use = borrow_source(r, sampled);
-    conversion.picture.imageLayout = use.layout;
     conversion.decodes_srgb = format->format != format->stored;
+    borrow_source(r, sampled);
     record_conversion(r, &conversion);
-    return_source(r, use);
+    return_source(r, sampled);
     return VK_SUCCESS;
 }
 
@@ -189,11 +185,11 @@ static VkResult record_through_scratch(const recording *r, const vulkan_format *
     }
     VkImageCopy region = {
         .srcSubresource = layers_of(r->source), .dstSubresource = layers_of(scratch), .extent = extent};
-    image_use use = borrow_source(r, copy_source);
+    borrow_source(r, copy_source);
     change_use(r, scratch, unused, copy_target);
-    r->device->vkCmdCopyImage(r->commands, r->source.image, use.layout, scratch.image, copy_target.layout, 1,
-                              &region);
-    return_source(r, use);
+    r->device->vkCmdCopyImage(r->commands, r->source.image, copy_source.layout, scratch.image, copy_target.layout,
+                              1, &region);
+    return_source(r, copy_source);
     change_use(r, scratch, copy_target, sampled);
     record_conversion(r, &conversion);
     return VK_SUCCESS;

@@ -1,0 +1,5 @@
+find_package(Vulkan)
+if(Vulkan_FOUND AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_executable(example_vulkan main.c)
+  target_link_libraries(example_vulkan PRIVATE crashcam::crashcam Vulkan::Vulkan)
+endif()

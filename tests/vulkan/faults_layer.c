@@ -1,0 +1,223 @@
+/* A layer that stands in for drivers that lavapipe is not, and watches what the validation layer does not.
+ * It serves one instance, one device and one thread. The variable VULKAN_FAULT picks one of:
+ *   queue=FLAGS     the queue family has only these VkQueueFlags
+ *   usage=FLAGS     surfaces allow only these VkImageUsageFlags
+ *   refuse=FLAGS    a swapchain with any of this usage cannot be made, whatever the surface says
+ *   lag=N           polling sees a fence only N presents after its submit
+ *   lose=N          the device is lost after N presents
+ * It prints the API version, the device's extensions and each swapchain's usage, and aborts if a semaphore is
+ * signalled while a present may still hold it. */
+#include <vulkan/vk_layer.h>
+
+#include "hooks/vulkan/loader.h"
+#include "support/check.h"
+
+#define NEXT(name) ((PFN_##name)next_instance_lookup(instance, #name))
+#define NEXT_ON_DEVICE(name) ((PFN_##name)next_device_lookup(device, #name))
+
+static VkInstance instance;
+static VkDevice device;
+static PFN_vkGetInstanceProcAddr next_instance_lookup;
+static PFN_vkGetDeviceProcAddr next_device_lookup;
+static uint32_t presents;
+
+/* Both forget their oldest rows. */
+static struct {
+    VkSemaphore semaphore;
+    VkSwapchainKHR swapchain;
+    uint32_t index;
+} held[32];
+static struct {
+    VkFence fence;
+    uint32_t presents;
+} submits[32];
+static size_t hold_count, submit_count;
+
+static uint32_t fault(const char *prefix, uint32_t otherwise)
+{
+    const char *value = getenv("VULKAN_FAULT");
+    size_t length = strlen(prefix);
+    return value && strncmp(value, prefix, length) == 0 ? (uint32_t)strtoul(value + length, NULL, 0) : otherwise;
+}
+
+static bool lost(void)
+{
+    return presents >= fault("lose=", UINT32_MAX);
+}
+
+static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
+                                VkInstance *made)
+{
+    VkLayerInstanceCreateInfo *chain =
+        loader_find(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO);
+    next_instance_lookup = chain->u.pLayerInfo->pfnNextGetInstanceProcAddr;
+    chain->u.pLayerInfo = chain->u.pLayerInfo->pNext;
+    uint32_t version = info->pApplicationInfo->apiVersion;
+    printf("api %u.%u\n", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version));
+    VkResult result = NEXT(vkCreateInstance)(info, allocator, made);
+    instance = *made;
+    return result;
+}
+
+static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkDevice *made)
+{
+    VkLayerDeviceCreateInfo *chain =
+        loader_find(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LAYER_LINK_INFO);
+    next_device_lookup = chain->u.pLayerInfo->pfnNextGetDeviceProcAddr;
+    chain->u.pLayerInfo = chain->u.pLayerInfo->pNext;
+    for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
+        printf("extension %s\n", info->ppEnabledExtensionNames[i]);
+    }
+    VkResult result = NEXT(vkCreateDevice)(physical, info, allocator, made);
+    device = *made;
+    return result;
+}
+
+static void get_families(VkPhysicalDevice physical, uint32_t *count, VkQueueFamilyProperties *families)
+{
+    NEXT(vkGetPhysicalDeviceQueueFamilyProperties)(physical, count, families);
+    if (families) {
+        families->queueFlags &= fault("queue=", UINT32_MAX);
+    }
+}
+
+static VkResult get_capabilities(VkPhysicalDevice physical, VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR *limits)
+{
+    VkResult result = NEXT(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(physical, surface, limits);
+    limits->supportedUsageFlags &= fault("usage=", UINT32_MAX);
+    return result;
+}
+
+static VkResult create_swapchain(VkDevice on, const VkSwapchainCreateInfoKHR *info,
+                                 const VkAllocationCallbacks *allocator, VkSwapchainKHR *made)
+{
+    if (info->imageUsage & fault("refuse=", 0)) {
+        return VK_ERROR_INITIALIZATION_FAILED;
+    }
+    printf("usage %u\n", info->imageUsage);
+    fflush(stdout);
+    return NEXT_ON_DEVICE(vkCreateSwapchainKHR)(on, info, allocator, made);
+}
+
+/* UINT32_MAX means every image. */
+static void release_semaphores(VkSwapchainKHR swapchain, uint32_t index)
+{
+    for (size_t i = 0; i < COUNT_OF(held); i++) {
+        if (held[i].swapchain == swapchain && (index == UINT32_MAX || held[i].index == index)) {
+            held[i].semaphore = VK_NULL_HANDLE;
+        }
+    }
+}
+
+static void destroy_swapchain(VkDevice on, VkSwapchainKHR swapchain, const VkAllocationCallbacks *allocator)
+{
+    release_semaphores(swapchain, UINT32_MAX);
+    NEXT_ON_DEVICE(vkDestroySwapchainKHR)(on, swapchain, allocator);
+}
+
+static VkResult acquire(VkDevice on, VkSwapchainKHR swapchain, uint64_t timeout_ns, VkSemaphore semaphore,
+                        VkFence fence, uint32_t *index)
+{
+    VkResult result = NEXT_ON_DEVICE(vkAcquireNextImageKHR)(on, swapchain, timeout_ns, semaphore, fence, index);
+    release_semaphores(swapchain, *index);
+    return result;
+}
+
+static void check_not_held(VkSemaphore semaphore)
+{
+    for (size_t i = 0; semaphore && i < COUNT_OF(held); i++) {
+        CHECK_THAT(held[i].semaphore != semaphore, "a present may still hold this semaphore");
+    }
+}
+
+static void destroy_semaphore(VkDevice on, VkSemaphore semaphore, const VkAllocationCallbacks *allocator)
+{
+    check_not_held(semaphore);
+    NEXT_ON_DEVICE(vkDestroySemaphore)(on, semaphore, allocator);
+}
+
+static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *batches, VkFence fence)
+{
+    for (uint32_t i = 0; count > 0 && i < batches->signalSemaphoreCount; i++) {
+        check_not_held(batches->pSignalSemaphores[i]);
+    }
+    size_t row = submit_count++ % COUNT_OF(submits);
+    submits[row].fence = fence;
+    submits[row].presents = presents;
+    return lost() ? VK_ERROR_DEVICE_LOST : NEXT_ON_DEVICE(vkQueueSubmit)(queue, count, batches, fence);
+}
+
+static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
+{
+    /* Only the last swapchain is noted: it is the main window's, whose image a capture signals for. */
+    size_t row = hold_count++ % COUNT_OF(held);
+    held[row].semaphore = info->pWaitSemaphores[info->waitSemaphoreCount - 1];
+    held[row].swapchain = info->pSwapchains[info->swapchainCount - 1];
+    held[row].index = info->pImageIndices[info->swapchainCount - 1];
+    VkResult result = lost() ? VK_ERROR_DEVICE_LOST : NEXT_ON_DEVICE(vkQueuePresentKHR)(queue, info);
+    presents++;
+    return result;
+}
+
+static VkResult get_fence_status(VkDevice on, VkFence fence)
+{
+    for (size_t i = 0; !lost() && i < COUNT_OF(submits); i++) {
+        if (submits[i].fence == fence && presents - submits[i].presents < fault("lag=", 0)) {
+            return VK_NOT_READY;
+        }
+    }
+    return lost() ? VK_ERROR_DEVICE_LOST : NEXT_ON_DEVICE(vkGetFenceStatus)(on, fence);
+}
+
+static VkResult wait_for_fences(VkDevice on, uint32_t count, const VkFence *fences, VkBool32 all,
+                                uint64_t timeout_ns)
+{
+    if (!lost()) {
+        return NEXT_ON_DEVICE(vkWaitForFences)(on, count, fences, all, timeout_ns);
+    }
+    /* A device that is truly lost has stopped working. */
+    NEXT_ON_DEVICE(vkDeviceWaitIdle)(on);
+    return VK_ERROR_DEVICE_LOST;
+}
+
+static PFN_vkVoidFunction device_lookup(VkDevice on, const char *name);
+
+static PFN_vkVoidFunction own_function(const char *name)
+{
+#define OFFER(command, function)                              \
+    if (strcmp(name, #command) == 0) {                        \
+        return (PFN_vkVoidFunction)(PFN_##command){function}; \
+    }
+    OFFER(vkCreateInstance, create_instance)
+    OFFER(vkCreateDevice, create_device)
+    OFFER(vkGetDeviceProcAddr, device_lookup)
+    OFFER(vkGetPhysicalDeviceQueueFamilyProperties, get_families)
+    OFFER(vkGetPhysicalDeviceSurfaceCapabilitiesKHR, get_capabilities)
+    OFFER(vkCreateSwapchainKHR, create_swapchain)
+    OFFER(vkDestroySwapchainKHR, destroy_swapchain)
+    OFFER(vkAcquireNextImageKHR, acquire)
+    OFFER(vkDestroySemaphore, destroy_semaphore)
+    OFFER(vkQueueSubmit, submit)
+    OFFER(vkQueuePresentKHR, present)
+    OFFER(vkGetFenceStatus, get_fence_status)
+    OFFER(vkWaitForFences, wait_for_fences)
+    return NULL;
+}
+
+static PFN_vkVoidFunction instance_lookup(VkInstance on, const char *name)
+{
+    return own_function(name) ? own_function(name) : next_instance_lookup(on, name);
+}
+
+static PFN_vkVoidFunction device_lookup(VkDevice on, const char *name)
+{
+    return own_function(name) ? own_function(name) : next_device_lookup(on, name);
+}
+
+VK_LAYER_EXPORT VkResult vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct)
+{
+    pVersionStruct->pfnGetInstanceProcAddr = instance_lookup;
+    pVersionStruct->pfnGetDeviceProcAddr = device_lookup;
+    return VK_SUCCESS;
+}

@@ -1,0 +1,186 @@
+"""Vulkan games on lavapipe, recorded through the layer and through the library.
+
+A game that is given --validate aborts at any message of the validation layer, synchronisation checks included.
+"""
+import json
+import shutil
+import signal
+
+import numpy as np
+import pytest
+
+from support.product import (BUILD, CRASHCAM, SMALL, SMALL_LINKED, only_report, program, run, said, settled_reports,
+                             start, wait_for)
+from support.xvfb import xvfb
+
+GAME = program("vulkan_game")
+# A user's own VK_LAYER_PATH, which must not hide our layer. Hazards between submits are an opt-in.
+LAYERS = {"VK_LAYER_PATH": f"/usr/share/vulkan/explicit_layer.d:{BUILD / 'tests/layers'}",
+          "VK_LAYER_ENABLES": "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT"}
+TINY = ["--size", "320x180"]
+TRANSFER_SRC, TRANSFER_DST, SAMPLED, COLOR_ATTACHMENT = 1, 2, 4, 16
+COMPUTE_QUEUE, TRANSFER_QUEUE = 2, 4
+
+
+@pytest.fixture
+def play(display, out):
+    """Runs the game under `crashcam run`, with validation and the faults layer below ours."""
+    def play(*flags, convert="gpu", fault="", options=(), env=None):
+        env = {**display, **LAYERS, "CRASHCAM_CAPTURE": convert, "VULKAN_FAULT": fault, **(env or {})}
+        return run(CRASHCAM, "run", "--dir", out, "--verbose", *TINY, *options, "--", GAME, *TINY, "--frames", 30,
+                   *flags, env=env)
+    return play
+
+
+def crash_clip(done, out):
+    assert done.returncode == 128 + signal.SIGSEGV, done.stderr
+    return only_report(out).clip
+
+
+def assert_true_to_the_end(clip, last, slack=4):
+    numbers = clip.numbers
+    assert None not in numbers and len(numbers) >= 3, numbers
+    assert all(a < b for a, b in zip(numbers, numbers[1:])), numbers
+    assert 0 <= last - numbers[-1] <= slack, numbers
+    assert clip.last_frame.colour_error <= 6
+
+
+@pytest.mark.parametrize("route", ["direct", "readback", "scratch", "cpu"])
+def test_route_conforms(route):
+    done = run(program("vulkan_conformance"), route, env=LAYERS, timeout=300)
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr
+
+
+@pytest.mark.parametrize("convert, flags, way", [
+    ("", [], "on the CPU"),
+    pytest.param("gpu", ["--format", "srgb"], "on the GPU, straight into the channel", marks=pytest.mark.sanitize),
+], ids=["default", "gpu"])
+def test_layer_records_to_the_crash_beside_the_users_layers(play, out, convert, flags, way):
+    done = play("--validate", "--faults", *flags, convert=convert)
+    assert_true_to_the_end(crash_clip(done, out), 30)
+    assert f"converts {way}\n" in done.stderr
+    assert said(done.stdout, "usage") == [str(TRANSFER_DST | TRANSFER_SRC | SAMPLED)]
+
+
+def test_ten_bit_swapchain_keeps_its_colours(play, out):
+    with xvfb("640x480x30") as deep:
+        done = play("--validate", "--format", "10bit", env={"DISPLAY": deep})
+    assert_true_to_the_end(crash_clip(done, out), 30)
+
+
+def test_vulkan_1_0_game_keeps_its_version_and_extensions(play, out):
+    done = play("--validate", "--faults", "--api", "1.0")
+    assert_true_to_the_end(crash_clip(done, out), 30)
+    assert said(done.stdout, "api") == ["1.0"] and said(done.stdout, "extension") == ["VK_KHR_swapchain"]
+    assert "converts on the GPU\n" in done.stderr
+
+
+def test_queue_made_with_flags_is_captured(play, out):
+    # Not validated: the only such flag needs protected memory, which lavapipe lacks.
+    assert_true_to_the_end(crash_clip(play("--flagged-queue"), out), 30)
+
+
+@pytest.mark.parametrize("fault, way", [
+    (f"queue={COMPUTE_QUEUE}", "GPU"),
+    (f"queue={TRANSFER_QUEUE}", "CPU"),
+    (f"usage={COLOR_ATTACHMENT | TRANSFER_DST | TRANSFER_SRC}", "GPU"),
+], ids=["queue_without_graphics", "queue_without_compute", "surface_without_sampling"])
+def test_limited_driver_gets_only_what_is_legal(play, out, fault, way):
+    done = play("--validate", "--faults", fault=fault)
+    assert_true_to_the_end(crash_clip(done, out), 30)
+    assert f"converts on the {way}" in done.stderr
+
+
+@pytest.mark.parametrize("fault, flags, cause", [
+    (f"usage={COLOR_ATTACHMENT | TRANSFER_DST}", ["--validate"], "neither SAMPLED nor TRANSFER_SRC"),
+    (f"refuse={SAMPLED}", ["--validate"], "neither SAMPLED nor TRANSFER_SRC"),
+    # Not validated: the game's own drawing is not legal on this queue.
+    ("queue=0", [], "can neither compute nor copy"),
+], ids=["unreadable_surface", "refused_usage", "queue_that_only_presents"])
+def test_game_that_cannot_be_captured_runs_on_and_the_report_says_why(play, out, fault, flags, cause):
+    done = play("--faults", "--frames", 5, *flags, fault=fault)
+    assert done.returncode == 128 + signal.SIGSEGV, done.stderr
+    report = only_report(out)
+    assert report["clip"] is None and cause in report["problem"]
+
+
+@pytest.mark.parametrize("lag", [3, 12])
+def test_layer_keeps_order_when_the_gpu_is_frames_behind(play, out, lag):
+    done = play("--validate", "--faults", "--frames", 60, fault=f"lag={lag}")
+    assert_true_to_the_end(crash_clip(done, out), 60, slack=2 * lag + 4)
+    assert lag < 12 or only_report(out)["dropped_frames"] > 0
+
+
+@pytest.mark.parametrize("convert", ["gpu", "cpu"])
+def test_slow_rendering_with_three_frames_in_flight_is_never_torn(out, convert):
+    done = run(GAME, "--dir", out, *SMALL_LINKED, "--set", "fps=120", "--offscreen", "--validate", "--convert", convert,
+               "--overdraw", 12, "--fps", 0, "--frames", 25, "--secret", env=LAYERS)
+    assert done.returncode == -signal.SIGSEGV, done.stderr
+    clip = only_report(out).clip
+    assert_true_to_the_end(clip, 25, slack=6)
+    assert all(frame.colour_error <= 12 and not frame.shows_secret for frame in clip.frames())
+
+
+@pytest.mark.sanitize
+def test_500_swapchains_and_pauses_leave_no_message_and_no_leak(play, out):
+    done = play("--validate", "--faults", "--churn", "--dir", out, "--leave-to-layer", "--size", "64x36", "--fps", 0,
+                "--frames", 500, "--at", "500:stats", "--end", "stop", options=["--fps", "120"])
+    assert done.returncode == 0, done.stderr
+    assert len(said(done.stdout, "usage")) == 500
+    assert 10 < int(said(done.stdout, "captured")[0]) < 250
+
+
+@pytest.mark.parametrize("flags", [
+    pytest.param(["--together", "--faults", "--validate"], id="two_swapchains_in_one_present"),
+    pytest.param(["--second-device"], id="two_devices_on_two_threads", marks=pytest.mark.tsan),
+])
+def test_one_window_is_followed(play, out, flags):
+    done = play(*flags, "--frames", 60, "--end", "stop", options=["--save-on-exit"])
+    assert done.returncode == 0, done.stderr
+    assert_true_to_the_end(only_report(out).clip, 60, slack=8)
+    assert said(done.stdout, "second_device") == ["done"] * ("--second-device" in flags)
+
+
+def test_layer_yields_to_a_game_that_captures_itself(play, out):
+    clip = crash_clip(play("--validate", "--dir", out, "--secret"), out)
+    assert_true_to_the_end(clip, 30)
+    assert not any(frame.shows_secret for frame in clip.frames())
+
+
+def test_lost_device_ends_no_wait_and_keeps_the_footage(play, out):
+    done = play("--faults", "--frames", 60, fault="lose=25")
+    assert done.returncode == 128 + signal.SIGABRT and said(done.stdout, "device_lost") == ["26"], done.stderr
+    assert_true_to_the_end(only_report(out).clip, 25)
+
+
+def test_game_that_never_presents_is_left_alone(play, out):
+    done = play("--validate", "--faults", "--offscreen", "--frames", 3, "--end", "stop")
+    assert done.returncode == 0 and "no frames" in done.stderr, done.stderr
+    assert said(done.stdout, "extension") == [] and settled_reports(out) == []
+
+
+def test_layer_changes_no_swapchain_without_a_recording(display):
+    env = {**display, **LAYERS, "XDG_DATA_DIRS": f"{BUILD}/lib/crashcam:/usr/share", "CRASHCAM_VULKAN_LAYER": 1}
+    done = run(GAME, "--validate", "--faults", *TINY, "--frames", 3, "--end", "stop", env=env)
+    assert done.returncode == 0, done.stderr
+    assert "VK_EXT_external_memory_host" in said(done.stdout, "extension"), "the layer was not loaded"
+    assert said(done.stdout, "usage") == [str(TRANSFER_DST)]
+
+
+def test_vkcube_records_unchanged(display, out):
+    env = {**display, "CRASHCAM_CAPTURE": "gpu", "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+           "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"}
+    done = run(CRASHCAM, "run", "--dir", out, *SMALL, "--save-on-exit", "--", "vkcube", "--c", 60, env=env)
+    assert done.returncode == 0 and "Validation" not in done.stdout + done.stderr, done.stdout + done.stderr
+    frames = list(only_report(out).clip.frames())
+    first, last = frames[0], frames[-1]
+    assert last.box == (140, 0, 360, 360) or last.box[0] == 140
+    assert np.abs(last.rgb(0.02, 0.02) - 51).max() <= 4, "vkcube's background is 20% grey"
+    assert np.abs(first.luma.astype(int) - last.luma).mean() > 1, "the cube turns"
+
+
+def test_example_leaves_a_clip_that_ends_red(tmp_path):
+    done = run(BUILD / "bin/example_vulkan", cwd=tmp_path)
+    assert done.returncode == -signal.SIGABRT and not done.stderr, done.stderr
+    red, green, blue = only_report(tmp_path / "crashes").clip.last_frame.rgb(0.5, 0.5)
+    assert red > 240 and green < 8 and blue < 15
