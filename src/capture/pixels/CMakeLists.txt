@@ -1,5 +1,6 @@
 # Every kernel file is built for every CPU and decides for itself, so a universal macOS build needs nothing more.
-set(kernels avx2.c neon.c portable.c tone.c)
+set(avx2 avx2.c avx2_exact.c)
+set(kernels ${avx2} neon.c portable.c tone.c)
 target_sources(crashcam_game PRIVATE convert.c kernels.c reference.c submit.c taps.c ${kernels})
 
 function(crashcam_kernel_options files)
@@ -8,7 +9,7 @@ endfunction()
 
 if(MSVC)
   if(CMAKE_C_COMPILER_ARCHITECTURE_ID STREQUAL "x64")
-    crashcam_kernel_options(avx2.c /arch:AVX2)
+    crashcam_kernel_options("${avx2}" /arch:AVX2)
   endif()
 else()
   # In a game's debug build too: unoptimised, a frame would take longer than the game has for it.
@@ -20,7 +21,7 @@ if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   include(CheckCCompilerFlag)
   check_c_compiler_flag(-Wa,-muse-unaligned-vector-move CRASHCAM_HAVE_UNALIGNED_MOVES)
   if(CRASHCAM_HAVE_UNALIGNED_MOVES)
-    crashcam_kernel_options(avx2.c -Wa,-muse-unaligned-vector-move)
+    crashcam_kernel_options("${avx2}" -Wa,-muse-unaligned-vector-move)
   else()
     message(STATUS "crashcam: building without the AVX2 kernels, which need binutils 2.38 or later")
     target_compile_definitions(crashcam_game PRIVATE PIXELS_WITHOUT_AVX2)

@@ -94,7 +94,7 @@ nv12_view pixels_spare_view(pixels_converter *converter, uint32_t width, uint32_
 typedef struct job job;
 
 /* Makes canvas rows `y` and `y + 1`. */
-typedef pixels_pair chain(const job *work, uint32_t y);
+typedef void chain(const job *work, uint32_t y, nv12_view out);
 
 struct job {
     pixels_converter *converter;
@@ -110,9 +110,17 @@ static const uint8_t *source_row(const job *work, uint32_t y)
     return work->source->data + (ptrdiff_t)y * work->source->stride;
 }
 
-static pixels_pair pair_in_source_order(const job *work, const uint8_t *upper, const uint8_t *lower)
+static ptrdiff_t ahead_of(const job *work, uint32_t first, uint32_t count)
 {
-    return (pixels_pair){{upper, lower}, work->across.target, .red_first = work->layout->shifts[0] == 0};
+    return first + 2 * count <= work->down.source ? (ptrdiff_t)count * work->source->stride : 0;
+}
+
+static void pack_canvas_rows(const job *work, bool red_first, nv12_view out)
+{
+    uint8_t *const *rows = work->converter->canvas_rows;
+    pixels_pair pair = {
+        .top = rows[0], .stride = rows[1] - rows[0], .width = work->across.target, .red_first = red_first};
+    work->kernels->shrink[PIXELS_1_TO_1](&pair, out);
 }
 
 static pixels_rows rows_under(const job *work, uint32_t y)
@@ -125,26 +133,25 @@ static pixels_rows rows_under(const job *work, uint32_t y)
     taps_weigh(work->down, y, total, converter->row_weights, converter->fixed_row_weights);
     return (pixels_rows){.top = source_row(work, span.first),
                          .stride = work->source->stride,
+                         .ahead = ahead_of(work, span.first, span.count),
                          .count = span.count,
                          .width = work->across.source,
                          .weights = converter->row_weights,
                          .fixed_weights = converter->fixed_row_weights};
 }
 
-static pixels_pair same_size(const job *work, uint32_t y)
+static void in_one_kernel(const job *work, uint32_t y, nv12_view out)
 {
-    return pair_in_source_order(work, source_row(work, y), source_row(work, y + 1));
+    uint32_t first = taps_span_of(work->down, y).first;
+    pixels_pair pair = {.top = source_row(work, first),
+                        .stride = work->source->stride,
+                        .ahead = ahead_of(work, first, 2 * work->down.source / work->down.target),
+                        .width = work->across.target,
+                        .red_first = work->layout->shifts[0] == 0};
+    work->shrink(&pair, out);
 }
 
-static pixels_pair exact_ratio(const job *work, uint32_t y)
-{
-    uint8_t *const *out = work->converter->canvas_rows;
-    work->shrink(source_row(work, taps_span_of(work->down, y).first), work->source->stride, work->across.target,
-                 out);
-    return pair_in_source_order(work, out[0], out[1]);
-}
-
-static pixels_pair in_integers(const job *work, uint32_t y)
+static void in_integers(const job *work, uint32_t y, nv12_view out)
 {
     pixels_converter *converter = work->converter;
     pixels_blend *blend = work->layout->bits == 8 ? work->kernels->blend8 : work->kernels->blend10;
@@ -154,10 +161,10 @@ static pixels_pair in_integers(const job *work, uint32_t y)
         blend(&rows, blended[row]);
     }
     work->kernels->squeeze(blended, &converter->columns, converter->canvas_rows);
-    return pair_in_source_order(work, converter->canvas_rows[0], converter->canvas_rows[1]);
+    pack_canvas_rows(work, work->layout->shifts[0] == 0, out);
 }
 
-static pixels_pair in_floats(const job *work, uint32_t y)
+static void in_floats(const job *work, uint32_t y, nv12_view out)
 {
     pixels_converter *converter = work->converter;
     float *const blended[2] = {converter->blended[0], converter->blended[1]};
@@ -174,8 +181,7 @@ static pixels_pair in_floats(const job *work, uint32_t y)
         tone_row(&converter->tone, work->source->color_space, converter->planes.rows[row], work->across.target,
                  converter->canvas_rows[row]);
     }
-    return (pixels_pair){
-        {converter->canvas_rows[0], converter->canvas_rows[1]}, work->across.target, .red_first = true};
+    pack_canvas_rows(work, true, out);
 }
 
 /* ---- Choosing one ---- */
@@ -189,7 +195,7 @@ static bool has_ratio(const job *work, taps_axis ratio)
 static pixels_shrink *shrink_for(const job *work)
 {
     static const taps_axis ratios[PIXELS_RATIO_COUNT] = {
-        [PIXELS_3_TO_2] = {3, 2}, [PIXELS_2_TO_1] = {2, 1}, [PIXELS_3_TO_1] = {3, 1}};
+        [PIXELS_1_TO_1] = {1, 1}, [PIXELS_3_TO_2] = {3, 2}, [PIXELS_2_TO_1] = {2, 1}, [PIXELS_3_TO_1] = {3, 1}};
     for (size_t i = 0; i < PIXELS_RATIO_COUNT; i++) {
         if (has_ratio(work, ratios[i])) {
             return work->kernels->shrink[i];
@@ -202,12 +208,9 @@ static chain *prepare_chain(job *work)
 {
     bool srgb = work->source->color_space == CRASHCAM_COLOR_SPACE_SRGB;
     if (srgb && work->layout->bits == 8) {
-        if (has_ratio(work, (taps_axis){1, 1})) {
-            return same_size;
-        }
         work->shrink = shrink_for(work);
         if (work->shrink) {
-            return exact_ratio;
+            return in_one_kernel;
         }
     }
     taps_plan_columns(work->across, &work->converter->columns);
@@ -233,11 +236,10 @@ void pixels_convert(pixels_converter *converter, const pixels_source *source, nv
                 .down = {source->height, height}};
     chain *make_rows = prepare_chain(&work);
     for (uint32_t y = 0; y < height; y += 2) {
-        pixels_pair pair = make_rows(&work, y);
         nv12_view rows = out;
         rows.luma += (ptrdiff_t)y * out.luma_stride;
         rows.chroma += (ptrdiff_t)(y / 2) * out.chroma_stride;
-        work.kernels->pack(&pair, rows);
+        make_rows(&work, y, rows);
     }
     fesetenv(&game_environment);
 }

@@ -1,9 +1,10 @@
 /* The inner loops, one table for each instruction set. convert.c chains them, two canvas rows at a time:
  *
- *     same size, 8 bits      source ------------------------------------------> pack
- *     3:2, 2:1, 3:1, 8 bits  source -> shrink --------------------------------> pack
- *     other sRGB integers    source -> blend8 or blend10 -> squeeze ----------> pack
- *     everything else        source -> blend_packed or blend_half -> squeeze_float -> tone.h -> pack
+ *     8-bit sRGB at 1:1, 3:2, 2:1, 3:1   shrink
+ *     other 8-bit and 10-bit sRGB        blend8 or blend10 -> squeeze -> shrink at 1:1
+ *     everything else                    blend_packed or blend_half -> squeeze_float -> tone.h -> shrink at 1:1
+ *
+ * A blend filters down the rows, and a squeeze across the columns.
  *
  * No pointer needs any alignment. No kernel touches a byte outside the picture's rows or the canvas box. */
 #ifndef CRASHCAM_CAPTURE_PIXELS_KERNELS_H
@@ -30,10 +31,11 @@ static inline size_t pixels_block_at(size_t x, size_t block, size_t width)
     return x + block <= width ? x : width - block;
 }
 
-/* The source rows under one canvas row. */
+/* The source rows under one canvas row. The rows that come next lie `ahead` bytes on, for prefetching. It is 0 at
+ * the end of the picture: on some CPUs each prefetch from an unmapped page costs a walk of the page tables. */
 typedef struct pixels_rows {
     const uint8_t *top;
-    ptrdiff_t stride;
+    ptrdiff_t stride, ahead;
     size_t count, width;
     const float *weights;
     const uint16_t *fixed_weights;
@@ -44,10 +46,11 @@ static inline const uint8_t *pixels_row(const pixels_rows *rows, size_t index)
     return rows->top + (ptrdiff_t)index * rows->stride;
 }
 
-/* Two neighbouring canvas rows of four bytes a pixel. Green is the second byte and the fourth is ignored. */
+/* The rows under two canvas rows, of four bytes a pixel. Green is the second byte and the fourth is ignored. */
 typedef struct pixels_pair {
-    const uint8_t *rows[2];
-    size_t width;
+    const uint8_t *top;
+    ptrdiff_t stride, ahead;
+    size_t width; /* on the canvas */
     bool red_first;
 } pixels_pair;
 
@@ -56,8 +59,8 @@ typedef struct pixels_planes {
     float *rows[2][3];
 } pixels_planes;
 
-/* Makes two canvas rows from as many source rows as the ratio takes. */
-typedef void pixels_shrink(const uint8_t *top, ptrdiff_t stride, size_t canvas_width, uint8_t *const out[2]);
+/* Writes two rows of luma and one of chroma, from as many rows as its ratio takes. */
+typedef void pixels_shrink(const pixels_pair *pair, nv12_view out);
 
 /* Gives each channel as its 8-bit value times 1 << PIXELS_FRACTION_BITS, four to a pixel, in the source's order:
  * the sum of the high halves of (the code at the top of 16 bits) times (the row's fixed weight). */
@@ -75,18 +78,17 @@ typedef void pixels_blend(const pixels_rows *rows, uint16_t *out);
      : (columns).count == 4 ? body(in, columns, 4, out)   \
                             : body(in, columns, (columns).count, out))
 
-enum { PIXELS_3_TO_2, PIXELS_2_TO_1, PIXELS_3_TO_1, PIXELS_RATIO_COUNT };
+enum { PIXELS_1_TO_1, PIXELS_3_TO_2, PIXELS_2_TO_1, PIXELS_3_TO_1, PIXELS_RATIO_COUNT };
 
 typedef struct pixels_kernels {
     const char *name;
-    pixels_shrink *shrink[PIXELS_RATIO_COUNT]; /* each may be null */
+    pixels_shrink *shrink[PIXELS_RATIO_COUNT]; /* all but the first may be null */
     pixels_blend *blend8, *blend10;
     void (*squeeze)(uint16_t *const in[2], const taps_columns *columns, uint8_t *const out[2]);
     /* These two give four floats a pixel: red, green, blue and any finite number. */
     void (*blend_packed)(const pixels_rows *rows, const pixels_layout *layout, float *out);
     void (*blend_half)(const pixels_rows *rows, float *out);
     void (*squeeze_float)(float *const in[2], const taps_columns *columns, const pixels_planes *out);
-    void (*pack)(const pixels_pair *pair, nv12_view out);
 } pixels_kernels;
 
 extern const pixels_kernels pixels_portable_kernels, pixels_avx2_kernels, pixels_neon_kernels;

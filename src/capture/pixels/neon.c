@@ -1,9 +1,62 @@
-/* The kernels for 64-bit Arm. portable.c has the same arithmetic in plain C. */
+/* The kernels for 64-bit Arm. portable.c says more plainly what each one does. */
 #include "capture/pixels/kernels.h"
 
 #ifdef PIXELS_NEON
 
 #include <arm_neon.h>
+
+/* ---- NV12 ---- */
+
+static inline uint8x16_t luma_of(uint8x16x4_t in, const pixels_factors *f)
+{
+    const uint8x16_t factors[3] = {vdupq_n_u8((uint8_t)f->y_first), vdupq_n_u8((uint8_t)f->y_green),
+                                   vdupq_n_u8((uint8_t)f->y_third)};
+    uint16x8_t left = vdupq_n_u16(PIXELS_Y_BIAS);
+    uint16x8_t right = left;
+    for (size_t c = 0; c < 3; c++) {
+        left = vmlal_u8(left, vget_low_u8(in.val[c]), vget_low_u8(factors[c]));
+        right = vmlal_high_u8(right, in.val[c], factors[c]);
+    }
+    return vshrn_high_n_u16(vshrn_n_u16(left, PIXELS_Y_BITS), right, PIXELS_Y_BITS);
+}
+
+static inline uint8x8_t chroma_of(int16x8_t first, int16_t first_factor, int16x8_t third, int16_t third_factor)
+{
+    const int32x4_t bias = vdupq_n_s32(PIXELS_C_BIAS);
+    int32x4_t left =
+        vmlal_n_s16(vmlal_n_s16(bias, vget_low_s16(first), first_factor), vget_low_s16(third), third_factor);
+    int32x4_t right = vmlal_high_n_s16(vmlal_high_n_s16(bias, first, first_factor), third, third_factor);
+    return vqshrun_n_s16(vshrn_high_n_s32(vshrn_n_s32(left, 16), right, 16), PIXELS_C_SHIFT - 16);
+}
+
+/* Sixteen pixels of two rows, to column `x` of the canvas. */
+static inline void pack_block(const uint8_t *upper_row, const uint8_t *lower_row, const pixels_factors *f,
+                              nv12_view out, size_t x)
+{
+    uint8x16x4_t upper = vld4q_u8(upper_row);
+    uint8x16x4_t lower = vld4q_u8(lower_row);
+    vst1q_u8(out.luma + x, luma_of(upper, f));
+    vst1q_u8(out.luma + out.luma_stride + x, luma_of(lower, f));
+    int16x8_t sums[3];
+    for (size_t c = 0; c < 3; c++) {
+        sums[c] = vreinterpretq_s16_u16(vpadalq_u8(vpaddlq_u8(upper.val[c]), lower.val[c]));
+    }
+    int16x8_t first = vsubq_s16(sums[0], sums[1]);
+    int16x8_t third = vsubq_s16(sums[2], sums[1]);
+    uint8x8x2_t chroma = {{chroma_of(first, (int16_t)f->cb_first, third, (int16_t)f->cb_third),
+                           chroma_of(first, (int16_t)f->cr_first, third, (int16_t)f->cr_third)}};
+    vst2_u8(out.chroma + x, chroma);
+}
+
+static void pack(const pixels_pair *rows, nv12_view out)
+{
+    const pixels_pair pair = *rows;
+    const pixels_factors factors = pixels_factors_of(pair.red_first);
+    for (size_t next = 0; next < pair.width; next += 16) {
+        size_t x = pixels_block_at(next, 16, pair.width);
+        pack_block(pair.top + 4 * x, pair.top + pair.stride + 4 * x, &factors, out, x);
+    }
+}
 
 /* ---- Exact ratios ---- */
 
@@ -17,6 +70,7 @@ typedef struct triples {
     uint8x16_t first, second, third;
 } triples;
 
+/* The structure loads take any address on AArch64, whatever the type of their argument says. */
 static inline triples load_triples(const uint8_t *in)
 {
     uint32x4x3_t words = vld3q_u32((const void *)in);
@@ -36,36 +90,33 @@ static inline uint32x4_t thirds_down(uint16x8x2_t outer, uint16x8x2_t middle)
                                             ninths(vmlaq_n_u16(middle.val[1], outer.val[1], 2))));
 }
 
-static void shrink_3_to_2(const uint8_t *top, ptrdiff_t stride, size_t canvas_width, uint8_t *const out[2])
+/* Each of these makes eight pixels of both canvas rows. */
+typedef void shrink_eight(const uint8_t *in, ptrdiff_t stride, uint8_t *const out[2]);
+
+static inline void eight_from_12(const uint8_t *in, ptrdiff_t stride, uint8_t *const out[2])
 {
-    for (size_t next = 0; next < canvas_width; next += 8) {
-        size_t x = pixels_block_at(next, 8, canvas_width);
-        triples middle = load_triples(top + stride + 6 * x);
-        uint16x8x2_t middle_left = twice_plus(middle.first, middle.second);
-        uint16x8x2_t middle_right = twice_plus(middle.third, middle.second);
-        for (ptrdiff_t row = 0; row < 2; row++) {
-            triples outer = load_triples(top + 2 * row * stride + 6 * x);
-            uint32x4x2_t pixels = {{thirds_down(twice_plus(outer.first, outer.second), middle_left),
-                                    thirds_down(twice_plus(outer.third, outer.second), middle_right)}};
-            vst2q_u32((void *)(out[row] + 4 * x), pixels);
-        }
+    triples middle = load_triples(in + stride);
+    uint16x8x2_t middle_left = twice_plus(middle.first, middle.second);
+    uint16x8x2_t middle_right = twice_plus(middle.third, middle.second);
+    for (ptrdiff_t row = 0; row < 2; row++) {
+        triples outer = load_triples(in + 2 * row * stride);
+        uint32x4x2_t pixels = {{thirds_down(twice_plus(outer.first, outer.second), middle_left),
+                                thirds_down(twice_plus(outer.third, outer.second), middle_right)}};
+        vst2q_u32((void *)out[row], pixels);
     }
 }
 
-static void shrink_2_to_1(const uint8_t *top, ptrdiff_t stride, size_t canvas_width, uint8_t *const out[2])
+static inline void eight_from_16(const uint8_t *in, ptrdiff_t stride, uint8_t *const out[2])
 {
-    for (size_t next = 0; next < canvas_width; next += 8) {
-        size_t x = pixels_block_at(next, 8, canvas_width);
-        for (ptrdiff_t row = 0; row < 2; row++) {
-            uint8x16x4_t upper = vld4q_u8(top + 2 * row * stride + 8 * x);
-            uint8x16x4_t lower = vld4q_u8(top + (2 * row + 1) * stride + 8 * x);
-            uint8x8x4_t means;
-            for (size_t c = 0; c < 3; c++) {
-                means.val[c] = vrshrn_n_u16(vpadalq_u8(vpaddlq_u8(upper.val[c]), lower.val[c]), 2);
-            }
-            means.val[3] = vdup_n_u8(0);
-            vst4_u8(out[row] + 4 * x, means);
+    for (ptrdiff_t row = 0; row < 2; row++) {
+        uint8x16x4_t upper = vld4q_u8(in + 2 * row * stride);
+        uint8x16x4_t lower = vld4q_u8(in + (2 * row + 1) * stride);
+        uint8x8x4_t means;
+        for (size_t c = 0; c < 3; c++) {
+            means.val[c] = vrshrn_n_u16(vpadalq_u8(vpaddlq_u8(upper.val[c]), lower.val[c]), 2);
         }
+        means.val[3] = vdup_n_u8(0);
+        vst4_u8(out[row], means);
     }
 }
 
@@ -82,13 +133,41 @@ static inline uint8x16_t means_of_nine(const uint8_t *in, ptrdiff_t stride)
     return vcombine_u8(ninths(left), ninths(right));
 }
 
-static void shrink_3_to_1(const uint8_t *top, ptrdiff_t stride, size_t canvas_width, uint8_t *const out[2])
+static inline void eight_from_24(const uint8_t *in, ptrdiff_t stride, uint8_t *const out[2])
 {
-    for (size_t next = 0; next < canvas_width; next += 4) {
-        size_t x = pixels_block_at(next, 4, canvas_width);
-        vst1q_u8(out[0] + 4 * x, means_of_nine(top + 12 * x, stride));
-        vst1q_u8(out[1] + 4 * x, means_of_nine(top + 3 * stride + 12 * x, stride));
+    for (ptrdiff_t row = 0; row < 2; row++) {
+        vst1q_u8(out[row], means_of_nine(in + 3 * row * stride, stride));
+        vst1q_u8(out[row] + 16, means_of_nine(in + 3 * row * stride + 48, stride));
     }
+}
+
+static inline void shrink(pixels_pair pair, size_t rows, shrink_eight *make_eight, nv12_view out)
+{
+    const pixels_factors factors = pixels_factors_of(pair.red_first);
+    for (size_t next = 0; next < pair.width; next += 16) {
+        size_t x = pixels_block_at(next, 16, pair.width);
+        _Alignas(16) uint8_t shrunk[2][4 * 16];
+        for (size_t part = 0; part < 16; part += 8) {
+            uint8_t *const into[2] = {shrunk[0] + 4 * part, shrunk[1] + 4 * part};
+            make_eight(pair.top + 2 * rows * (x + part), pair.stride, into);
+        }
+        pack_block(shrunk[0], shrunk[1], &factors, out, x);
+    }
+}
+
+static void shrink_3_to_2(const pixels_pair *pair, nv12_view out)
+{
+    shrink(*pair, 3, eight_from_12, out);
+}
+
+static void shrink_2_to_1(const pixels_pair *pair, nv12_view out)
+{
+    shrink(*pair, 4, eight_from_16, out);
+}
+
+static void shrink_3_to_1(const pixels_pair *pair, nv12_view out)
+{
+    shrink(*pair, 6, eight_from_24, out);
 }
 
 /* ---- Any ratio, in integers ---- */
@@ -245,62 +324,18 @@ static void squeeze_float(float *const in[2], const taps_columns *columns, const
     PIXELS_WITH_CONSTANT_TAPS(squeeze_float_by, in, *columns, out);
 }
 
-/* ---- NV12 ---- */
-
-static inline uint8x16_t luma_of(uint8x16x4_t in, const pixels_factors *f)
-{
-    const uint8x16_t factors[3] = {vdupq_n_u8((uint8_t)f->y_first), vdupq_n_u8((uint8_t)f->y_green),
-                                   vdupq_n_u8((uint8_t)f->y_third)};
-    uint16x8_t left = vdupq_n_u16(PIXELS_Y_BIAS);
-    uint16x8_t right = left;
-    for (size_t c = 0; c < 3; c++) {
-        left = vmlal_u8(left, vget_low_u8(in.val[c]), vget_low_u8(factors[c]));
-        right = vmlal_high_u8(right, in.val[c], factors[c]);
-    }
-    return vshrn_high_n_u16(vshrn_n_u16(left, PIXELS_Y_BITS), right, PIXELS_Y_BITS);
-}
-
-static inline uint8x8_t chroma_of(int16x8_t first, int16_t first_factor, int16x8_t third, int16_t third_factor)
-{
-    const int32x4_t bias = vdupq_n_s32(PIXELS_C_BIAS);
-    int32x4_t left =
-        vmlal_n_s16(vmlal_n_s16(bias, vget_low_s16(first), first_factor), vget_low_s16(third), third_factor);
-    int32x4_t right = vmlal_high_n_s16(vmlal_high_n_s16(bias, first, first_factor), third, third_factor);
-    return vqshrun_n_s16(vshrn_high_n_s32(vshrn_n_s32(left, 16), right, 16), PIXELS_C_SHIFT - 16);
-}
-
-static void pack(const pixels_pair *rows, nv12_view out)
-{
-    const pixels_pair pair = *rows;
-    const pixels_factors f = pixels_factors_of(pair.red_first);
-    for (size_t next = 0; next < pair.width; next += 16) {
-        size_t x = pixels_block_at(next, 16, pair.width);
-        uint8x16x4_t upper = vld4q_u8(pair.rows[0] + 4 * x);
-        uint8x16x4_t lower = vld4q_u8(pair.rows[1] + 4 * x);
-        vst1q_u8(out.luma + x, luma_of(upper, &f));
-        vst1q_u8(out.luma + out.luma_stride + x, luma_of(lower, &f));
-        int16x8_t sums[3];
-        for (size_t c = 0; c < 3; c++) {
-            sums[c] = vreinterpretq_s16_u16(vpadalq_u8(vpaddlq_u8(upper.val[c]), lower.val[c]));
-        }
-        int16x8_t first = vsubq_s16(sums[0], sums[1]);
-        int16x8_t third = vsubq_s16(sums[2], sums[1]);
-        uint8x8x2_t chroma = {{chroma_of(first, (int16_t)f.cb_first, third, (int16_t)f.cb_third),
-                               chroma_of(first, (int16_t)f.cr_first, third, (int16_t)f.cr_third)}};
-        vst2_u8(out.chroma + x, chroma);
-    }
-}
-
 const pixels_kernels pixels_neon_kernels = {
     .name = "neon",
-    .shrink = {[PIXELS_3_TO_2] = shrink_3_to_2, [PIXELS_2_TO_1] = shrink_2_to_1, [PIXELS_3_TO_1] = shrink_3_to_1},
+    .shrink = {[PIXELS_1_TO_1] = pack,
+               [PIXELS_3_TO_2] = shrink_3_to_2,
+               [PIXELS_2_TO_1] = shrink_2_to_1,
+               [PIXELS_3_TO_1] = shrink_3_to_1},
     .blend8 = blend8,
     .blend10 = blend10,
     .squeeze = squeeze,
     .blend_packed = blend_packed,
     .blend_half = blend_half,
     .squeeze_float = squeeze_float,
-    .pack = pack,
 };
 
 #endif

@@ -1,4 +1,4 @@
-/* The kernels in plain C, in loops that a compiler can vectorise. The SIMD kernels do the same arithmetic. */
+/* The kernels in plain C, in loops that a compiler can vectorise. */
 #include "capture/pixels/kernels.h"
 
 #include <string.h>
@@ -8,6 +8,47 @@ static uint32_t word_at(const uint8_t *bytes)
     uint32_t word;
     memcpy(&word, bytes, sizeof word);
     return word;
+}
+
+/* ---- NV12 ---- */
+
+static void pack_luma(const uint8_t *in, size_t width, pixels_factors f, uint8_t *restrict out)
+{
+    for (size_t x = 0; x < width; x++) {
+        uint32_t word = word_at(in + 4 * x);
+        uint16_t sum = (uint16_t)(PIXELS_Y_BIAS + (word & 255) * f.y_first + (word >> 8 & 255) * f.y_green +
+                                  (word >> 16 & 255) * f.y_third);
+        out[x] = (uint8_t)(sum >> PIXELS_Y_BITS);
+    }
+}
+
+static void pack_chroma(const uint8_t *upper, const uint8_t *lower, size_t width, pixels_factors f,
+                        uint8_t *restrict out)
+{
+    for (size_t x = 0; x < width / 2; x++) {
+        uint32_t outer = 0;
+        uint32_t green = 0;
+        for (size_t corner = 0; corner < 4; corner++) {
+            uint32_t word = word_at((corner < 2 ? upper : lower) + 8 * x + 4 * (corner % 2));
+            outer += word & 0xff00ff;
+            green += word >> 8 & 255;
+        }
+        int16_t first = (int16_t)((int)(outer & 0xffff) - (int)green);
+        int16_t third = (int16_t)((int)(outer >> 16) - (int)green);
+        int cb = PIXELS_C_BIAS + first * (int16_t)f.cb_first + third * (int16_t)f.cb_third;
+        int cr = PIXELS_C_BIAS + first * (int16_t)f.cr_first + third * (int16_t)f.cr_third;
+        out[2 * x] = (uint8_t)(cb >> PIXELS_C_SHIFT);
+        out[2 * x + 1] = (uint8_t)(cr >> PIXELS_C_SHIFT);
+    }
+}
+
+static void pack(const pixels_pair *pair, nv12_view out)
+{
+    pixels_factors factors = pixels_factors_of(pair->red_first);
+    for (ptrdiff_t row = 0; row < 2; row++) {
+        pack_luma(pair->top + row * pair->stride, pair->width, factors, out.luma + row * out.luma_stride);
+    }
+    pack_chroma(pair->top, pair->top + pair->stride, pair->width, factors, out.chroma);
 }
 
 /* ---- Exact ratios ---- */
@@ -33,18 +74,32 @@ static inline void shrink_whole(const uint8_t *top, ptrdiff_t stride, ptrdiff_t 
     }
 }
 
-static void shrink_2_to_1(const uint8_t *top, ptrdiff_t stride, size_t canvas_width, uint8_t *const out[2])
+static inline void shrink(const pixels_pair *pair, ptrdiff_t side, nv12_view out)
 {
-    for (ptrdiff_t row = 0; row < 2; row++) {
-        shrink_whole(top + 2 * row * stride, stride, 2, canvas_width, out[row]);
+    enum { CHUNK = 128 };
+    uint8_t shrunk[2][4 * CHUNK];
+    for (size_t x = 0; x < pair->width; x += CHUNK) {
+        size_t count = pair->width - x < CHUNK ? pair->width - x : CHUNK;
+        for (ptrdiff_t row = 0; row < 2; row++) {
+            shrink_whole(pair->top + side * row * pair->stride + 4 * side * x, pair->stride, side, count,
+                         shrunk[row]);
+        }
+        pack(&(pixels_pair){.top = (const uint8_t *)shrunk,
+                            .stride = sizeof *shrunk,
+                            .width = count,
+                            .red_first = pair->red_first},
+             (nv12_view){out.luma + x, out.chroma + x, out.luma_stride, out.chroma_stride});
     }
 }
 
-static void shrink_3_to_1(const uint8_t *top, ptrdiff_t stride, size_t canvas_width, uint8_t *const out[2])
+static void shrink_2_to_1(const pixels_pair *pair, nv12_view out)
 {
-    for (ptrdiff_t row = 0; row < 2; row++) {
-        shrink_whole(top + 3 * row * stride, stride, 3, canvas_width, out[row]);
-    }
+    shrink(pair, 2, out);
+}
+
+static void shrink_3_to_1(const pixels_pair *pair, nv12_view out)
+{
+    shrink(pair, 3, out);
 }
 
 /* ---- Any ratio, in integers ---- */
@@ -92,7 +147,7 @@ static void squeeze(uint16_t *const in[2], const taps_columns *columns, uint8_t 
         uint8_t *restrict pixel = out[row];
         for (size_t x = 0; x < taps.width; x++, pixel += 4) {
             const uint16_t *from = in[row] + 4 * taps.first[x];
-            /* Green and its neighbour need 29 bits each, so two channels share a multiplication. */
+            /* A sum needs 29 bits, so two channels share a multiplication. */
             uint64_t pair = UINT64_C(0x100000001) << (SHIFT - 1);
             uint32_t third = 1u << (SHIFT - 1);
             for (size_t tap = 0; tap < taps.count; tap++, from += 4, weights++) {
@@ -186,55 +241,13 @@ static void squeeze_float(float *const in[2], const taps_columns *columns, const
     }
 }
 
-/* ---- NV12 ---- */
-
-static void pack_luma(const uint8_t *in, size_t width, pixels_factors f, uint8_t *restrict out)
-{
-    for (size_t x = 0; x < width; x++) {
-        uint32_t word = word_at(in + 4 * x);
-        uint16_t sum = (uint16_t)(PIXELS_Y_BIAS + (word & 255) * f.y_first + (word >> 8 & 255) * f.y_green +
-                                  (word >> 16 & 255) * f.y_third);
-        out[x] = (uint8_t)(sum >> PIXELS_Y_BITS);
-    }
-}
-
-static void pack_chroma(const uint8_t *upper, const uint8_t *lower, size_t width, pixels_factors f,
-                        uint8_t *restrict out)
-{
-    for (size_t x = 0; x < width / 2; x++) {
-        uint32_t outer = 0;
-        uint32_t green = 0;
-        for (size_t corner = 0; corner < 4; corner++) {
-            uint32_t word = word_at((corner < 2 ? upper : lower) + 8 * x + 4 * (corner % 2));
-            outer += word & 0xff00ff;
-            green += word >> 8 & 255;
-        }
-        int16_t first = (int16_t)((int)(outer & 0xffff) - (int)green);
-        int16_t third = (int16_t)((int)(outer >> 16) - (int)green);
-        int cb = PIXELS_C_BIAS + first * (int16_t)f.cb_first + third * (int16_t)f.cb_third;
-        int cr = PIXELS_C_BIAS + first * (int16_t)f.cr_first + third * (int16_t)f.cr_third;
-        out[2 * x] = (uint8_t)(cb >> PIXELS_C_SHIFT);
-        out[2 * x + 1] = (uint8_t)(cr >> PIXELS_C_SHIFT);
-    }
-}
-
-static void pack(const pixels_pair *pair, nv12_view out)
-{
-    pixels_factors factors = pixels_factors_of(pair->red_first);
-    for (ptrdiff_t row = 0; row < 2; row++) {
-        pack_luma(pair->rows[row], pair->width, factors, out.luma + row * out.luma_stride);
-    }
-    pack_chroma(pair->rows[0], pair->rows[1], pair->width, factors, out.chroma);
-}
-
 const pixels_kernels pixels_portable_kernels = {
     .name = "portable",
-    .shrink = {[PIXELS_2_TO_1] = shrink_2_to_1, [PIXELS_3_TO_1] = shrink_3_to_1},
+    .shrink = {[PIXELS_1_TO_1] = pack, [PIXELS_2_TO_1] = shrink_2_to_1, [PIXELS_3_TO_1] = shrink_3_to_1},
     .blend8 = blend8,
     .blend10 = blend10,
     .squeeze = squeeze,
     .blend_packed = blend_packed,
     .blend_half = blend_half,
     .squeeze_float = squeeze_float,
-    .pack = pack,
 };

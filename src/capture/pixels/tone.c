@@ -80,16 +80,19 @@ static void narrow_gamut(float *restrict red, float *restrict green, float *rest
     }
 }
 
-static void map_light(const uint8_t *restrict table, const float *light, size_t count, uint8_t *restrict out)
+static void map_light(const uint8_t *restrict table, float *const light[3], size_t count, uint8_t *restrict out)
 {
     const int32_t highest_bits = LOWEST_LIGHT_BITS + (TONE_LIGHT_STEPS << LIGHT_SHIFT) - 1;
-    uint32_t steps[CHUNK];
-    for (size_t i = 0; i < count; i++) {
-        steps[i] = (uint32_t)(clamped_bits(&light[i], LOWEST_LIGHT_BITS, highest_bits) - LOWEST_LIGHT_BITS) >>
-                   LIGHT_SHIFT;
+    uint32_t steps[3][CHUNK];
+    for (size_t c = 0; c < 3; c++) {
+        for (size_t i = 0; i < count; i++) {
+            int32_t bits = clamped_bits(&light[c][i], LOWEST_LIGHT_BITS, highest_bits);
+            steps[c][i] = (uint32_t)(bits - LOWEST_LIGHT_BITS) >> LIGHT_SHIFT;
+        }
     }
     for (size_t i = 0; i < count; i++) {
-        out[4 * i] = table[steps[i]];
+        uint32_t word = table[steps[0][i]] | table[steps[1][i]] << 8 | table[steps[2][i]] << 16;
+        memcpy(out + 4 * i, &word, sizeof word);
     }
 }
 
@@ -116,14 +119,13 @@ void tone_row(tone_tables *tables, uint32_t color_space, float *const planes[3],
     }
     for (size_t x = 0; x < width; x += CHUNK) {
         size_t count = width - x < CHUNK ? width - x : CHUNK;
+        float *const chunk[3] = {planes[0] + x, planes[1] + x, planes[2] + x};
         if (color_space == CRASHCAM_COLOR_SPACE_PQ) {
             for (size_t c = 0; c < 3; c++) {
-                decode_pq(tables->light_of_pq, planes[c] + x, count);
+                decode_pq(tables->light_of_pq, chunk[c], count);
             }
-            narrow_gamut(planes[0] + x, planes[1] + x, planes[2] + x, count);
+            narrow_gamut(chunk[0], chunk[1], chunk[2], count);
         }
-        for (size_t c = 0; c < 3; c++) {
-            map_light(tables->signal_of_light, planes[c] + x, count, out + 4 * x + c);
-        }
+        map_light(tables->signal_of_light, chunk, count, out + 4 * x);
     }
 }
