@@ -108,7 +108,7 @@ static const encoder_row rows[] = {
     {.name = "libopenh264", .options = openh264_options, .format = AV_PIX_FMT_YUV420P, .software = true},
 };
 
-_Static_assert(COUNT_OF(rows) <= ENCODER_MAX_ROWS, "a row is a bit of banned_rows");
+_Static_assert(COUNT_OF(rows) < 31, "a row is a bit of banned_rows");
 
 const encoder_row *encoder_row_at(int row)
 {
@@ -159,15 +159,15 @@ static rank rank_of(int index, const video_config *config)
     return vendor && (row->vendors[0] == vendor || row->vendors[1] == vendor) ? RANK_GAMES_GPU : RANK_OTHER;
 }
 
-int encoder_order(const video_config *config, int order[ENCODER_MAX_ROWS])
+int encoder_best_row(const video_config *config)
 {
-    int count = 0;
-    for (int wanted = RANK_NAMED; wanted < RANK_NEVER; wanted++) {
-        for (int row = 0; row < video_row_count(); row++) {
-            if ((int)rank_of(row, config) == wanted) {
-                order[count++] = row;
-            }
+    int best = VIDEO_NO_ROW;
+    rank best_rank = RANK_NEVER;
+    for (int row = 0; row < video_row_count(); row++) {
+        if (rank_of(row, config) < best_rank) {
+            best_rank = rank_of(row, config);
+            best = row;
         }
     }
-    return count;
+    return best;
 }

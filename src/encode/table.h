@@ -7,8 +7,6 @@
 #include <libavutil/hwcontext.h>
 #include <libavutil/pixfmt.h>
 
-#define ENCODER_MAX_ROWS 30
-
 typedef struct encoder_option {
     const char *name, *value;
 } encoder_option;
@@ -27,7 +25,7 @@ typedef struct encoder_row {
 
 const encoder_row *encoder_row_at(int row);
 
-/* Writes the rows that `config` allows, in the order in which to try them. Returns how many. */
-int encoder_order(const video_config *config, int order[ENCODER_MAX_ROWS]);
+/* The row to try first of those that `config` allows, or VIDEO_NO_ROW. */
+int encoder_best_row(const video_config *config);
 
 #endif

@@ -22,10 +22,8 @@ typedef struct row_state {
 } row_state;
 
 struct video_encoder {
-    video_config config;
-    int order[ENCODER_MAX_ROWS];
-    int order_count, order_next;
-    int named_row;
+    video_config config; /* a row that fails is added to its banned_rows */
+    char choice[32];
 
     int row;
     row_state state;
@@ -235,12 +233,13 @@ static void report_failure(video_encoder *e, int row, bool was_wanted)
 
 static bool choose_next_row(video_encoder *e)
 {
-    while (e->order_next < e->order_count) {
-        int row = e->order[e->order_next++];
+    e->row = VIDEO_NO_ROW;
+    for (int row = encoder_best_row(&e->config); row != VIDEO_NO_ROW; row = encoder_best_row(&e->config)) {
         if (try_row(e, row)) {
             return true;
         }
-        report_failure(e, row, row == e->named_row);
+        e->config.banned_rows |= 1u << row;
+        report_failure(e, row, strcmp(e->choice, video_row_name(row)) == 0);
     }
     return false;
 }
@@ -251,7 +250,7 @@ static void replace_row(video_encoder *e)
     bool proven = e->state.pictures >= TRIAL_FRAMES + PROVEN_PICTURES;
     report_failure(e, failed, true);
     close_session(e);
-    e->row = VIDEO_NO_ROW;
+    e->config.banned_rows |= 1u << failed;
     /* A GPU that was reset, or has slept, ends a session and then works as before. */
     if (!choose_next_row(e) && proven && !try_row(e, failed)) {
         report_failure(e, failed, true);
@@ -280,13 +279,9 @@ video_encoder *video_open(const video_config *config, problem *why)
         return NULL;
     }
     e->config = *config;
-    e->row = VIDEO_NO_ROW;
+    text_copy(e->choice, sizeof e->choice, config->choice);
+    e->config.choice = e->choice;
     e->delivered_ns = INT64_MIN;
-    e->order_count = encoder_order(config, e->order);
-    bool named = e->order_count > 0 && strcmp(config->choice, video_row_name(e->order[0])) == 0;
-    e->named_row = named ? e->order[0] : VIDEO_NO_ROW;
-    /* The caller's text need not outlive this call. */
-    e->config.choice = strcmp(config->choice, "hardware") == 0 ? "hardware" : "auto";
     if (!choose_next_row(e)) {
         explain_absence(e, why);
         free(e);
@@ -330,6 +325,20 @@ void video_restart(video_encoder *e)
 {
     close_session(e);
     e->delivered_ns = INT64_MIN;
+}
+
+void video_follow_gpu(video_encoder *e, uint32_t gpu_vendor)
+{
+    if (!gpu_vendor || gpu_vendor == e->config.gpu_vendor) {
+        return;
+    }
+    e->config.gpu_vendor = gpu_vendor;
+    int best = encoder_best_row(&e->config);
+    if (best != VIDEO_NO_ROW && best != e->row) {
+        video_drain(e);
+        close_session(e);
+        choose_next_row(e);
+    }
 }
 
 bool video_probe(int row, problem *why)

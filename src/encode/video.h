@@ -45,6 +45,10 @@ void video_drain(video_encoder *encoder);
 /* Forgets every frame so far: nothing held comes out, and the next frame is a keyframe. */
 void video_restart(video_encoder *encoder);
 
+/* The game's GPU is often known only after video_open. Changes the row if that makes an untried one better.
+ * Free otherwise, so it can be called for every frame. */
+void video_follow_gpu(video_encoder *encoder, uint32_t gpu_vendor);
+
 int video_row_count(void);
 const char *video_row_name(int row);
 bool video_row_is_software(int row);

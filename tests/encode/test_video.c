@@ -40,12 +40,11 @@ static void libavcodec_takes_every_option_of_every_row_that_it_has(void)
 
 static void expect_order(const char *choice, uint32_t gpu_vendor, uint32_t banned_rows, const char *expected)
 {
-    int order[ENCODER_MAX_ROWS];
-    int count = encoder_order(
-        &(video_config){.choice = choice, .gpu_vendor = gpu_vendor, .banned_rows = banned_rows}, order);
+    video_config config = {.choice = choice, .gpu_vendor = gpu_vendor, .banned_rows = banned_rows};
     char names[256] = "";
-    for (int i = 0; i < count; i++) {
-        const char *name = video_row_name(order[i]);
+    for (int row = encoder_best_row(&config); row != VIDEO_NO_ROW; row = encoder_best_row(&config)) {
+        config.banned_rows |= 1u << row;
+        const char *name = video_row_name(row);
         size_t length = strlen(names);
         text_format(names + length, sizeof names - length, "%s ", name + (text_starts_with(name, "lib") ? 3 : 5));
     }

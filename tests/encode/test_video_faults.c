@@ -70,6 +70,27 @@ static void the_games_gpu_is_preferred(void)
     expect(1, "+h264_qsv;");
 }
 
+static void a_gpu_that_is_known_late_changes_the_row_only_for_a_better_one(void)
+{
+    static const struct {
+        uint32_t vendor;
+        const char *story;
+    } cases[] = {
+        {0x10de, "+h264_nvenc;"}, {0x8086, "+h264_nvenc;+h264_qsv;"}, {0x1002, "+h264_nvenc;+h264_nvenc;"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        prepare("auto", "h264_nvenc", "hold");
+        set_row("h264_qsv", "works");
+        CHECK(footage_open(&f));
+        for (int frame = 0; frame < 10; frame++) {
+            video_follow_gpu(f.encoder, frame < 5 ? 0 : cases[i].vendor);
+            CHECK(footage_play(&f, 1, FOOTAGE_FRAME_NS));
+        }
+        video_drain(f.encoder);
+        footage_close(&f);
+        expect(10, cases[i].story);
+    }
+}
+
 static void hardware_never_falls_back_to_software(void)
 {
     prepare("hardware", "h264_nvenc", "unopenable");
@@ -182,6 +203,7 @@ int main(void)
     RUN(every_row_gets_the_picture_in_its_own_form);
     RUN(a_row_is_present_only_when_a_trial_frame_comes_out);
     RUN(the_games_gpu_is_preferred);
+    RUN(a_gpu_that_is_known_late_changes_the_row_only_for_a_better_one);
     RUN(hardware_never_falls_back_to_software);
     RUN(a_failing_row_hands_its_frame_to_the_next);
     RUN(a_row_that_falls_silent_is_replaced);
