@@ -1,6 +1,8 @@
 /* What a test can tell a game to do, as NAME or NAME:ARGUMENT. */
 #include "games/game.h"
 
+#include "client/client.h"
+
 #include <inttypes.h>
 #include <signal.h>
 
@@ -177,6 +179,17 @@ static void act_ready(game *g, const char *argument)
     act_stats(g, argument);
 }
 
+/* Overwrites the whole channel, as a wild pointer might: with one byte, or above 255 with chance from that seed.
+ */
+static void act_scribble(game *g, const char *fill)
+{
+    uint64_t *words = os_shared_memory(g->cam->channel->memory);
+    uint64_t chance = (uint64_t)atoi(fill);
+    for (size_t i = 0; i < os_shared_size(g->cam->channel->memory) / sizeof *words; i++) {
+        words[i] = chance > 255 ? chance_next(&chance) : chance * UINT64_C(0x0101010101010101);
+    }
+}
+
 #ifndef _WIN32
 /* The child does the action. The parent waits for it, unless the action is to sleep. */
 static void act_fork(game *g, const char *action)
@@ -207,7 +220,7 @@ void game_act(game *g, const char *action)
         {"mark", act_mark},     {"tag", act_tag},       {"mask", act_mask},
         {"pause", act_pause},   {"upload", act_upload}, {"discard", act_discard},
         {"attach", act_attach}, {"save", act_save},     {"report_crash", act_report_crash},
-        {"stats", act_stats},   {"ready", act_ready},
+        {"stats", act_stats},   {"ready", act_ready},   {"scribble", act_scribble},
 #ifndef _WIN32
         {"fork", act_fork},
 #endif

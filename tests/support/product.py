@@ -42,6 +42,24 @@ def run(*command, timeout=90, **options):
     return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
 
 
+def pixels_game(out, *script, **options):
+    """The command for the test game, linked, on the small canvas. Keywords are fields of crashcam_options."""
+    fields = {"width": 640, "height": 360, **options}
+    settings = [word for name, value in fields.items() for word in ("--set", f"{name}={value}")]
+    return [program("pixels_game"), "--dir", out, *settings, *script]
+
+
+def at(frame, *actions):
+    return [word for action in actions for word in ("--at", f"{frame}:{action}")]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] not in "ZX"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
 def said(stdout, name):
     """The values of a test game's "name value" lines."""
     return [line[len(name) + 1:] for line in stdout.splitlines() if line.split(" ")[0] == name]
