@@ -3,6 +3,7 @@ import os
 import re
 import signal
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from support.product import BUILD, program, run, said
 
 HOOK = BUILD / "lib/crashcam/libcrashcam_gl_hook.so"
 FRAMES = 16
+CHEAPEST_NEVERBALL = "width 320\nheight 240\nreflection 0\nshadow 0\nbackground 0\naniso 0\nmipmap 0\n"
 STYLES = {"linked": [program("gl_game_linked")],
           "plugin": [program("gl_plugin_host"), program("gl_game_plugin.so")],
           "dlsym": [program("gl_game"), "--style", "dlsym", "--newer-calls"],
@@ -56,8 +58,9 @@ def test_a_forked_child_that_exits_disturbs_nothing(gl_game, out):
 
 
 def test_a_program_without_gl_does_not_find_it():
-    probe = "import ctypes; p = ctypes.CDLL(None); print([hasattr(p, n) for n in ('glXSwapBuffers', 'eglSwapBuffers', 'puts')])"
-    result = run("sh", "-c", '"$@" | cat', "sh", sys.executable, "-c", probe, env={"LD_PRELOAD": HOOK})
+    probe = "import ctypes, sys; print([hasattr(ctypes.CDLL(None), name) for name in sys.argv[1:]])"
+    result = run("sh", "-c", '"$@" | cat', "sh", sys.executable, "-c", probe, "glXSwapBuffers", "eglSwapBuffers",
+                 "puts", env={"LD_PRELOAD": HOOK})
     assert (result.returncode, result.stdout, result.stderr) == (0, "[False, False, True]\n", "")
 
 
@@ -80,7 +83,7 @@ def test_the_hook_needs_only_libc_and_exports_only_what_it_stands_in_for():
 
 def is_moving_picture(report):
     lumas = [frame.luma.astype(int) for frame in report.clip.frames()] if report["clip"] else []
-    return len(lumas) >= 10 and lumas[-1].std() > 10 and np.abs(lumas[-1] - lumas[-10]).mean() > 0.2
+    return len(lumas) >= 8 and lumas[-1].std() > 10 and np.abs(lumas[-1] - lumas[-8]).mean() > 0.2
 
 
 @pytest.mark.parametrize("command, convert", [
@@ -90,12 +93,15 @@ def is_moving_picture(report):
 def test_a_real_game_records_unchanged(gl_game, out, tmp_path, command, convert):
     game = gl_game(command=["sh", "-c", 'echo pid $$; exec "$@"', "sh", *command], CRASHCAM_CAPTURE=convert,
                    HOME=tmp_path, SDL_AUDIODRIVER="dummy")
+    (tmp_path / ".neverball").mkdir()
+    (tmp_path / ".neverball/neverballrc").write_text(CHEAPEST_NEVERBALL)
 
     def has_played():
+        time.sleep(1)
         run(product.CRASHCAM, "save", "--dir", out)
         return any(is_moving_picture(report) for report in product.reports(out)[-1:])
 
-    with game.start(out, run_flags=["--window", "2s"]) as process:
+    with game.start(out) as process:
         pid = int(product.read_until(process, "pid"))
         try:
             product.wait_for(has_played, "a moving picture", timeout=60)

@@ -1,0 +1,11 @@
+set(OpenGL_GL_PREFERENCE GLVND)
+find_package(OpenGL QUIET COMPONENTS EGL)
+if(NOT TARGET OpenGL::EGL)
+  message(WARNING "bench_gl is left out: it needs EGL and the OpenGL headers")
+  return()
+endif()
+
+set(tests ${PROJECT_SOURCE_DIR}/tests)
+add_executable(bench_gl bench_gl.c ../measure.c ${tests}/conformance/tap.c ${tests}/gl/headless_egl.c)
+target_include_directories(bench_gl PRIVATE .. ${tests})
+target_link_libraries(bench_gl PRIVATE crashcam_internal OpenGL::EGL)
