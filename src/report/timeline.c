@@ -38,6 +38,8 @@ static bool gather_mark(void *user, const ring_record *record)
     if (!end || is_too_early(g->span, record->time_ns) || (late && !g->span->is_final)) {
         return true;
     }
+    /* A mark's flags say how many went into its lane before it, so the oldest tells what a wrap overwrote. */
+    g->out->marks_left_out += g->seen == 0 ? record->flags : 0;
     timeline_mark *mark = &g->out->marks[g->out->mark_count + g->seen++ % TIMELINE_MAX_MARKS];
     size_t category_length = (size_t)(end - category);
     mark->time_ns = late ? g->span->cut_ns : record->time_ns;

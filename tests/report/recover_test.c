@@ -66,6 +66,22 @@ static void an_abandoned_ring_becomes_a_report_where_it_now_is(void)
     scene_end(&s);
 }
 
+static void marks_and_tags_outlive_many_wraps_of_the_video(void)
+{
+    scene s;
+    scene_start(&s, NULL, 0);
+    s.rec->tags[s.rec->tag_count++] = (recording_tag){"level", "caves"};
+    scene_mark(&s, RING_MARKS, 1, "level", "at the start");
+    rig_add_steady(s.r, 0, 900, 2000, false);
+    scene_abandon(&s);
+    cJSON *report = report_read(recover(s.directory).outcome.folder, NULL);
+    const cJSON *mark = cJSON_GetArrayItem(json_field(report, "marks"), 0);
+    CHECK(TEXT_IS(mark, "text", "at the start") && json_number_of(mark, "at_ms", 0) < -28000);
+    CHECK(TEXT_IS(json_field(report, "tags"), "level", "caves"));
+    cJSON_Delete(report);
+    scene_end(&s);
+}
+
 static void a_death_after_the_report_makes_no_second_one(void)
 {
     scene s;
@@ -158,6 +174,7 @@ static void recoverers_side_by_side_make_one_report_of_each_ring(void)
 int main(void)
 {
     RUN(an_abandoned_ring_becomes_a_report_where_it_now_is);
+    RUN(marks_and_tags_outlive_many_wraps_of_the_video);
     RUN(a_death_after_the_report_makes_no_second_one);
     RUN(an_empty_ring_gives_a_report_of_its_own_date);
     RUN(a_ring_in_use_or_with_a_living_owner_is_left_alone);

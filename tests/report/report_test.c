@@ -110,16 +110,18 @@ static void past_the_limit_the_newest_stay_and_the_rest_are_counted(void)
     scene_start(&s, NULL, 91);
     s.rec->dropped_marks = 7;
     scene_mark(&s, RING_MARKS, 1, "level", "older than the flood");
-    for (int line = 0; line < TIMELINE_MAX_MARKS + 500; line++) {
+    for (int line = 0; line < 20000; line++) {
         char text[16];
         text_format(text, sizeof text, "%d", line);
-        scene_mark(&s, RING_LOG, 2000 + line / 10, "stdout", text);
+        scene_mark(&s, RING_LOG, 2000 + line / 100, "stdout", text);
     }
     cJSON *report = scene_report(&s);
-    CHECK(count_marks(report) == 1 + TIMELINE_MAX_MARKS && json_number_of(report, "dropped_marks", 0) == 507);
+    /* The lane itself holds about 6,000, so some were overwritten and some left out. */
+    CHECK(count_marks(report) == 1 + TIMELINE_MAX_MARKS);
+    CHECK(json_number_of(report, "dropped_marks", 0) == 7 + 20000 - TIMELINE_MAX_MARKS);
     const cJSON *mark = json_field(report, "marks")->child;
     CHECK(TEXT_IS(mark, "text", "older than the flood"));
-    for (int line = 500; (mark = mark->next); line++) {
+    for (int line = 20000 - TIMELINE_MAX_MARKS; (mark = mark->next); line++) {
         CHECK(atoi(json_text_of(mark, "text", "")) == line);
     }
     cJSON_Delete(report);

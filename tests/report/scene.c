@@ -58,7 +58,7 @@ void scene_mark(scene *s, ring_lane lane, int64_t time_ms, const char *category,
     CHECK(text_format(data, sizeof data, "%s %s", category, text));
     uint32_t size = (uint32_t)strlen(data);
     data[strlen(category)] = '\0';
-    CHECK(ring_append(s->r, lane, &(ring_record){time_ms * NS_PER_MS, 0, size, data}, NULL));
+    CHECK(ring_append(s->r, lane, &(ring_record){time_ms * NS_PER_MS, s->appended[lane]++, size, data}, NULL));
 }
 
 cJSON *scene_report(scene *s)

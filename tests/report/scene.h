@@ -15,6 +15,7 @@ typedef struct scene {
     char directory[OS_PATH_SIZE], ring_path[OS_PATH_SIZE];
     recording *rec;
     ring *r;
+    uint32_t appended[RING_LANES];
     report_request request; /* a crash that ends the recording */
     report_outcome outcome;
     problem why;

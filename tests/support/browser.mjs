@@ -1,5 +1,6 @@
 // Drives one Chromium page for browser.py: a line of JSON in, a line of JSON out.
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 // Playwright gives each launch a new, empty profile.
@@ -10,26 +11,33 @@ const browser = await chromium.launch({
     "--disable-component-update", "--disable-sync"],
 });
 
-let page;
-let requests = [];
-let errors = [];
+const PATIENCE_MS = 60000;
+const requests = [];
+const errors = [];
+const page = await browser.newPage();
+page.setDefaultTimeout(PATIENCE_MS);
+page.on("request", (request) => requests.push(request.url()));
+page.on("pageerror", (error) => errors.push(String(error)));
+page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
 
 const own = {
-  async open(url, options) {
-    await page?.context().close();
-    page = await browser.newPage(options);
-    page.setDefaultTimeout(60000);
-    requests = [];
-    errors = [];
-    page.on("request", (request) => requests.push(request.url()));
-    page.on("pageerror", (error) => errors.push(String(error)));
-    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  async open(url, { viewport, colorScheme }) {
+    await page.setViewportSize(viewport);
+    await page.emulateMedia({ colorScheme });
+    requests.length = errors.length = 0;
     await page.goto(url);
+  },
+  // Playwright's own waitForFunction uses eval, which the report page's security policy forbids.
+  async waitUntil(expression) {
+    for (const deadline = Date.now() + PATIENCE_MS; !(await page.evaluate(`Boolean(${expression})`)); await sleep(10)) {
+      if (Date.now() > deadline) {
+        throw new Error(`gave up waiting for ${expression}`);
+      }
+    }
   },
   requests: () => requests,
   errors: () => errors,
   run: (source, argument) => page.evaluate(`(${source})(${JSON.stringify(argument)})`),
-  waitUntil: async (expression) => void (await page.waitForFunction(expression)),
   picture: async (selector) => (await page.locator(selector).screenshot()).toString("base64"),
 };
 

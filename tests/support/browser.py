@@ -15,7 +15,8 @@ from support.clip import Frame
 
 # A blob, because a canvas gives up no pixels that came from a file: URL.
 PLAY = """async ({data, seekTo, rate}) => {
-  const video = document.body.appendChild(Object.assign(document.createElement("video"), {muted: true}));
+  const video = Object.assign(document.createElement("video"), {muted: true});
+  document.body.replaceChildren(video);
   const until = (name) => new Promise((resolve, reject) => {
     video.addEventListener(name, resolve, {once: true});
     video.onerror = () => reject(new Error(video.error.message));

@@ -137,9 +137,11 @@ class Graph {
   drawBars() {
     this.ink("--bar");
     for (let index = 0; index < presentsMs.length - 1; index++) {
-      const [left, width] = this.extent(index);
-      const top = this.y(pace.lastedMs[index]);
-      this.pen.fillRect(left, top, width, this.floor - top);
+      if (pace.lastedMs[index] <= pace.hitchMs) {
+        const [left, width] = this.extent(index);
+        const top = this.y(pace.lastedMs[index]);
+        this.pen.fillRect(left, top, width, this.floor - top);
+      }
     }
   }
 

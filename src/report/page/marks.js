@@ -10,7 +10,7 @@ class MarkList {
     this.list = byId("marks");
     this.filter = /** @type {HTMLInputElement} */ (byId("filter"));
     this.rows = report.marks.map((mark, index) => this.makeRow(mark, index));
-    this.searchable = report.marks.map((mark) => `${mark.category} ${textOf(mark)}`.toLowerCase());
+    this.searchable = report.marks.map((mark) => `${mark.category} ${mark.text}`.toLowerCase());
     /** If empty, every category is shown. @type {Set<string>} */
     this.wanted = new Set();
     /** The marks that pass the filter, and their times. @type {number[]} */
@@ -35,7 +35,7 @@ class MarkList {
     const category = element("span", "category", mark.category);
     category.style.setProperty("--hue", `var(${colourOf(mark.category)})`);
     const row = element("li", "", element("span", "when", when),
-      element("div", "", category, element("span", "text", textOf(mark))));
+      element("div", "", category, element("span", "text", mark.text)));
     // Selecting text to copy it is not a click.
     row.onclick = () => getSelection()?.isCollapsed !== false && this.choose(index);
     return row;

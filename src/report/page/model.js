@@ -107,12 +107,6 @@ function isOutput(mark) {
   return mark.category === "stdout" || mark.category === "stderr";
 }
 
-/** Without a terminal's colour codes. @param {Mark} mark */
-function textOf(mark) {
-  // eslint-disable-next-line no-control-regex
-  return isOutput(mark) ? mark.text.replace(/\x1b\[[0-9;]*[mK]/g, "") : mark.text;
-}
-
 /** Each category's count and the CSS variable of its colour, in order of appearance. */
 const categories = (() => {
   const found = /** @type {Map<string, {count: number, colour: string}>} */ (new Map());

@@ -73,11 +73,11 @@ function addFinding({ label, value, detail, alarming, go }) {
 /** @param {MarkList} markList */
 function findLastWords(markList) {
   for (const output of [false, true]) {
-    const index = report.marks.findLastIndex((mark) => isOutput(mark) === output && textOf(mark).trim());
+    const index = report.marks.findLastIndex((mark) => isOutput(mark) === output && mark.text.trim());
     const mark = report.marks[index];
     if (mark) {
       const when = `${formatDuration(mark.before_ms)} before the end`;
-      addFinding({ label: output ? "Last output" : "Last mark", value: textOf(mark),
+      addFinding({ label: output ? "Last output" : "Last mark", value: mark.text,
         detail: mark.category ? `${mark.category}, ${when}` : when, go: () => markList.choose(index) });
     }
   }

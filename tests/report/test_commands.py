@@ -1,0 +1,115 @@
+"""`crashcam list`, `open` and `recover`, and retention. samples/ holds a report of each format ever released."""
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support.product import CRASHCAM, SMALL_LINKED, program, reports, run, said, settled_reports, wait_for
+
+SAMPLES = Path(__file__).parent / "samples/format-1"
+SAMPLE, = reports(SAMPLES)
+pytestmark = pytest.mark.sanitize
+
+
+def add_report(out, day, report_id, **fields):
+    folder = out / "reports" / f"202601{day:02}T120000.000Z-{report_id}"
+    folder.mkdir(parents=True)
+    (folder / "report.json").write_text(json.dumps({**SAMPLE.json, "id": report_id, **fields}))
+    (folder / "report.html").touch()
+    return folder
+
+
+def test_list_reads_format_1():
+    header, row = run(CRASHCAM, "list", "--dir", SAMPLES).stdout.splitlines()
+    assert header.split()[:4] == ["TIME", "(UTC)", "PROGRAM", "REASON"]
+    assert row.split(None, 8) == [SAMPLE["time"][:10], SAMPLE["time"][11:19], "pixels_game", "crash", "(SIGSEGV)",
+                                  f"{SAMPLE['clip']['duration_ms'] / 1000:.1f}", "s", "local", str(SAMPLE.folder)]
+    assert json.loads(run(CRASHCAM, "list", "--json", "--dir", ".", cwd=SAMPLES).stdout) == [
+        {**SAMPLE.json, "folder": str(SAMPLE.folder.resolve()), "outbox": {"state": "local", "last_error": None}}]
+
+
+def test_an_empty_directory_is_no_error_and_is_not_made(out):
+    assert run(CRASHCAM, "list", "--json", "--dir", out).stdout == "[]\n"
+    for command, message in (("list", "no reports"), ("recover", "nothing to recover")):
+        result = run(CRASHCAM, command, "--dir", out)
+        assert (result.returncode, result.stdout) == (0, "") and message in result.stderr
+    assert not out.exists()
+
+
+def test_list_takes_later_formats_names_a_broken_report_and_sends_the_terminal_no_commands(out):
+    add_report(out, 3, "c" * 32, format=2, reason="watchdog", signal=None, clip=None, problem="no frames", new=[1])
+    (add_report(out, 2, "b" * 32) / "report.json").write_text('{"format": 1, "id"')
+    add_report(out, 1, "a" * 32, program="\x1b]0;title\x07\n\x9b2J")
+    (out / "reports/.draft").mkdir()
+    table, as_json = (run(CRASHCAM, "list", "--dir", out, *flags) for flags in ([], ["--json"]))
+    assert [report["id"][0] for report in json.loads(as_json.stdout)] == ["a", "c"]
+    assert table.returncode == as_json.returncode == 1 and "b" * 32 in table.stderr
+    lines = table.stdout.splitlines()
+    assert len(lines) == 4 and all(line.isprintable() for line in lines)
+    assert "watchdog" in lines[2] and lines[3].strip() == "no clip: no frames"
+
+
+def test_list_shows_a_report_that_waits_for_consent(out):
+    run(program("pixels_game"), "--dir", out, *SMALL_LINKED, "--frames", 3, "--set", "hold_uploads=1",
+        "--set", "sentry_dsn=http://key@127.0.0.1:9/1", "--at", "1:ready")
+    settled_reports(out)
+    assert " held " in run(CRASHCAM, "list", "--dir", out).stdout
+
+
+@pytest.fixture
+def opener(tmp_path):
+    """Runs `crashcam open` with an xdg-open that notes what it is given."""
+    script, noted = tmp_path / "xdg-open", tmp_path / "opened"
+    script.write_text(f'#!/bin/sh\nprintf "%s\\n" "$@" >"{noted}"\n')
+    script.chmod(0o755)
+
+    def open_report(*arguments):
+        noted.unlink(missing_ok=True)
+        result = run(CRASHCAM, "open", *arguments, env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+        if result.returncode != 0:
+            return result.returncode, result.stderr
+        return Path(wait_for(lambda: noted.exists() and noted.read_text(), "xdg-open").rstrip("\n"))
+    return open_report
+
+
+def test_open_shows_the_newest_report_or_the_one_named(tmp_path, opener):
+    out = tmp_path / "my $(games); 'x'"
+    newest, older = add_report(out, 2, "ab" * 16), add_report(out, 1, "ac" * 16)
+    assert opener("--dir", out) == newest / "report.html"
+    for name in ("ac", older.name, older, older / "report.json"):
+        assert opener("--dir", out, name) == older / "report.html"
+
+
+def test_open_says_what_it_cannot_find(out, opener):
+    assert opener("--dir", out) == (1, f"crashcam: no reports in {out}\n")
+    add_report(out, 2, "ab" * 16)
+    (add_report(out, 1, "ac" * 16) / "report.html").unlink()
+    for names, status, message in ((["a"], 1, "2 reports"), (["ff"], 1, "no report ff"), (["ac"], 1, "report.html"),
+                                   (["ab", "ac"], 2, "one report")):
+        result = opener("--dir", out, *names)
+        assert result[0] == status and message in result[1]
+
+
+def test_recover_names_a_damaged_ring_and_keeps_it(out):
+    (out / "rings").mkdir(parents=True)
+    damaged, stale, fresh = (out / "rings" / name for name in ("a.ring", "b.ring.new", "c.ring.new"))
+    for path in (damaged, stale, fresh):
+        path.write_bytes(b"\0" * 5000)
+    os.utime(stale, (0, 0))
+    result = run(CRASHCAM, "recover", "--dir", out)
+    assert result.returncode == 1 and "a.ring" in result.stderr
+    assert sorted((out / "rings").iterdir()) == [damaged, fresh]
+
+
+def test_retention_keeps_the_newest_and_follows_no_link(out, tmp_path):
+    elsewhere = shutil.copytree(SAMPLE.folder, tmp_path / "elsewhere")
+    (add_report(out, 2, "b" * 32) / "link").symlink_to(elsewhere)
+    link = out / "reports" / f"20260101T120000.000Z-{'a' * 32}"
+    link.symlink_to(elsewhere)
+    game = run(program("pixels_game"), "--dir", out, *SMALL_LINKED, "--frames", 15, "--set", "keep_reports=2",
+               "--at", "1:ready", "--at", "4:save", "--at", "8:save", "--at", "12:save", "--end", "stop")
+    saved = [Path(line.split(" ", 1)[1]).parent for line in said(game.stdout, "save")]
+    wait_for(lambda: set((out / "reports").iterdir()) == {link, *saved[1:]}, "the old reports to go")
+    assert (elsewhere / "report.json").exists()
