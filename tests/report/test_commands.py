@@ -2,11 +2,12 @@
 import json
 import os
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
 
-from support.product import CRASHCAM, SMALL_LINKED, program, reports, run, said, settled_reports, wait_for
+from support.product import CRASHCAM, SMALL_LINKED, program, reports, run, said, wait_for
 
 SAMPLES = Path(__file__).parent / "samples/format-1"
 SAMPLE, = reports(SAMPLES)
@@ -21,12 +22,16 @@ def add_report(out, day, report_id, **fields):
     return folder
 
 
+def listed(directory, **options):
+    return json.loads(run(CRASHCAM, "list", "--json", "--dir", directory, **options).stdout)
+
+
 def test_list_reads_format_1():
     header, row = run(CRASHCAM, "list", "--dir", SAMPLES).stdout.splitlines()
     assert header.split()[:4] == ["TIME", "(UTC)", "PROGRAM", "REASON"]
     assert row.split(None, 8) == [SAMPLE["time"][:10], SAMPLE["time"][11:19], "pixels_game", "crash", "(SIGSEGV)",
                                   f"{SAMPLE['clip']['duration_ms'] / 1000:.1f}", "s", "local", str(SAMPLE.folder)]
-    assert json.loads(run(CRASHCAM, "list", "--json", "--dir", ".", cwd=SAMPLES).stdout) == [
+    assert listed(".", cwd=SAMPLES) == [
         {**SAMPLE.json, "folder": str(SAMPLE.folder.resolve()), "outbox": {"state": "local", "last_error": None}}]
 
 
@@ -51,11 +56,15 @@ def test_list_takes_later_formats_names_a_broken_report_and_sends_the_terminal_n
     assert "watchdog" in lines[2] and lines[3].strip() == "no clip: no frames"
 
 
-def test_list_shows_a_report_that_waits_for_consent(out):
-    run(program("pixels_game"), "--dir", out, *SMALL_LINKED, "--frames", 3, "--set", "hold_uploads=1",
-        "--set", "sentry_dsn=http://key@127.0.0.1:9/1", "--at", "1:ready")
-    settled_reports(out)
-    assert " held " in run(CRASHCAM, "list", "--dir", out).stdout
+def test_list_shows_a_report_that_could_not_be_sent_and_why(out):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        run(program("pixels_game"), "--dir", out, *SMALL_LINKED, "--frames", 3, "--at", "1:ready",
+            "--set", f"sentry_dsn=http://key@127.0.0.1:{deaf.getsockname()[1]}/1")
+        errors = wait_for(lambda: [report["outbox"]["last_error"] for report in listed(out)
+                                   if report["outbox"]["last_error"]], "the upload to fail")
+    _, row, detail = run(CRASHCAM, "list", "--dir", out).stdout.splitlines()
+    assert " queued " in row and detail.strip() == f"last error: {errors[0]}"
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from support.browser import Browser
-from support.product import SMALL_LINKED, only_report, program, run
+from support.product import SMALL_LINKED, only_report, program, run, settled_reports
 
 HOSTILE = '</script><b>bold</b><!--<script> "REPORT" /* SCRIPT */ <img src="x" onerror="window.hacked = 1">'
 
@@ -133,6 +133,16 @@ def test_it_fits_a_phone_and_follows_the_dark_theme(browser, report):
     assert page.evaluate(brightness) < 50
     page.call("emulateMedia", {"colorScheme": "light"})
     assert page.evaluate(brightness) > 200
+
+
+def test_a_fragmented_clip_of_a_hang_opens_on_its_frozen_frame(browser, out):
+    run(program("pixels_game"), "--dir", out, *SMALL_LINKED, "--set", "fragmented=1", "--set", "hang_ms=700",
+        "--frames", 12, "--at", "1:ready", "--at", "12:sleep:1500", "--end", "stop")
+    report = settled_reports(out)[-1]
+    page = Page(browser, report.folder)
+    assert page.shown() == report.clip.numbers[-1]
+    assert page.texts("#headline") == ["pixels_game stopped responding"]
+    assert page.texts("#findings strong")[-1].startswith("Frozen for")
 
 
 def test_a_page_that_lost_its_clip_says_so(browser, report, tmp_path):
