@@ -6,29 +6,36 @@
 /* Far beyond any real row pitch. It catches a negative stride that was worked out in an unsigned type. */
 #define LONGEST_STRIDE (INT64_C(1) << 24)
 
-/* Only where a picture has rows: a minimised window may come with no memory at all. */
-static crashcam_result check_rows(const crashcam_pixels *pixels, const pixels_layout *layout, ptrdiff_t *stride)
+static crashcam_result check_rows(crashcam *cam, const crashcam_pixels *pixels, uint32_t pixel_bytes,
+                                  ptrdiff_t *stride)
 {
-    if (pixels->width > CRASHCAM_MAX_PICTURE_SIDE || pixels->height > CRASHCAM_MAX_PICTURE_SIDE) {
-        return CRASHCAM_ERROR_PICTURE_SIZE;
-    }
-    int64_t row_bytes = (int64_t)pixels->width * layout->bytes;
+    int64_t row_bytes = (int64_t)pixels->width * pixel_bytes;
     int64_t given = pixels->stride ? pixels->stride : row_bytes;
-    if (!pixels->data || given > LONGEST_STRIDE || given < -LONGEST_STRIDE ||
-        (given < row_bytes && given > -row_bytes)) {
+    if (!pixels->data) {
+        sink_log(cam, CRASHCAM_LOG_ERROR, "crashcam_submit_pixels: data is null");
+        return CRASHCAM_ERROR_ARGUMENT;
+    }
+    if (given > LONGEST_STRIDE || given < -LONGEST_STRIDE || (given < row_bytes && given > -row_bytes)) {
+        sink_log(cam, CRASHCAM_LOG_ERROR,
+                 "crashcam_submit_pixels: a stride of %lld is out of range: rows must be %u to %u bytes apart",
+                 (long long)given, (unsigned)row_bytes, (unsigned)LONGEST_STRIDE);
         return CRASHCAM_ERROR_ARGUMENT;
     }
     *stride = (ptrdiff_t)given;
     return CRASHCAM_OK;
 }
 
-static crashcam_result read_source(const crashcam_pixels *pixels, pixels_source *source)
+static bool can_be_captured(uint32_t side)
+{
+    return side >= 2 && side <= CRASHCAM_MAX_PICTURE_SIDE;
+}
+
+static crashcam_result read_source(crashcam *cam, const crashcam_pixels *pixels, pixels_source *source)
 {
     const pixels_layout *layout = pixels_layout_of(pixels->format);
-    if (pixels->reserved) {
-        return CRASHCAM_ERROR_UNKNOWN_FIELD;
-    }
     if (!layout || pixels->color_space > CRASHCAM_COLOR_SPACE_PQ) {
+        sink_log(cam, CRASHCAM_LOG_ERROR, "crashcam_submit_pixels: %s %u is unknown",
+                 layout ? "colour space" : "format", (unsigned)(layout ? pixels->color_space : pixels->format));
         return CRASHCAM_ERROR_FORMAT;
     }
     uint32_t usual_space = layout->bits == 16 ? CRASHCAM_COLOR_SPACE_SCRGB : CRASHCAM_COLOR_SPACE_SRGB;
@@ -37,8 +44,9 @@ static crashcam_result read_source(const crashcam_pixels *pixels, pixels_source 
                               .height = pixels->height,
                               .format = pixels->format,
                               .color_space = pixels->color_space ? pixels->color_space : usual_space};
-    bool minimised = pixels->width < 2 || pixels->height < 2;
-    return minimised ? CRASHCAM_OK : check_rows(pixels, layout, &source->stride);
+    /* The sink refuses a picture that is too large, and skips a minimised one, which may have no memory at all. */
+    bool has_rows = can_be_captured(pixels->width) && can_be_captured(pixels->height);
+    return has_rows ? check_rows(cam, pixels, layout->bytes, &source->stride) : CRASHCAM_OK;
 }
 
 void pixels_capture(pixels_converter *converter, crashcam *cam, const sink_frame *frame,
@@ -60,9 +68,14 @@ crashcam_result pixels_submit(pixels_converter *converter, crashcam *cam, const 
     crashcam_pixels given;
     pixels_source source;
     crashcam_result result = sink_read_struct(&given, sizeof given, FIRST_PIXELS_SIZE, pixels);
-    if (result == CRASHCAM_OK) {
-        result = read_source(&given, &source);
+    if (result == CRASHCAM_OK && given.reserved) {
+        result = CRASHCAM_ERROR_UNKNOWN_FIELD;
     }
+    if (result != CRASHCAM_OK) {
+        sink_log(cam, CRASHCAM_LOG_ERROR, "crashcam_submit_pixels: %s", crashcam_result_string(result));
+        return result;
+    }
+    result = read_source(cam, &given, &source);
     if (result != CRASHCAM_OK) {
         return result;
     }
