@@ -84,6 +84,7 @@ static const char *read_port(const char *text)
 
 bool dsn_parse(const char *text, dsn_parts *out, problem *why)
 {
+    *out = (dsn_parts){0};
     if (!trim(text ? text : "", out->text, why)) {
         return false;
     }

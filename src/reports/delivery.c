@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define STATE_FILE "sentry.state"
 #define FIRST_LINE "crashcam-outbox 1\n"
 enum { LARGEST_STATE_BYTES = 8192 };
 
@@ -102,9 +103,8 @@ bool delivery_parse(const char *text, delivery *out)
 delivery_state delivery_read(const char *folder, delivery *out)
 {
     char path[OS_PATH_SIZE];
-    char *text = path_join(path, sizeof path, folder, "sentry.state")
-                     ? path_read_all(path, LARGEST_STATE_BYTES, NULL)
-                     : NULL;
+    char *text =
+        path_join(path, sizeof path, folder, STATE_FILE) ? path_read_all(path, LARGEST_STATE_BYTES, NULL) : NULL;
     if (!text && os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND) {
         *out = (delivery){0};
         return DELIVERY_LOCAL;
@@ -122,7 +122,7 @@ delivery_state delivery_read(const char *folder, delivery *out)
     return DELIVERY_UNKNOWN;
 }
 
-bool delivery_write(const char *folder, const delivery *d, problem *why)
+static bool write_text(const char *path, const delivery *d, bool sync)
 {
     char text[LARGEST_STATE_BYTES];
     text_format(
@@ -131,13 +131,29 @@ bool delivery_write(const char *folder, const delivery *d, problem *why)
         "dsn %s\ngate %s\nevent %s\nreplay %s\nattempts %lu\nsetbacks %lu\nevent-note %s\nreplay-note %s\n",
         d->dsn, gate_names[d->gate], fate_names[d->fates[PART_EVENT]], fate_names[d->fates[PART_REPLAY]],
         (unsigned long)d->attempts, (unsigned long)d->setbacks, d->notes[PART_EVENT], d->notes[PART_REPLAY]);
+    return path_write_all(path, text, strlen(text), sync);
+}
+
+static bool cannot_write(const char *folder, problem *why)
+{
+    return problem_set_os(why, "cannot write " STATE_FILE " in %s", folder);
+}
+
+bool delivery_create(const char *folder, const delivery *d, problem *why)
+{
+    char path[OS_PATH_SIZE];
+    return (path_join(path, sizeof path, folder, STATE_FILE) && write_text(path, d, false)) ||
+           cannot_write(folder, why);
+}
+
+bool delivery_write(const char *folder, const delivery *d, problem *why)
+{
     char path[OS_PATH_SIZE];
     char draft[OS_PATH_SIZE];
-    bool written = path_join(path, sizeof path, folder, "sentry.state") &&
-                   path_join(draft, sizeof draft, folder, ".sentry.state") &&
-                   path_write_all(draft, text, strlen(text), true) && os_rename(draft, path) &&
-                   os_sync_directory(folder);
-    return written || problem_set_os(why, "cannot write sentry.state in %s", folder);
+    bool written = path_join(path, sizeof path, folder, STATE_FILE) &&
+                   path_join(draft, sizeof draft, folder, "." STATE_FILE) && write_text(draft, d, true) &&
+                   os_rename(draft, path) && os_sync_directory(folder);
+    return written || cannot_write(folder, why);
 }
 
 os_file *delivery_lock(const char *folder)

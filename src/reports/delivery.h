@@ -49,8 +49,10 @@ const char *delivery_state_name(delivery_state state);
 bool delivery_parse(const char *text, delivery *out);
 /* For DELIVERY_UNKNOWN, `out` holds only a note. */
 delivery_state delivery_read(const char *folder, delivery *out);
-/* Atomic and synced. The caller holds the lock, unless nobody else can see the folder yet. */
+/* Atomic and synced. The caller holds the lock. */
 bool delivery_write(const char *folder, const delivery *d, problem *why);
+/* For a folder that nobody else can see yet, and that its maker will sync. */
+bool delivery_create(const char *folder, const delivery *d, problem *why);
 /* Keeps other senders out until os_file_close. Fails with OS_ERROR_BUSY. */
 os_file *delivery_lock(const char *folder);
 

@@ -31,7 +31,7 @@ bool outbox_enter(const char *folder, const recording *rec, const report_request
     if (rec->settings.sentry_mode == CRASHCAM_SENTRY_REPLAY_ONLY) {
         d.fates[PART_EVENT] = FATE_SKIPPED;
     }
-    return delivery_write(folder, &d, why);
+    return delivery_create(folder, &d, why);
 }
 
 void outbox_status_of(const char *folder, outbox_status *status)

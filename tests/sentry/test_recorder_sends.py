@@ -10,8 +10,8 @@ import pytest
 
 from support.clip import Clip
 from support.outbox import listed, states, stored_report, upload
-from support.product import (CRASHCAM, SMALL, SMALL_LINKED, only_report, program, read_until, reports, run, said,
-                             settled_reports, start, wait_for)
+from support.product import (CRASHCAM, SMALL, SMALL_LINKED, journal, only_report, program, read_until, reports, run,
+                             said, settled_reports, start, wait_for)
 from support.sentry_server import KEY, MIB, Answer, SentryServer
 
 BOTH = [("event", 200), ("replay_video", 200)]
@@ -88,13 +88,21 @@ def test_wrong_dsn_is_named_before_the_game_starts(sentry, out):
 
 
 def test_oldest_footage_goes_so_that_the_replay_fits(sentry, out, tmp_path):
-    # Noise at a keyframe every frame or so, which no encoder can make small.
-    flags = ["--set", "bitrate_kbps=50000", "--set", "keyframe_ms=100", "--set", "window_ms=60000", "--noise"]
-    linked(out, sentry.dsn, *flags, frames=240)
-    assert sentry.log == BOTH
+    """A frame of noise takes about 170 KB. The game runs until enough are encoded, however slow the machine is."""
+    options = [f"sentry_dsn={sentry.dsn}", "bitrate_kbps=50000", "keyframe_ms=100", "window_ms=30000"]
+    flags = [word for option in options for word in ("--set", option)]
+    flags += [word for frame in range(10, 2000, 10) for word in ("--at", f"{frame}:stats")]
+    with start(program("pixels_game"), "--dir", out, "--size", "1280x720", "--fps", 30, "--frames", 2000, "--noise",
+               "--journal", tmp_path / "journal", *flags) as process:
+        while int(read_until(process, "encoded")) < 70:
+            pass
+        process.kill()
     report = only_report(out)
-    assert 8 * MIB < report["clip"]["bytes"] <= 9 * MIB and any("oldest footage" in note for note in report["notes"])
-    Clip(sentry.parsed(tmp_path)[1]["items"][0]["file"]).assert_ends_at(240)
+    wait_for(lambda: states(out) == ["sent"], "the upload")
+    assert sentry.log == BOTH
+    assert 7 * MIB < report["clip"]["bytes"] <= 9 * MIB and any("oldest footage" in note for note in report["notes"])
+    # The kill may fall between a present and its line in the journal.
+    Clip(sentry.parsed(tmp_path)[1]["items"][0]["file"]).assert_ends_at(max(journal(tmp_path / "journal")) + 1, fps=30)
 
 
 def test_what_an_outage_left_goes_at_the_next_start_to_its_own_dsn(offline_sentry, other_sentry, out):
