@@ -37,6 +37,10 @@ class Game:
                      *self.command]
         return product.start(*words, *flags, env=self.env)
 
+    def command_on(self, subcommand, directory):
+        result = product.run(*self.crashcam, subcommand, "--dir", self.path(directory), env=self.env)
+        assert result.returncode == 0, result.stderr
+
     def crash(self, out, *flags, **options):
         """Plays to the end, and gives the game's output and the one report."""
         with self.start(out, *flags, **options) as process:
@@ -79,14 +83,6 @@ def assert_faithful(report, last_presented):
     assert report.clip.last_frame.colour_error <= 4
 
 
-def recover_copy_of_ring(game, out, copy):
-    (ring,) = product.rings(out)
-    (copy / "rings").mkdir(parents=True)
-    shutil.copy(ring, copy / "rings")
-    assert product.run(*game.crashcam, "recover", "--dir", game.path(copy), env=game.env).returncode == 0
-    return product.only_report(copy)
-
-
 class PictureCases:
     def test_odd_sizes_make_one_clip_and_keep_their_aspect(self, game, out):
         # Slowly enough that every frame is due. The second size is too small to carry its number.
@@ -118,19 +114,21 @@ class PictureCases:
     def test_a_moving_secret_is_in_no_frame_of_the_clip_or_the_ring(self, game, out, tmp_path):
         # Faster than the capture, so that a mask which went with another frame would miss. A game that is not linked
         # has no way to give its masks, so there the command covers the secret's whole track.
-        go_on = tmp_path / "go-on"
+        go_on, copy = tmp_path / "go-on", tmp_path / "copy"
         flags = ["--secret", "--fps", 150, "--frames", 120, *resizes({1: (853, 481), 50: (400, 400), 80: (640, 360)}),
                  "--at", f"110:await:{game.path(go_on)}"]
         with game.start(out, *flags, run_flags=["--mask", "0,0.695,1,0.27"]) as process:
             try:
                 product.read_until(process, "awaiting")
-                assert product.run(*game.crashcam, "save", "--dir", game.path(out), env=game.env).returncode == 0
-                from_ring = recover_copy_of_ring(game, out, tmp_path / "copy")
+                # A save writes all the frames so far to the ring.
+                game.command_on("save", out)
+                shutil.copytree(out / "rings", copy / "rings")
             finally:
                 go_on.touch()
             finish(process)
         product.wait_for(lambda: len(product.reports(out)) == 2, "the crash report")
-        for report in from_ring, product.settled_reports(out)[-1]:
+        game.command_on("recover", copy)
+        for report in product.only_report(copy), product.settled_reports(out)[-1]:
             frames = list(report.clip.frames())
             assert len(frames) >= 8 and all(frame.number for frame in frames)
             assert not any(frame.shows_secret for frame in frames)
