@@ -115,19 +115,21 @@ enum {
 
 typedef struct crashcam_options {
     uint32_t struct_size;
-    uint32_t window_ms;        /* footage to keep: 1 s to 10 min; 10 s */
+    uint32_t passive;          /* for hooks: only join `crashcam run`, and yield to a game that captures itself */
     const char *directory;     /* required; made if missing */
+    uint32_t window_ms;        /* footage to keep: 1 s to 10 min; 10 s */
     uint32_t fps;              /* 1 to 120; 30 */
     uint32_t width;            /* the canvas: even, 128 to 4096; 1280 */
     uint32_t height;           /* likewise; 720 */
     uint32_t bitrate_kbps;     /* 100 to 50,000; 2000 */
     uint32_t keyframe_ms;      /* 100 ms to 10 s; 1 s */
-    uint32_t fragmented;       /* non-zero: fragmented MP4 */
-    uint64_t max_clip_bytes;   /* at least 64 KiB; no cap, or 9 MiB with a DSN */
     const char *encoder;       /* "auto", "hardware", "software" or a libavcodec name */
-    const char *snapshot_path; /* keep a complete, recent clip at this path; off */
-    uint32_t snapshot_ms;      /* how often it is replaced: 100 ms to 10 min; 1 s */
+    uint32_t fragmented;       /* non-zero: fragmented MP4 */
+    uint32_t hold_uploads;     /* non-zero: start as after crashcam_set_upload_allowed(cam, false) */
+    uint64_t max_clip_bytes;   /* at least 64 KiB; no cap, or 9 MiB with a DSN */
     uint32_t hang_ms;          /* report after this long with no frame or heartbeat: 100 ms to 1 h; off */
+    uint32_t snapshot_ms;      /* how often it is replaced: 100 ms to 10 min; 1 s */
+    const char *snapshot_path; /* keep a complete, recent clip at this path; off */
     uint32_t keep_reports;     /* 1 to 10,000; 20 */
     uint32_t sentry_mode;      /* CRASHCAM_SENTRY_* */
     const char *sentry_dsn;    /* without one, nothing leaves the machine */
@@ -137,8 +139,6 @@ typedef struct crashcam_options {
     const char *recorder_path; /* the `crashcam` executable; searched for when null */
     crashcam_log_callback log_callback;
     void *log_user_data;
-    uint32_t hold_uploads; /* non-zero: start as after crashcam_set_upload_allowed(cam, false) */
-    uint32_t passive;      /* for hooks: only join `crashcam run`, and yield to a game that captures itself */
 } crashcam_options;
 
 /* Starts the recorder process and returns without waiting for its encoder. Under `crashcam run` it joins that
@@ -193,16 +193,16 @@ enum {
 
 typedef struct crashcam_pixels {
     uint32_t struct_size;
-    uint32_t format;            /* CRASHCAM_FORMAT_* */
-    int64_t stride;             /* bytes from a row to the one below; negative for bottom-up; tightly packed */
-    uint64_t window;            /* needed only with several windows: the main one is followed */
-    uint32_t window_kind;       /* CRASHCAM_WINDOW_* */
-    uint32_t color_space;       /* CRASHCAM_COLOR_SPACE_* */
-    uint32_t width, height;     /* a side of 0 or 1 means minimised: the frame is skipped */
+    uint32_t reserved;          /* zero */
     const void *data;           /* the top left pixel, whatever the stride's sign */
+    uint32_t width, height;     /* a side of 0 or 1 means minimised: the frame is skipped */
+    int64_t stride;             /* bytes from a row to the one below; negative for bottom-up; tightly packed */
+    uint32_t format;            /* CRASHCAM_FORMAT_* */
+    uint32_t color_space;       /* CRASHCAM_COLOR_SPACE_* */
     const crashcam_rect *masks; /* areas to black out in this picture alone */
     uint32_t mask_count;
-    uint32_t reserved; /* zero */
+    uint32_t window_kind; /* CRASHCAM_WINDOW_* */
+    uint64_t window;      /* needed only with several windows: the main one is followed */
 } crashcam_pixels;
 
 /* Call on every presented frame; it paces itself, and reads `data` only when a frame is due. A frame that is
@@ -241,12 +241,12 @@ enum { CRASHCAM_AUDIO_F32 = 0, CRASHCAM_AUDIO_S16 = 1 };
 
 typedef struct crashcam_audio {
     uint32_t struct_size;
-    uint32_t format;      /* CRASHCAM_AUDIO_* */
+    uint32_t latency_us;  /* from this call until the first sample is heard, up to 1 s; 0 */
+    const void *data;     /* interleaved */
     uint32_t frames;      /* samples in each channel; at most one second's */
     uint32_t channels;    /* 1 to 8, in WAVE order; 2 */
     uint32_t sample_rate; /* 8,000 to 192,000; 48,000 */
-    uint32_t latency_us;  /* from this call until the first sample is heard, up to 1 s; 0 */
-    const void *data;     /* interleaved */
+    uint32_t format;      /* CRASHCAM_AUDIO_* */
 } crashcam_audio;
 
 /* Safe in a real-time audio callback: it takes no lock and allocates nothing. */

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { FIRST_AUDIO_SIZE = offsetof(crashcam_audio, data) + sizeof(void *), MOST_LATENCY_US = 1000000 };
+enum { FIRST_AUDIO_SIZE = offsetof(crashcam_audio, format) + sizeof(uint32_t), MOST_LATENCY_US = 1000000 };
 
 crashcam_result crashcam_submit_audio(crashcam *cam, const crashcam_audio *given)
 {

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_OPTIONS_SIZE = offsetof(crashcam_options, passive) + sizeof(uint32_t) };
+enum { FIRST_OPTIONS_SIZE = offsetof(crashcam_options, log_user_data) + sizeof(void *) };
 
 /* Kept off the stack, which in a game may be a small one. */
 typedef struct beginning {

@@ -17,8 +17,6 @@ struct footage {
     int64_t earliest_ns;
 
     video_encoder *video;
-    int row;
-    uint32_t gpu_vendor; /* as known when the encoder was chosen */
     int64_t last_frame_ns;
     uint8_t *picture; /* in AVCC form */
     size_t picture_capacity;
@@ -57,7 +55,6 @@ static void on_chosen(void *user, int row)
 {
     footage *f = user;
     char text[64];
-    f->row = row;
     blame_chosen(row);
     channel_status *status = ledger_edit(f->ledger);
     text_copy(status->encoder, sizeof status->encoder, video_row_name(row));
@@ -105,30 +102,19 @@ static uint32_t games_gpu_vendor(const footage *f)
 static void open_video(footage *f)
 {
     const settings *s = &f->channel->origin.settings;
-    f->gpu_vendor = games_gpu_vendor(f);
     video_config config = {.width = s->width,
                            .height = s->height,
                            .fps = s->fps,
                            .bitrate_kbps = s->bitrate_kbps,
                            .keyframe_ms = s->keyframe_ms,
                            .choice = s->encoder,
-                           .gpu_vendor = f->gpu_vendor,
+                           .gpu_vendor = games_gpu_vendor(f),
                            .banned_rows = blame_banned_rows(),
                            .listener = {f, on_picture, on_busy, on_chosen, on_failed}};
     problem why;
     f->video = video_open(&config, &why);
     if (!f->video) {
         turn_off(f, &why);
-    }
-}
-
-/* The game's GPU is known only once it has a device, which is often after the encoder was chosen. */
-static void follow_the_gpu(footage *f)
-{
-    if (f->video && !f->gpu_vendor && !video_row_is_software(f->row) && games_gpu_vendor(f)) {
-        video_drain(f->video);
-        video_close(f->video);
-        open_video(f);
     }
 }
 
@@ -161,11 +147,12 @@ bool footage_take_frame(footage *f, int64_t until_ns)
     if (!frames_take(f->channel, until_ns, &claim, &time_ns)) {
         return false;
     }
-    follow_the_gpu(f);
     /* When another window takes over, frames of the old one can still come off the GPU. */
     if (f->video && time_ns >= f->earliest_ns && time_ns > f->last_frame_ns && time_ns <= os_now_ns()) {
         problem why;
         f->last_frame_ns = time_ns;
+        /* The game's GPU is known only once it has a device, which is often after the encoder was chosen. */
+        video_follow_gpu(f->video, games_gpu_vendor(f));
         if (!video_encode(f->video, frames_memory(f->channel, claim.slot), f->channel->stride, time_ns, &why)) {
             turn_off(f, &why);
         }

@@ -29,7 +29,8 @@ static void obey_discard(intake *in)
 {
     int64_t discarded_ns = ledger_discarded_ns(in->ledger);
     if (discarded_ns > in->discarded_ns) {
-        in->discarded_ns = in->timeline.earliest_ns = discarded_ns;
+        in->discarded_ns = discarded_ns;
+        timeline_discard(&in->timeline, discarded_ns);
         footage_discard(in->footage, discarded_ns);
         writer_wipe(in->writer);
         board_write(in->channel->shared->wiped_ns, &discarded_ns, sizeof discarded_ns);
@@ -74,7 +75,7 @@ static void run_intake(void *argument)
         abort();
     }
     if (in->discarded_ns) {
-        in->timeline.earliest_ns = in->discarded_ns;
+        timeline_discard(&in->timeline, in->discarded_ns);
         footage_discard(in->footage, in->discarded_ns);
     }
     while (!in->ending) {

@@ -8,8 +8,16 @@ timeline timeline_open(channel *c, writer *w)
     return (timeline){.channel = c,
                       .writer = w,
                       .earliest_ns = c->origin.started_ns,
-                      .flows = {{queue_open(c->marks), RING_MARKS, 0}, {queue_open(c->output), RING_LOG, 0}},
+                      .flows = {{queue_open(c->marks), RING_MARKS, 0, 0}, {queue_open(c->output), RING_LOG, 0, 0}},
                       .presents_read = c->shared->presents_read};
+}
+
+void timeline_discard(timeline *t, int64_t before_ns)
+{
+    t->earliest_ns = before_ns;
+    for (size_t i = 0; i < COUNT_OF(t->flows); i++) {
+        t->flows[i].appended = 0;
+    }
 }
 
 static void move_marks(timeline *t, mark_flow *flow, int64_t now_ns, bool everything)
@@ -28,7 +36,7 @@ static void move_marks(timeline *t, mark_flow *flow, int64_t now_ns, bool everyt
         if (size > text_at && memchr(mark.text, '\0', size - text_at) && mark.time_ns >= t->earliest_ns &&
             mark.time_ns <= os_now_ns()) {
             writer_append(t->writer, flow->lane,
-                          &(ring_record){mark.time_ns, 0, (uint32_t)(size - text_at), mark.text});
+                          &(ring_record){mark.time_ns, flow->appended++, (uint32_t)(size - text_at), mark.text});
         }
     }
     atomic_fetch_add(&t->channel->shared->lost_marks, flow->reader.lost);

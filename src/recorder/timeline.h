@@ -10,6 +10,7 @@ enum { TIMELINE_MARKS_PER_SECOND = 1000, TIMELINE_PRESENTS_PER_RECORD = 512 };
 typedef struct mark_flow {
     queue_reader reader;
     ring_lane lane;
+    uint32_t appended;     /* a record's flags, from which a report can tell how many a wrap has overwritten */
     int64_t paid_until_ns; /* each mark moves it on by its share of a second */
 } mark_flow;
 
@@ -23,6 +24,8 @@ typedef struct timeline {
 } timeline;
 
 timeline timeline_open(channel *c, writer *w);
+/* For a wipe of the ring. */
+void timeline_discard(timeline *t, int64_t before_ns);
 /* With `everything`, for a cut, nothing is left waiting. */
 void timeline_move(timeline *t, int64_t now_ns, bool everything);
 

@@ -1,6 +1,7 @@
 """Finds the built product, runs it, and reads what it leaves. CRASHCAM_BUILD names the build tree."""
 import json
 import os
+import signal
 import subprocess
 import time
 from functools import cached_property
@@ -26,19 +27,28 @@ def environment(extra=None):
     return {**os.environ, "CRASHCAM_RECORDER": str(CRASHCAM), **{k: str(v) for k, v in (extra or {}).items()}}
 
 
+class Process(subprocess.Popen):
+    """Leaving its `with` lets it finish, with a reader for its output; a failure ends its whole group."""
+
+    def __exit__(self, failure, *rest):
+        try:
+            if not failure and self.returncode is None:
+                self.communicate(timeout=90)
+        finally:
+            if self.poll() is None:
+                os.killpg(self.pid, signal.SIGKILL)
+            super().__exit__(failure, *rest)
+
+
 def start(*command, env=None, **options):
     options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-    return subprocess.Popen([str(word) for word in command], env=environment(env), errors="replace",
-                            start_new_session=True, **options)
+    return Process([str(word) for word in command], env=environment(env), errors="replace",
+                   start_new_session=True, **options)
 
 
 def run(*command, timeout=90, **options):
     with start(*command, **options) as process:
-        try:
-            stdout, stderr = process.communicate(timeout=timeout)
-        except subprocess.TimeoutExpired:
-            os.killpg(process.pid, 9)
-            raise
+        stdout, stderr = process.communicate(timeout=timeout)
     return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
 
 

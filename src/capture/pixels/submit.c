@@ -2,7 +2,7 @@
 #include "capture/pixels/formats.h"
 #include "capture/pixels/pixels.h"
 
-#define FIRST_PIXELS_SIZE (offsetof(crashcam_pixels, reserved) + sizeof(uint32_t))
+#define FIRST_PIXELS_SIZE (offsetof(crashcam_pixels, window) + sizeof(uint64_t))
 /* Far beyond any real row pitch. It catches a negative stride that was worked out in an unsigned type. */
 #define LONGEST_STRIDE (INT64_C(1) << 24)
 

@@ -52,6 +52,12 @@ static void close_quietly(int descriptor)
     errno = error;
 }
 
+static bool has_our_seals(int descriptor)
+{
+    int seals = fcntl(descriptor, F_GET_SEALS);
+    return seals >= 0 && (seals & SIZE_SEALS) == SIZE_SEALS;
+}
+
 /* Takes the descriptor. */
 static os_shared *map_memfd(int descriptor)
 {
@@ -65,10 +71,9 @@ static os_shared *map_memfd(int descriptor)
         return NULL;
     }
     /* Without the seals it is some other file, or could be shrunk to make us fault. */
-    int seals = fcntl(descriptor, F_GET_SEALS);
     struct stat facts;
     errno = EINVAL;
-    bool sound = seals >= 0 && (seals & SIZE_SEALS) == SIZE_SEALS && fstat(descriptor, &facts) == 0;
+    bool sound = has_our_seals(descriptor) && fstat(descriptor, &facts) == 0;
     os_shared *shared = sound ? malloc(sizeof *shared) : NULL;
     if (shared) {
         *shared = (os_shared){.size = (size_t)facts.st_size, .descriptor = descriptor, .inode = facts.st_ino};
@@ -168,7 +173,8 @@ intptr_t os_shared_handle(const os_shared *shared)
 {
     /* A game may close every descriptor, and the number may since have become one of its own. */
     struct stat facts;
-    bool ours = shared->descriptor >= 0 && fstat(shared->descriptor, &facts) == 0 && facts.st_ino == shared->inode;
+    bool ours =
+        fstat(shared->descriptor, &facts) == 0 ? facts.st_ino == shared->inode : has_our_seals(shared->descriptor);
     return ours ? shared->descriptor : -1;
 }
 

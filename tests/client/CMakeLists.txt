@@ -1,0 +1,23 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Conformance.cmake)
+
+crashcam_add_unit_test(test_channel test_channel.c)
+crashcam_add_conformance_test(test_client test_client.c)
+if(NOT CRASHCAM_RECORDER)
+  return()
+endif()
+
+crashcam_add_unit_test(test_recorder_logic test_recorder_logic.c)
+crashcam_add_fuzzer(fuzz_channel fuzz_channel.c)
+crashcam_add_fuzzer(fuzz_flags fuzz_flags.c)
+
+crashcam_add_unit_test(test_library_threads test_threads.c)
+set(with_recorder test_library_threads)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(${PROJECT_SOURCE_DIR}/cmake/Faults.cmake)
+  crashcam_add_fault_test(test_library_faults test_faults.c)
+  list(APPEND with_recorder test_library_faults)
+endif()
+foreach(test IN LISTS with_recorder)
+  target_compile_definitions(${test} PRIVATE RECORDER="$<TARGET_FILE:crashcam_command>")
+  add_dependencies(${test} crashcam_command)
+endforeach()
