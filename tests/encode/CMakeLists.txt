@@ -1,3 +1,7 @@
+if(NOT CRASHCAM_RECORDER)
+  return()
+endif()
+
 crashcam_add_unit_test(test_sound_clock test_sound_clock.c)
 crashcam_add_unit_test(test_sound test_sound.c)
 crashcam_add_unit_test(test_video test_video.c footage.c)
