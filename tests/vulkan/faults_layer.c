@@ -19,6 +19,9 @@ static VkInstance instance;
 static VkDevice device;
 static PFN_vkGetInstanceProcAddr next_instance_lookup;
 static PFN_vkGetDeviceProcAddr next_device_lookup;
+/* Looked up at once, for the reason given in the real layer. */
+static PFN_vkGetPhysicalDeviceQueueFamilyProperties next_get_families;
+static PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR next_get_capabilities;
 static uint32_t presents;
 
 /* Both forget their oldest rows. */
@@ -56,6 +59,8 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
     printf("api %u.%u\n", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version));
     VkResult result = NEXT(vkCreateInstance)(info, allocator, made);
     instance = *made;
+    next_get_families = NEXT(vkGetPhysicalDeviceQueueFamilyProperties);
+    next_get_capabilities = NEXT(vkGetPhysicalDeviceSurfaceCapabilitiesKHR);
     return result;
 }
 
@@ -76,7 +81,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
 
 static void get_families(VkPhysicalDevice physical, uint32_t *count, VkQueueFamilyProperties *families)
 {
-    NEXT(vkGetPhysicalDeviceQueueFamilyProperties)(physical, count, families);
+    next_get_families(physical, count, families);
     if (families) {
         families->queueFlags &= fault("queue=", UINT32_MAX);
     }
@@ -84,7 +89,7 @@ static void get_families(VkPhysicalDevice physical, uint32_t *count, VkQueueFami
 
 static VkResult get_capabilities(VkPhysicalDevice physical, VkSurfaceKHR surface, VkSurfaceCapabilitiesKHR *limits)
 {
-    VkResult result = NEXT(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(physical, surface, limits);
+    VkResult result = next_get_capabilities(physical, surface, limits);
     limits->supportedUsageFlags &= fault("usage=", UINT32_MAX);
     return result;
 }

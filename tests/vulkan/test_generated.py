@@ -36,7 +36,9 @@ def test_our_declarations_give_the_same_code_as_the_real_headers(tmp_path):
     """Any wrong value, member or parameter that we use would change an instruction."""
     real = tmp_path / "real.h"
     real.write_text("#define VK_USE_PLATFORM_XLIB_KHR\n#define VK_USE_PLATFORM_XCB_KHR\n"
-                    "#include <vulkan/vulkan.h>\n#include <vulkan/vk_layer.h>\n")
+                    "#include <vulkan/vulkan.h>\n#include <vulkan/vk_layer.h>\n"
+                    "typedef void *HINSTANCE, *HWND, *HANDLE, *HMONITOR, *LPCWSTR, *SECURITY_ATTRIBUTES;\n"
+                    "typedef uint32_t DWORD;\n#include <vulkan/vulkan_win32.h>\n")
     sources = [*CAPTURE.glob("*.c"), *(ROOT / "src/hooks/vulkan").glob("*.c")]
     assert len(sources) > 10
     for source in sources:

@@ -2,15 +2,13 @@
 
 A game that is given --validate aborts at any message of the validation layer, synchronisation checks included.
 """
-import json
-import shutil
 import signal
 
 import numpy as np
 import pytest
 
-from support.product import (BUILD, CRASHCAM, SMALL, SMALL_LINKED, only_report, program, run, said, settled_reports,
-                             start, wait_for)
+from support.picture_cases import Game, PictureCases, WindowCases
+from support.product import BUILD, CRASHCAM, SMALL, SMALL_LINKED, only_report, program, run, said, settled_reports
 from support.xvfb import xvfb
 
 GAME = program("vulkan_game")
@@ -43,6 +41,18 @@ def assert_true_to_the_end(clip, last, slack=4):
     assert all(a < b for a, b in zip(numbers, numbers[1:])), numbers
     assert 0 <= last - numbers[-1] <= slack, numbers
     assert clip.last_frame.colour_error <= 6
+
+
+class TestLinked(PictureCases, WindowCases):
+    @pytest.fixture
+    def game(self, display):
+        return Game([GAME, "--convert", "cpu"], linked=True, env=display)
+
+
+class TestLayer(PictureCases, WindowCases):
+    @pytest.fixture
+    def game(self, display):
+        return Game([GAME], linked=False, env=display)
 
 
 @pytest.mark.parametrize("route", ["direct", "readback", "scratch", "cpu"])
@@ -174,7 +184,7 @@ def test_vkcube_records_unchanged(display, out):
     assert done.returncode == 0 and "Validation" not in done.stdout + done.stderr, done.stdout + done.stderr
     frames = list(only_report(out).clip.frames())
     first, last = frames[0], frames[-1]
-    assert last.box == (140, 0, 360, 360) or last.box[0] == 140
+    assert last.box == (140, 0, 360, 360)
     assert np.abs(last.rgb(0.02, 0.02) - 51).max() <= 4, "vkcube's background is 20% grey"
     assert np.abs(first.luma.astype(int) - last.luma).mean() > 1, "the cube turns"
 

@@ -337,8 +337,11 @@ typedef VkFlags VkSwapchainCreateFlagsKHR;
 typedef enum VkCompositeAlphaFlagBitsKHR {
     VkCompositeAlphaFlagBitsKHR_MAX = 0x7fffffff
 } VkCompositeAlphaFlagBitsKHR;
+typedef struct VkWin32SurfaceCreateInfoKHR VkWin32SurfaceCreateInfoKHR;
 typedef struct VkWriteDescriptorSet VkWriteDescriptorSet;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkBufferView)
+typedef struct VkXcbSurfaceCreateInfoKHR VkXcbSurfaceCreateInfoKHR;
+typedef struct VkXlibSurfaceCreateInfoKHR VkXlibSurfaceCreateInfoKHR;
 typedef VkFlags VkDependencyFlags;
 typedef struct VkMemoryBarrier VkMemoryBarrier;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkPipelineCache)
@@ -574,6 +577,12 @@ typedef VkResult (VKAPI_CALL *PFN_vkCreateShaderModule)(VkDevice device, const V
     *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkShaderModule *pShaderModule);
 typedef VkResult (VKAPI_CALL *PFN_vkCreateSwapchainKHR)(VkDevice device, const VkSwapchainCreateInfoKHR
     *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSwapchainKHR *pSwapchain);
+typedef VkResult (VKAPI_CALL *PFN_vkCreateWin32SurfaceKHR)(VkInstance instance, const VkWin32SurfaceCreateInfoKHR
+    *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSurfaceKHR *pSurface);
+typedef VkResult (VKAPI_CALL *PFN_vkCreateXcbSurfaceKHR)(VkInstance instance, const VkXcbSurfaceCreateInfoKHR
+    *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSurfaceKHR *pSurface);
+typedef VkResult (VKAPI_CALL *PFN_vkCreateXlibSurfaceKHR)(VkInstance instance, const VkXlibSurfaceCreateInfoKHR
+    *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkSurfaceKHR *pSurface);
 typedef void (VKAPI_CALL *PFN_vkDestroyBuffer)(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks
     *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroyCommandPool)(VkDevice device, VkCommandPool commandPool, const

@@ -108,6 +108,7 @@ void VKAPI_CALL layer_destroy_device(VkDevice handle, const VkAllocationCallback
     layer_device *device = handle ? records_take(RECORD_DEVICE, NULL, loader_dispatch_key(handle)) : NULL;
     if (device) {
         layer_close_lanes(device);
+        layer_free_swapchain(device, device->parked);
         device->vkDestroyDevice(handle, allocator);
         records_free(device);
     }

@@ -52,40 +52,39 @@ void VKAPI_CALL layer_destroy_instance(VkInstance handle, const VkAllocationCall
     }
 }
 
-static VkResult create_surface(VkInstance handle, const char *name, layer_window window, const void *info,
-                               const VkAllocationCallbacks *allocator, VkSurfaceKHR *surface)
+static VkResult note_surface(const layer_instance *instance, VkResult created, const VkSurfaceKHR *surface,
+                             layer_window window)
 {
-    typedef VkResult(VKAPI_CALL * create_function)(VkInstance, const void *, const VkAllocationCallbacks *,
-                                                   VkSurfaceKHR *);
-    const layer_instance *instance = layer_instance_of(handle);
-    VkResult result = ((create_function)instance->lookup(handle, name))(handle, info, allocator, surface);
-    layer_surface *known = result == VK_SUCCESS ? malloc(sizeof *known) : NULL;
+    layer_surface *known = created == VK_SUCCESS ? malloc(sizeof *known) : NULL;
     if (known) {
         known->window = window;
         records_add(known, RECORD_SURFACE, instance, (uint64_t)*surface);
     }
-    return result;
+    return created;
 }
 
 VkResult VKAPI_CALL layer_create_xlib_surface(VkInstance handle, const VkXlibSurfaceCreateInfoKHR *info,
                                               const VkAllocationCallbacks *allocator, VkSurfaceKHR *surface)
 {
-    layer_window window = {info->window, CRASHCAM_WINDOW_X11};
-    return create_surface(handle, "vkCreateXlibSurfaceKHR", window, info, allocator, surface);
+    const layer_instance *instance = layer_instance_of(handle);
+    return note_surface(instance, instance->vkCreateXlibSurfaceKHR(handle, info, allocator, surface), surface,
+                        (layer_window){info->window, CRASHCAM_WINDOW_X11});
 }
 
 VkResult VKAPI_CALL layer_create_xcb_surface(VkInstance handle, const VkXcbSurfaceCreateInfoKHR *info,
                                              const VkAllocationCallbacks *allocator, VkSurfaceKHR *surface)
 {
-    layer_window window = {info->window, CRASHCAM_WINDOW_X11};
-    return create_surface(handle, "vkCreateXcbSurfaceKHR", window, info, allocator, surface);
+    const layer_instance *instance = layer_instance_of(handle);
+    return note_surface(instance, instance->vkCreateXcbSurfaceKHR(handle, info, allocator, surface), surface,
+                        (layer_window){info->window, CRASHCAM_WINDOW_X11});
 }
 
 VkResult VKAPI_CALL layer_create_win32_surface(VkInstance handle, const VkWin32SurfaceCreateInfoKHR *info,
                                                const VkAllocationCallbacks *allocator, VkSurfaceKHR *surface)
 {
-    layer_window window = {(uintptr_t)info->hwnd, CRASHCAM_WINDOW_WIN32};
-    return create_surface(handle, "vkCreateWin32SurfaceKHR", window, info, allocator, surface);
+    const layer_instance *instance = layer_instance_of(handle);
+    return note_surface(instance, instance->vkCreateWin32SurfaceKHR(handle, info, allocator, surface), surface,
+                        (layer_window){(uintptr_t)info->hwnd, CRASHCAM_WINDOW_WIN32});
 }
 
 void VKAPI_CALL layer_destroy_surface(VkInstance handle, VkSurfaceKHR surface,

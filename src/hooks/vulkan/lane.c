@@ -18,13 +18,14 @@ static uint32_t wanted_conversion(void)
     return strcmp(value, "cpu") == 0 ? CRASHCAM_VULKAN_CONVERT_CPU : CRASHCAM_VULKAN_CONVERT_AUTO;
 }
 
-/* Below the loader nobody hides the functions of extensions that are off. We import only on Vulkan 1.1, where
- * the library has the core name to fall back on. */
-static PFN_vkVoidFunction VKAPI_CALL core_lookup(VkInstance instance, const char *name)
+/* The library's vkGetInstanceProcAddr. */
+static PFN_vkVoidFunction VKAPI_CALL lookup_below(VkInstance handle, const char *name)
 {
-    return strcmp(name, "vkGetPhysicalDeviceProperties2KHR") == 0
-               ? NULL
-               : layer_instance_of(instance)->lookup(instance, name);
+    const layer_instance *instance = layer_instance_of(handle);
+    PFN_vkVoidFunction found = NULL;
+#define OFFER(function) found = strcmp(name, #function) == 0 ? (PFN_vkVoidFunction)instance->function : found;
+    LAYER_INSTANCE_FUNCTIONS(OFFER)
+    return found;
 }
 
 static bool allocate_commands(const layer_device *device, const layer_lane *lane, VkCommandBuffer *commands)
@@ -63,7 +64,7 @@ static void open_lane(const layer_device *device, layer_lane *lane, crashcam *ca
                                        .instance = device->instance->handle,
                                        .physical_device = device->physical,
                                        .device = device->handle,
-                                       .get_instance_proc_addr = core_lookup,
+                                       .get_instance_proc_addr = lookup_below,
                                        .get_device_proc_addr = device->lookup};
     if (crashcam_vulkan_create(cam, &options, &lane->vulkan) == CRASHCAM_OK && !create_commands(device, lane)) {
         crashcam_vulkan_destroy(lane->vulkan, 0);

@@ -10,7 +10,9 @@
 #define LAYER_INSTANCE_FUNCTIONS(X) \
     X(vkDestroyInstance) X(vkDestroySurfaceKHR) X(vkEnumerateDeviceExtensionProperties) \
     X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceFormatProperties) \
-    X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)
+    X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) X(vkGetPhysicalDeviceProperties2) \
+    X(vkGetPhysicalDeviceMemoryProperties) X(vkGetPhysicalDeviceQueueFamilyProperties) \
+    X(vkCreateXlibSurfaceKHR) X(vkCreateXcbSurfaceKHR) X(vkCreateWin32SurfaceKHR)
 
 #define LAYER_DEVICE_FUNCTIONS(X) \
     X(vkDestroyDevice) X(vkGetDeviceQueue) X(vkGetDeviceQueue2) X(vkQueueSubmit) X(vkQueuePresentKHR) \
@@ -21,7 +23,8 @@
 
 #define LAYER_DECLARE_FUNCTION(name) PFN_##name name;
 
-/* The functions in these records are those of the next layer down. */
+/* The functions in these records are those of the next layer down. They are looked up as the object is made:
+ * asked later, the loader can answer with the top of the chain, which leads back to us. */
 typedef struct layer_instance {
     record record;
     VkInstance handle;
@@ -36,6 +39,7 @@ typedef struct layer_window {
 } layer_window;
 
 typedef struct layer_lane layer_lane;
+typedef struct layer_swapchain layer_swapchain;
 
 typedef struct layer_device {
     record record;
@@ -43,7 +47,10 @@ typedef struct layer_device {
     VkPhysicalDevice physical;
     VkDevice handle;
     bool host_import;
+    /* These three belong to whoever has the turn; see present.c. */
     layer_lane *lanes;
+    const layer_swapchain *last_captured;
+    layer_swapchain *parked; /* destroyed, but its last present may still hold one of our semaphores */
     PFN_vkGetDeviceProcAddr lookup;
     PFN_vkSetDeviceLoaderData adopt;
     LAYER_DEVICE_FUNCTIONS(LAYER_DECLARE_FUNCTION)
@@ -56,7 +63,7 @@ typedef struct layer_queue {
 
 #define LAYER_MAX_IMAGES 64
 
-typedef struct layer_swapchain {
+struct layer_swapchain {
     record record;
     crashcam_vulkan_picture picture; /* all but the image and the command buffer */
     uint32_t image_count;
@@ -64,7 +71,7 @@ typedef struct layer_swapchain {
     /* Signalled by our work and awaited by the present. Nothing tells when a present is done with a semaphore
      * except that its image is acquired again, so there is one for each image. */
     VkSemaphore captured[LAYER_MAX_IMAGES];
-} layer_swapchain;
+};
 
 /* instance.c */
 const layer_instance *layer_instance_of(const void *instance_or_physical_device);
@@ -94,13 +101,15 @@ VkResult VKAPI_CALL layer_create_swapchain(VkDevice handle, const VkSwapchainCre
                                            const VkAllocationCallbacks *allocator, VkSwapchainKHR *swapchain);
 void VKAPI_CALL layer_destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchain,
                                         const VkAllocationCallbacks *allocator);
+void layer_free_swapchain(const layer_device *device, layer_swapchain *swapchain); /* accepts null */
 
 /* present.c */
 /* Joins the recording of `crashcam run` on the first call. False if there is none. */
 bool layer_join(void);
 VkResult VKAPI_CALL layer_present(VkQueue queue, const VkPresentInfoKHR *info);
-/* Both wait for our work on the device, for a limited time. False if it is still running. */
-bool layer_finish_work(layer_device *device);
+/* Both wait for our work on the device, for a limited time. The first takes a swapchain that is about to be
+ * destroyed, and gives one that may be freed after that, or null. */
+layer_swapchain *layer_retire(layer_device *device, layer_swapchain *swapchain);
 void layer_close_lanes(layer_device *device);
 
 #endif

@@ -51,33 +51,33 @@ typedef struct VkLayerDeviceCreateInfo {
 #endif
 
 #ifndef VULKAN_XLIB_H_
-typedef struct VkXlibSurfaceCreateInfoKHR {
+struct VkXlibSurfaceCreateInfoKHR {
     VkStructureType sType;
     const void *pNext;
     VkFlags flags;
     void *dpy;
     unsigned long window;
-} VkXlibSurfaceCreateInfoKHR;
+};
 #endif
 
 #ifndef VULKAN_XCB_H_
-typedef struct VkXcbSurfaceCreateInfoKHR {
+struct VkXcbSurfaceCreateInfoKHR {
     VkStructureType sType;
     const void *pNext;
     VkFlags flags;
     void *connection;
     uint32_t window;
-} VkXcbSurfaceCreateInfoKHR;
+};
 #endif
 
 #ifndef VULKAN_WIN32_H_
-typedef struct VkWin32SurfaceCreateInfoKHR {
+struct VkWin32SurfaceCreateInfoKHR {
     VkStructureType sType;
     const void *pNext;
     VkFlags flags;
     void *hinstance;
     void *hwnd;
-} VkWin32SurfaceCreateInfoKHR;
+};
 #endif
 
 /* The loader's own structure of this type and function in a create info's chain, or null. The instance's and

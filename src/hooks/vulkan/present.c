@@ -58,15 +58,26 @@ bool layer_join(void)
     return joined;
 }
 
-bool layer_finish_work(layer_device *device)
+layer_swapchain *layer_retire(layer_device *device, layer_swapchain *swapchain)
 {
-    bool finished = true;
+    layer_swapchain *spent = swapchain;
     await_turn();
     for (const layer_lane *lane = device->lanes; lane; lane = lane->next) {
-        finished &= crashcam_vulkan_flush(lane->vulkan, PATIENCE_MS) != CRASHCAM_ERROR_TIMEOUT;
+        if (crashcam_vulkan_flush(lane->vulkan, PATIENCE_MS) == CRASHCAM_ERROR_TIMEOUT) {
+            /* The semaphores of a hung queue are better leaked than destroyed under it. */
+            swapchain->image_count = 0;
+        }
+    }
+    /* Only the end of later work shows that the queue has passed a present, so the newest must wait its turn. */
+    if (swapchain == device->last_captured) {
+        device->last_captured = NULL;
+        if (swapchain->image_count > 0) {
+            spent = device->parked;
+            device->parked = swapchain;
+        }
     }
     end_turn();
-    return finished;
+    return spent;
 }
 
 void layer_close_lanes(layer_device *device)
@@ -81,8 +92,8 @@ void layer_close_lanes(layer_device *device)
 }
 
 /* Our work takes over the semaphores that the present waits for, and gives it one of ours in their place. */
-static bool capture_image(const layer_device *device, layer_lane *lane, VkQueue queue,
-                          const layer_swapchain *swapchain, uint32_t index, VkPresentInfoKHR *present)
+static bool capture_image(layer_device *device, layer_lane *lane, VkQueue queue, const layer_swapchain *swapchain,
+                          uint32_t index, VkPresentInfoKHR *present)
 {
     VkPipelineStageFlags stages[MAX_WAIT_SEMAPHORES];
     for (uint32_t i = 0; i < present->waitSemaphoreCount; i++) {
@@ -99,6 +110,7 @@ static bool capture_image(const layer_device *device, layer_lane *lane, VkQueue 
     if (!lane_capture(device, lane, queue, picture, order)) {
         return false;
     }
+    device->last_captured = swapchain;
     present->waitSemaphoreCount = 1;
     present->pWaitSemaphores = &swapchain->captured[index];
     return true;

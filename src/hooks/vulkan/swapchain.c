@@ -45,9 +45,9 @@ static VkImageUsageFlags usage_to_add(const layer_device *device, const VkSwapch
     return wanted & surface.supportedUsageFlags;
 }
 
-static void free_swapchain(const layer_device *device, layer_swapchain *swapchain)
+void layer_free_swapchain(const layer_device *device, layer_swapchain *swapchain)
 {
-    for (uint32_t i = 0; i < swapchain->image_count; i++) {
+    for (uint32_t i = 0; swapchain && i < swapchain->image_count; i++) {
         device->vkDestroySemaphore(device->handle, swapchain->captured[i], NULL);
     }
     free(swapchain);
@@ -78,7 +78,7 @@ static void follow(const layer_device *device, VkSwapchainKHR handle, const VkSw
         return;
     }
     if (!learn_images(device, handle, swapchain)) {
-        free_swapchain(device, swapchain);
+        layer_free_swapchain(device, swapchain);
         return;
     }
     layer_window window = layer_window_of(device->instance, info->surface);
@@ -123,12 +123,7 @@ void VKAPI_CALL layer_destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchai
     layer_device *device = layer_device_of(handle);
     layer_swapchain *known = records_take(RECORD_SWAPCHAIN, device, (uint64_t)swapchain);
     /* The game has waited for its own use of the images, but cannot know of ours. */
-    bool finished = known && layer_finish_work(device);
+    layer_swapchain *spent = known ? layer_retire(device, known) : NULL;
     device->vkDestroySwapchainKHR(handle, swapchain, allocator);
-    if (finished) {
-        free_swapchain(device, known);
-    } else {
-        /* The semaphores of a hung queue are better leaked than destroyed under it. */
-        free(known);
-    }
+    layer_free_swapchain(device, spent);
 }
