@@ -120,6 +120,8 @@ int command_upload(int count, char **arguments)
     }
     order.target = target.text[0] ? &target : NULL;
 
+    /* A game may have started us, and an old libcurl lets a reset connection raise SIGPIPE. */
+    os_become_background();
     outbox_tally tally = {0};
     for (int i = 0; i < count; i++) {
         send_named(order, arguments[i], &tally);
