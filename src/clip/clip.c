@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 struct clip {
-    footage footage;
+    excerpt excerpt;
     clip_facts facts;
-    uint32_t first_frame; /* of the footage */
+    uint32_t first_frame; /* of the excerpt */
     int64_t *starts_us;   /* of each frame in the file, and then of the end */
 };
 
@@ -57,15 +57,15 @@ static attempt_result after_full_disk(cut *k, uint64_t room_bytes, const problem
 
 static attempt_result plan(cut *k, problem *why)
 {
-    footage *f = &k->c->footage;
-    if (!footage_find(f, k->r, k->request, k->wish_bytes, k->careful, why)) {
+    excerpt *e = &k->c->excerpt;
+    if (!excerpt_find(e, k->r, k->request, k->wish_bytes, k->careful, why)) {
         return ATTEMPT_FAILED;
     }
-    if (f->frames.count == 0) {
+    if (e->frames.count == 0) {
         problem_set(why, "no footage that can be decoded was recorded");
         return ATTEMPT_EMPTY;
     }
-    ring_read_result result = layout_fit(&k->layout, f, k->r, k->request, k->wish_bytes, why);
+    ring_read_result result = layout_fit(&k->layout, e, k->r, k->request, k->wish_bytes, why);
     if (result != RING_INTACT) {
         return result == RING_LOST ? after_loss(k) : ATTEMPT_FAILED;
     }
@@ -95,7 +95,7 @@ static bool describe(clip *c, const layout *l, problem *why)
     free(c->starts_us);
     c->starts_us = malloc(((size_t)video->count + 1) * sizeof *c->starts_us);
     if (!c->starts_us) {
-        return footage_no_memory(why);
+        return excerpt_no_memory(why);
     }
     int64_t ticks = 0;
     c->starts_us[0] = 0;
@@ -104,7 +104,7 @@ static bool describe(clip *c, const layout *l, problem *why)
         /* Rounded up, so that a seek to it shows this frame and not the one before. */
         c->starts_us[i + 1] = (ticks * 1000000 + MP4_VIDEO_RATE - 1) / MP4_VIDEO_RATE;
     }
-    const piece *frames = c->footage.frames.items + l->first_frame;
+    const piece *frames = c->excerpt.frames.items + l->first_frame;
     c->first_frame = l->first_frame;
     c->facts = (clip_facts){.bytes = l->bytes,
                             .frames = video->count,
@@ -126,7 +126,7 @@ static attempt_result attempt(cut *k, const char *path, bool sync, problem *why)
         return ATTEMPT_FAILED;
     }
     uint64_t room_bytes = 0;
-    switch (output_write(&k->layout, &k->c->footage, k->r, path, sync, &room_bytes, why)) {
+    switch (output_write(&k->layout, &k->c->excerpt, k->r, path, sync, &room_bytes, why)) {
     case OUTPUT_WRITTEN:
         return ATTEMPT_WRITTEN;
     case OUTPUT_LOST:
@@ -148,7 +148,7 @@ clip_result clip_write(ring *r, const clip_request *request, const char *path, b
     *out = NULL;
     k.c = calloc(1, sizeof *k.c);
     if (!k.c) {
-        footage_no_memory(why);
+        excerpt_no_memory(why);
         return CLIP_FAILED;
     }
     attempt_result result = ATTEMPT_AGAIN;
@@ -172,7 +172,7 @@ clip_result clip_write(ring *r, const clip_request *request, const char *path, b
 void clip_free(clip *c)
 {
     if (c) {
-        footage_free(&c->footage);
+        excerpt_free(&c->excerpt);
         free(c->starts_us);
         free(c);
     }
@@ -190,8 +190,8 @@ int64_t clip_time_us(const clip *c, int64_t time_ns)
         return (ring_bound_ns(time_ns) - c->facts.first_frame_ns - 999) / 1000;
     }
     int64_t at_ns, end_us = c->starts_us[c->facts.frames];
-    footage_time(&c->footage, time_ns, &at_ns);
-    int64_t at_us = (at_ns - c->footage.frames.items[c->first_frame].at_ns) / 1000;
+    excerpt_time(&c->excerpt, time_ns, &at_ns);
+    int64_t at_us = (at_ns - c->excerpt.frames.items[c->first_frame].at_ns) / 1000;
     return at_us < end_us ? at_us : end_us;
 }
 

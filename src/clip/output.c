@@ -9,7 +9,7 @@ enum { BUFFER_BYTES = 256 * 1024 };
 
 typedef struct output {
     const layout *l;
-    const footage *f;
+    const excerpt *e;
     ring *r;
     const char *path;
     os_file *file;
@@ -53,7 +53,7 @@ static bool output_sample(void *user, mp4_track_id track, uint32_t index, proble
 {
     output *o = user;
     const ring_place *place =
-        track == MP4_VIDEO ? &o->f->frames.items[o->l->first_frame + index].place : o->l->packets[index];
+        track == MP4_VIDEO ? &o->e->frames.items[o->l->first_frame + index].place : o->l->packets[index];
     if (!place) {
         return output_bytes(o, layout_silence, sizeof layout_silence, why);
     }
@@ -61,7 +61,7 @@ static bool output_sample(void *user, mp4_track_id track, uint32_t index, proble
         return false;
     }
     ring_read_result result =
-        footage_read(o->r, track == MP4_VIDEO ? RING_VIDEO : RING_SOUND, place, o->buffer + o->used, why);
+        excerpt_read(o->r, track == MP4_VIDEO ? RING_VIDEO : RING_SOUND, place, o->buffer + o->used, why);
     o->used += place->size;
     if (result == RING_LOST) {
         o->failure = OUTPUT_LOST;
@@ -83,7 +83,7 @@ static bool fill_file(output *o, bool sync, problem *why)
     o->capacity = buffer_bytes(&o->l->movie.tracks[MP4_VIDEO]);
     o->buffer = malloc(o->capacity);
     if (!o->buffer) {
-        return footage_no_memory(why);
+        return excerpt_no_memory(why);
     }
     o->file = os_file_open(o->path, OS_OPEN_REPLACE);
     if (!o->file) {
@@ -93,10 +93,10 @@ static bool fill_file(output *o, bool sync, problem *why)
            (!sync || os_file_sync(o->file) || file_failed(o, why));
 }
 
-output_result output_write(const layout *l, const footage *f, ring *r, const char *path, bool sync,
+output_result output_write(const layout *l, const excerpt *e, ring *r, const char *path, bool sync,
                            uint64_t *room_bytes, problem *why)
 {
-    output o = {.l = l, .f = f, .r = r, .path = path, .failure = OUTPUT_FAILED};
+    output o = {.l = l, .e = e, .r = r, .path = path, .failure = OUTPUT_FAILED};
     bool written = fill_file(&o, sync, why);
     int error = os_last_error();
     if (o.failure == OUTPUT_DISK_FULL && !os_file_size(o.file, room_bytes)) {

@@ -1,6 +1,6 @@
 /* Finds the frames and the sound of a window in a ring, and gives each its time in the clip. */
-#ifndef CRASHCAM_CLIP_FOOTAGE_H
-#define CRASHCAM_CLIP_FOOTAGE_H
+#ifndef CRASHCAM_CLIP_EXCERPT_H
+#define CRASHCAM_CLIP_EXCERPT_H
 
 #include "clip/clip.h"
 #include "mp4/mp4.h"
@@ -15,30 +15,30 @@ typedef struct piece_list {
     uint32_t count, capacity;
 } piece_list;
 
-typedef struct footage {
+typedef struct excerpt {
     piece_list frames; /* every one can be decoded, so the first is a keyframe */
     piece_list sounds;
     int64_t end_ns; /* in clip time, as at_ns */
     bool shortened; /* the window goes on before it, but that was sure not to fit */
-} footage;
+} excerpt;
 
-/* Replaces what `f` holds, reading only as far back as the window or `max_bytes` reaches. Unless `careful`, it
+/* Replaces what `e` holds, reading only as far back as the window or `max_bytes` reaches. Unless `careful`, it
  * trusts the head of each record, and damaged data comes to light when it is read. */
-bool footage_find(footage *f, ring *r, const clip_request *request, uint64_t max_bytes, bool careful,
+bool excerpt_find(excerpt *e, ring *r, const clip_request *request, uint64_t max_bytes, bool careful,
                   problem *why);
-void footage_free(footage *f);
+void excerpt_free(excerpt *e);
 
 /* Clip time, as at_ns, of any moment. False for one that the clip leaves out: beyond the first 2 s of a stall,
  * or after the end. `*at_ns` is then the time at which the clip skips it. */
-bool footage_time(const footage *f, int64_t time_ns, int64_t *at_ns);
+bool excerpt_time(const excerpt *e, int64_t time_ns, int64_t *at_ns);
 
 /* Reads a record of the video or sound lane. One that the MP4 could not hold counts as lost. */
-ring_read_result footage_read(ring *r, ring_lane lane, const ring_place *place, uint8_t *out, problem *why);
+ring_read_result excerpt_read(ring *r, ring_lane lane, const ring_place *place, uint8_t *out, problem *why);
 /* The same for a record whose data is not wanted. With `config`, also gives a keyframe's parameter sets. */
-ring_read_result footage_check(ring *r, ring_lane lane, const ring_place *place, avcc_config *config,
+ring_read_result excerpt_check(ring *r, ring_lane lane, const ring_place *place, avcc_config *config,
                                problem *why);
 
 /* Sets `why` and returns false. */
-bool footage_no_memory(problem *why);
+bool excerpt_no_memory(problem *why);
 
 #endif

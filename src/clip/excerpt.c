@@ -1,6 +1,6 @@
 /* Walks a ring back from its newest record, so that a cut reads no more than its window, however large the ring.
  */
-#include "clip/footage.h"
+#include "clip/excerpt.h"
 
 #include <stdlib.h>
 
@@ -13,7 +13,7 @@
 #define HALF_A_PACKET_NS (NS_PER_SECOND * MP4_SOUND_PACKET / MP4_SOUND_RATE / 2)
 
 typedef struct walk {
-    footage *f;
+    excerpt *e;
     ring *r;
     const clip_request *request;
     uint64_t max_bytes;
@@ -24,13 +24,13 @@ typedef struct walk {
     uint64_t decodable_bytes, waiting_bytes;
 } walk;
 
-bool footage_no_memory(problem *why)
+bool excerpt_no_memory(problem *why)
 {
     os_fail(OS_FAIL_NO_MEMORY);
     return problem_set_os(why, "cannot cut the clip");
 }
 
-ring_read_result footage_read(ring *r, ring_lane lane, const ring_place *place, uint8_t *out, problem *why)
+ring_read_result excerpt_read(ring *r, ring_lane lane, const ring_place *place, uint8_t *out, problem *why)
 {
     ring_read_result result = ring_read(r, lane, place, out, why);
     if (result != RING_INTACT || lane != RING_VIDEO) {
@@ -42,14 +42,14 @@ ring_read_result footage_read(ring *r, ring_lane lane, const ring_place *place, 
     return usable ? RING_INTACT : RING_LOST;
 }
 
-ring_read_result footage_check(ring *r, ring_lane lane, const ring_place *place, avcc_config *config, problem *why)
+ring_read_result excerpt_check(ring *r, ring_lane lane, const ring_place *place, avcc_config *config, problem *why)
 {
     uint8_t *data = malloc((size_t)place->size + 1);
     if (!data) {
-        footage_no_memory(why);
+        excerpt_no_memory(why);
         return RING_UNREADABLE;
     }
-    ring_read_result result = footage_read(r, lane, place, data, why);
+    ring_read_result result = excerpt_read(r, lane, place, data, why);
     if (result == RING_INTACT && config) {
         avcc_make_config(data, place->size, config);
     }
@@ -59,7 +59,7 @@ ring_read_result footage_check(ring *r, ring_lane lane, const ring_place *place,
 
 static bool seems_intact(walk *w, ring_lane lane, const ring_place *place)
 {
-    ring_read_result result = w->careful ? footage_check(w->r, lane, place, NULL, w->why) : RING_INTACT;
+    ring_read_result result = w->careful ? excerpt_check(w->r, lane, place, NULL, w->why) : RING_INTACT;
     w->failed = result == RING_UNREADABLE;
     return result == RING_INTACT;
 }
@@ -71,7 +71,7 @@ static bool add_piece(walk *w, piece_list *list, const piece *p)
         piece *items = realloc(list->items, capacity * sizeof *items);
         if (!items) {
             w->failed = true;
-            return footage_no_memory(w->why);
+            return excerpt_no_memory(w->why);
         }
         list->items = items;
         list->capacity = capacity;
@@ -98,7 +98,7 @@ static int64_t shown_for_ns(int64_t real_ns)
 
 static void drop_waiting_frames(walk *w)
 {
-    w->f->frames.count = w->decodable;
+    w->e->frames.count = w->decodable;
     w->waiting_bytes = 0;
 }
 
@@ -120,10 +120,10 @@ static bool accept_waiting_frames(walk *w, const piece *keyframe)
 {
     /* The newest interval is kept whatever its size, so that the caller can say what it would need. */
     if (w->decodable > 0 && w->decodable_bytes + w->waiting_bytes > w->max_bytes) {
-        w->f->shortened = true;
+        w->e->shortened = true;
         return false;
     }
-    w->decodable = w->f->frames.count;
+    w->decodable = w->e->frames.count;
     w->decodable_bytes += w->waiting_bytes;
     w->waiting_bytes = 0;
     return -keyframe->at_ns < w->request->window_ms * NS_PER_MS;
@@ -132,7 +132,7 @@ static bool accept_waiting_frames(walk *w, const piece *keyframe)
 static bool visit_frame(void *user, const ring_place *place, bool unbroken)
 {
     walk *w = user;
-    piece_list *frames = &w->f->frames;
+    piece_list *frames = &w->e->frames;
     if (place->time_ns < w->request->earliest_ns) {
         return false;
     }
@@ -151,16 +151,16 @@ static bool visit_frame(void *user, const ring_place *place, bool unbroken)
     return !(place->flags & RING_KEYFRAME) || accept_waiting_frames(w, &frame);
 }
 
-bool footage_time(const footage *f, int64_t time_ns, int64_t *at_ns)
+bool excerpt_time(const excerpt *e, int64_t time_ns, int64_t *at_ns)
 {
-    const piece *frames = f->frames.items;
+    const piece *frames = e->frames.items;
     time_ns = ring_bound_ns(time_ns);
     uint32_t shown = 0;
-    for (uint32_t later = f->frames.count; later - shown > 1;) {
+    for (uint32_t later = e->frames.count; later - shown > 1;) {
         uint32_t middle = shown + (later - shown) / 2;
         *(frames[middle].place.time_ns <= time_ns ? &shown : &later) = middle;
     }
-    int64_t end_ns = shown + 1 < f->frames.count ? frames[shown + 1].at_ns : f->end_ns;
+    int64_t end_ns = shown + 1 < e->frames.count ? frames[shown + 1].at_ns : e->end_ns;
     int64_t unshortened_ns = frames[shown].at_ns + (time_ns - frames[shown].place.time_ns);
     *at_ns = unshortened_ns < end_ns ? unshortened_ns : end_ns;
     return unshortened_ns < end_ns;
@@ -172,43 +172,43 @@ static bool visit_sound(void *user, const ring_place *place, bool unbroken)
 {
     (void)unbroken; /* each packet stands alone */
     walk *w = user;
-    if (place->time_ns < w->request->earliest_ns || w->f->sounds.count == MOST_PIECES ||
-        place->time_ns < w->f->frames.items[0].place.time_ns - HALF_A_PACKET_NS) {
+    if (place->time_ns < w->request->earliest_ns || w->e->sounds.count == MOST_PIECES ||
+        place->time_ns < w->e->frames.items[0].place.time_ns - HALF_A_PACKET_NS) {
         return false;
     }
     piece sound = {.place = *place};
-    if (place->size > 0 && place->size <= MP4_LARGEST_PACKET && footage_time(w->f, place->time_ns, &sound.at_ns) &&
+    if (place->size > 0 && place->size <= MP4_LARGEST_PACKET && excerpt_time(w->e, place->time_ns, &sound.at_ns) &&
         seems_intact(w, RING_SOUND, place)) {
-        add_piece(w, &w->f->sounds, &sound);
+        add_piece(w, &w->e->sounds, &sound);
     }
     return !w->failed;
 }
 
-bool footage_find(footage *f, ring *r, const clip_request *request, uint64_t max_bytes, bool careful, problem *why)
+bool excerpt_find(excerpt *e, ring *r, const clip_request *request, uint64_t max_bytes, bool careful, problem *why)
 {
-    walk w = {.f = f, .r = r, .request = request, .max_bytes = max_bytes, .careful = careful, .why = why};
-    f->frames.count = f->sounds.count = 0;
-    f->shortened = false;
+    walk w = {.e = e, .r = r, .request = request, .max_bytes = max_bytes, .careful = careful, .why = why};
+    e->frames.count = e->sounds.count = 0;
+    e->shortened = false;
     if (!ring_each_back(r, RING_VIDEO, visit_frame, &w, why) || w.failed) {
         return false;
     }
     drop_waiting_frames(&w);
-    if (f->frames.count == 0) {
+    if (e->frames.count == 0) {
         return true;
     }
-    f->end_ns = shown_for_ns(ring_bound_ns(request->cut_ns) - f->frames.items[0].place.time_ns);
-    f->end_ns = f->end_ns > SHORTEST_LAST_FRAME_NS ? f->end_ns : SHORTEST_LAST_FRAME_NS;
-    reverse(&f->frames);
+    e->end_ns = shown_for_ns(ring_bound_ns(request->cut_ns) - e->frames.items[0].place.time_ns);
+    e->end_ns = e->end_ns > SHORTEST_LAST_FRAME_NS ? e->end_ns : SHORTEST_LAST_FRAME_NS;
+    reverse(&e->frames);
     if (!ring_each_back(r, RING_SOUND, visit_sound, &w, why) || w.failed) {
         return false;
     }
-    reverse(&f->sounds);
+    reverse(&e->sounds);
     return true;
 }
 
-void footage_free(footage *f)
+void excerpt_free(excerpt *e)
 {
-    free(f->frames.items);
-    free(f->sounds.items);
-    *f = (footage){0};
+    free(e->frames.items);
+    free(e->sounds.items);
+    *e = (excerpt){0};
 }
