@@ -1,4 +1,4 @@
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 include(${PROJECT_SOURCE_DIR}/cmake/Conformance.cmake)
