@@ -80,16 +80,28 @@ static bool prepare_program(const gl_api *gl, gl_program *program, GLuint unit, 
     return true;
 }
 
-static const gl_program *fit_program(gl_converter *converter, const gl_api *gl, uint32_t color_space, bool decodes,
-                                     problem *why)
+/* The most picture pixels that one canvas pixel touches along an axis. */
+static uint32_t pixels_touched(uint32_t picture, uint32_t box)
 {
-    gl_program *program = &converter->fit[color_space][decodes];
+    return picture % box == 0 ? picture / box : picture / box + 2;
+}
+
+static const gl_program *fit_program(gl_converter *converter, const gl_api *gl, const gl_source *source,
+                                     canvas_box box, bool decodes, problem *why)
+{
+    uint32_t across = pixels_touched(source->width, box.width);
+    uint32_t down = pixels_touched(source->height, box.height);
+    uint32_t taps = across > down ? across : down;
+    taps = decodes ? taps : (taps + 1) / 2;
+    taps = taps <= 2 ? taps : 0;
+    gl_program *program = &converter->fit[((source->color_space - CRASHCAM_COLOR_SPACE_SRGB) * 3 + taps) * 2 + decodes];
     if (program->name) {
         return program;
     }
-    char defines[96];
-    text_format(defines, sizeof defines, "#define SCRGB %d\n#define PQ %d\n#define SAMPLER_DECODES %d\n",
-                color_space == CRASHCAM_COLOR_SPACE_SCRGB, color_space == CRASHCAM_COLOR_SPACE_PQ, decodes);
+    char defines[128];
+    text_format(defines, sizeof defines, "#define SCRGB %d\n#define PQ %d\n#define SAMPLER_DECODES %d\n#define TAPS %d\n",
+                source->color_space == CRASHCAM_COLOR_SPACE_SCRGB, source->color_space == CRASHCAM_COLOR_SPACE_PQ,
+                decodes, (int)taps);
     return prepare_program(gl, program, converter->unit, defines, gl_fit_shader, why) ? program : NULL;
 }
 
@@ -208,7 +220,7 @@ static bool draw_both_passes(gl_converter *converter, const gl_api *gl, const gl
 {
     bool srgb_texture = source->srgb && (samples_directly(gl, source) || !gl_has(gl, HAS_DESKTOP));
     const gl_program *fit =
-        fit_program(converter, gl, source->color_space, srgb_texture && !gl_has(gl, HAS_SRGB_SKIP), why);
+        fit_program(converter, gl, source, box, srgb_texture && !gl_has(gl, HAS_SRGB_SKIP), why);
     if (!fit || (!converter->vertex_array && !prepare(converter, gl, c, why))) {
         return false;
     }
@@ -254,9 +266,9 @@ bool gl_convert(gl_converter *converter, const gl_api *gl, const gl_source *sour
 
 void gl_converter_delete_objects(const gl_converter *converter, const gl_api *gl)
 {
-    for (size_t i = 0; i < 2 * COUNT_OF(converter->fit); i++) {
-        if (converter->fit[i / 2][i % 2].name) {
-            gl->DeleteProgram(converter->fit[i / 2][i % 2].name);
+    for (size_t i = 0; i < GL_FIT_VARIANTS; i++) {
+        if (converter->fit[i].name) {
+            gl->DeleteProgram(converter->fit[i].name);
         }
     }
     if (converter->vertex_array) {

@@ -14,11 +14,14 @@ typedef struct gl_target {
     GLuint texture, framebuffer;
 } gl_target;
 
+/* Three colour spaces; loops, one tap or two; a sampler that decodes sRGB or does not. */
+#define GL_FIT_VARIANTS (3 * 3 * 2)
+
 /* Zero is a converter that has made nothing yet. */
 typedef struct gl_converter {
     bool failed; /* for good */
     GLuint unit, vertex_array, vertex_buffer, sampler;
-    gl_program fit[CRASHCAM_COLOR_SPACE_PQ + 1][2]; /* by colour space, and by whether the sampler decodes */
+    gl_program fit[GL_FIT_VARIANTS];
     gl_program pack;
     gl_target fitted, packed;
 

@@ -9,12 +9,15 @@ uniform vec2 given[3];
 void main()
 {
     vec2 at = floor(gl_FragCoord.xy) * vec2(4.0, 1.0);
-    if (at.y < BOX_SIZE.y) {
-        RESULT = vec4(SAMPLE(picture, (at + vec2(0.5, 0.5)) * TEXEL).x, SAMPLE(picture, (at + vec2(1.5, 0.5)) * TEXEL).x,
-                      SAMPLE(picture, (at + vec2(2.5, 0.5)) * TEXEL).x, SAMPLE(picture, (at + vec2(3.5, 0.5)) * TEXEL).x);
+    /* Luma is four pixels' own. For chroma, a tap on the corner that four pixels share is their mean. */
+    bool luma = at.y < BOX_SIZE.y;
+    vec2 place = (luma ? at + 0.5 : vec2(at.x, 2.0 * (at.y - BOX_SIZE.y)) + 1.0) * TEXEL;
+    vec2 across = vec2(TEXEL.x, 0.0);
+    vec3 first = SAMPLE(picture, place).xyz;
+    vec3 third = SAMPLE(picture, place + 2.0 * across).xyz;
+    if (luma) {
+        RESULT = vec4(first.x, SAMPLE(picture, place + across).x, third.x, SAMPLE(picture, place + 3.0 * across).x);
     } else {
-        /* A tap on the corner that four pixels share is their mean. */
-        at.y = 2.0 * (at.y - BOX_SIZE.y);
-        RESULT = vec4(SAMPLE(picture, (at + vec2(1.0, 1.0)) * TEXEL).yz, SAMPLE(picture, (at + vec2(3.0, 1.0)) * TEXEL).yz);
+        RESULT = vec4(first.yz, third.yz);
     }
 }
