@@ -136,7 +136,8 @@ typedef struct probe {
 static double run_probe(void *context)
 {
     const probe *p = context;
-    return p->quantity == GPU_TIME ? gpu_time(p->method) : play(p->method, p->quantity) - play(NOTHING, p->quantity);
+    return p->quantity == GPU_TIME ? gpu_time(p->method)
+                                   : play(p->method, p->quantity) - play(NOTHING, p->quantity);
 }
 
 typedef struct route {
@@ -160,7 +161,8 @@ static void measure_route(const route *r, const char *device, size_t samples)
     for (quantity q = 0; q < QUANTITIES; q++) {
         char what[128];
         text_format(what, sizeof what, "OpenGL at 4K, %s: %s", r->name, names[q]);
-        measure_row row = {what, "full-size copy and draw", "ms", device, .target = q == GPU_TIME ? r->gpu_target : 0};
+        measure_row row = {what, "full-size copy and draw", "ms", device,
+                           .target = q == GPU_TIME ? r->gpu_target : 0};
         measure_alternating(&row, (measure_work){run_probe, &(probe){OURS, q}},
                             (measure_work){run_probe, &(probe){BASELINE, q}}, samples);
         measure_print(&row);

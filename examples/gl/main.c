@@ -27,7 +27,8 @@ int main(void)
     /* After a failure `cam` or `capture` is null, every call with it does nothing, and the game runs on. */
     crashcam *cam;
     crashcam_gl *capture = NULL;
-    crashcam_result result = crashcam_start(&(crashcam_options){.struct_size = sizeof(crashcam_options), .directory = "crashes"}, &cam);
+    crashcam_result result =
+        crashcam_start(&(crashcam_options){.struct_size = sizeof(crashcam_options), .directory = "crashes"}, &cam);
     if (result == CRASHCAM_OK) {
         crashcam_gl_options options = {.struct_size = sizeof options, .get_proc_address = glfwGetProcAddress};
         result = crashcam_gl_create(cam, &options, &capture);

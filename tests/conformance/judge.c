@@ -60,10 +60,10 @@ void judge_compare(const trial *t, const conformance_picture *picture)
             int got = t->got[row * t->canvas.stride + x];
             int expected = t->expected[row * t->canvas.stride + x];
             CHECK_THAT(abs(got - expected) <= tolerance,
-                       "%s: %ux%u, format %u%s, colour space %u: byte %u of %s row %u is %d, not %d", t->backend->name,
-                       p->width, p->height, p->format, picture->srgb_image ? " (sRGB)" : "", p->color_space,
-                       (unsigned)x, row < CANVAS_HEIGHT ? "luma" : "chroma", (unsigned)(row % CANVAS_HEIGHT), got,
-                       expected);
+                       "%s: %ux%u, format %u%s, colour space %u: byte %u of %s row %u is %d, not %d",
+                       t->backend->name, p->width, p->height, p->format, picture->srgb_image ? " (sRGB)" : "",
+                       p->color_space, (unsigned)x, row < CANVAS_HEIGHT ? "luma" : "chroma",
+                       (unsigned)(row % CANVAS_HEIGHT), got, expected);
         }
     }
 }

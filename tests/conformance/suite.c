@@ -54,7 +54,8 @@ static void flat_patches_look_as_on_screen(trial *t)
         if (!takes(t, format)) {
             continue;
         }
-        conformance_picture picture = picture_make(format, SDR, 2 * CANVAS_WIDTH, 2 * CANVAS_HEIGHT, paint_patches);
+        conformance_picture picture =
+            picture_make(format, SDR, 2 * CANVAS_WIDTH, 2 * CANVAS_HEIGHT, paint_patches);
         check_patches(t, &picture);
         picture.srgb_image = true;
         if (t->backend->has_srgb_images && format <= CRASHCAM_FORMAT_RGBA8) {
@@ -124,8 +125,9 @@ static void size_and_format_can_change_on_every_frame(trial *t)
     for (uint32_t i = 0; i < 2 * FORMATS; i++) {
         uint32_t width = chance_between(&chance, 2, 700);
         uint32_t height = chance_between(&chance, 2, 500);
-        conformance_picture picture = takes(t, i % FORMATS) ? picture_make(i % FORMATS, SDR, width, height, paint_noise)
-                                                            : plain(t, width, height, paint_noise);
+        conformance_picture picture = takes(t, i % FORMATS)
+                                          ? picture_make(i % FORMATS, SDR, width, height, paint_noise)
+                                          : plain(t, width, height, paint_noise);
         judge_picture(t, &picture);
     }
 }
@@ -232,7 +234,8 @@ static void bad_masks_give_an_error_and_a_black_picture(trial *t)
         masks[i] = (crashcam_rect){(float)(i % 8) / 8, (float)(i - i % 8) / 72, .02f, .02f};
     }
     conformance_picture picture = plain(t, 200, 120, paint_noise);
-    const conformance_picture bad[] = {masked(picture, masks, 1), masked(picture, masks + 1, CRASHCAM_MAX_MASKS + 1)};
+    const conformance_picture bad[] = {masked(picture, masks, 1),
+                                       masked(picture, masks + 1, CRASHCAM_MAX_MASKS + 1)};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         CHECK(trial_present(t, &bad[i]) == CRASHCAM_ERROR_MASKS && trial_take(t));
         judge_expect(t, &picture, &everything, 1);

@@ -10,7 +10,8 @@ crashcam *tap_open(uint32_t width, uint32_t height)
     static settings s;
     problem why = {""};
     crashcam *cam = NULL;
-    crashcam_options options = {.struct_size = sizeof options, .directory = "unused", .width = width, .height = height};
+    crashcam_options options = {
+        .struct_size = sizeof options, .directory = "unused", .width = width, .height = height};
     CHECK(settings_from_options(&options, &s) == CRASHCAM_OK && settings_new_id(s.id));
     channel *c = channel_create(&s, &why);
     CHECK_THAT(c, "%s", why.text);

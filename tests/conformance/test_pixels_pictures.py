@@ -1,7 +1,7 @@
 """The end-to-end picture cases on crashcam_submit_pixels."""
 import pytest
 
-from support.picture_cases import Game, PictureCases
+from support.picture_cases import Game, PictureCases, WindowCases
 from support.product import program
 
 
@@ -10,5 +10,5 @@ def game():
     return Game([program("pixels_game")], linked=True)
 
 
-class TestPixels(PictureCases):
+class TestPixels(PictureCases, WindowCases):
     pass

@@ -117,6 +117,9 @@ static void set_drawing(const awkward *a, bool on)
         GL(glDisablei)(GL_BLEND, 1);
         GL(glColorMaski)(1, GL_TRUE, GL_FALSE, GL_TRUE, GL_FALSE);
     }
+    if (at_least(a, 45, 0)) {
+        GL(glClipControl)(on ? GL_UPPER_LEFT : GL_LOWER_LEFT, on ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
+    }
     if (on && at_least(a, 41, 0)) {
         GL(glDisablei)(GL_SCISSOR_TEST, 1);
         GL(glViewportIndexedf)(1, 2, 4, 6, 8);
@@ -142,6 +145,9 @@ static void set_reading(const awkward *a, bool on)
     }
     if (at_least(a, 30, 0)) {
         GL(glClampColor)(GL_CLAMP_READ_COLOR, on ? GL_TRUE : GL_FIXED_ONLY);
+    }
+    if (is_legacy(a) && strstr((const char *)GL(glGetString)(GL_EXTENSIONS), "GL_MESA_pack_invert")) {
+        GL(glPixelStorei)(GL_PACK_INVERT_MESA, on);
     }
     if (is_legacy(a)) {
         GL(glPixelTransferf)(GL_GREEN_SCALE, on ? .25f : 1);

@@ -12,10 +12,10 @@
 /* Each way of making a context defines it. */
 crashcam_gl_function test_gl_function(const char *name);
 
-#define GL(name)                                                 \
-    __extension__({                                              \
-        static crashcam_gl_function found;                       \
-        found = found ? found : test_gl_function(#name);         \
+#define GL(name)                                                            \
+    __extension__({                                                         \
+        static crashcam_gl_function found;                                  \
+        found = found ? found : test_gl_function(#name);                    \
         (__typeof__(name) *)found; /* NOLINT(bugprone-macro-parentheses) */ \
     })
 

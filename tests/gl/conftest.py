@@ -1,4 +1,6 @@
 """Fixtures for the OpenGL tests."""
+import os
+
 import pytest
 
 from support.picture_cases import Game
@@ -8,7 +10,8 @@ from support.product import program
 @pytest.fixture
 def mesa():
     """The software renderer, whatever GPU the machine has. LeakSanitizer cannot follow what it keeps."""
-    return {"LIBGL_ALWAYS_SOFTWARE": "1", "__GLX_VENDOR_LIBRARY_NAME": "mesa", "ASAN_OPTIONS": "detect_leaks=0"}
+    return {"LIBGL_ALWAYS_SOFTWARE": "1", "__GLX_VENDOR_LIBRARY_NAME": "mesa",
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
 
 
 @pytest.fixture

@@ -60,18 +60,18 @@ static crashcam_result present(void *self, const conformance_picture *picture)
     bool top_down = (p->width + p->height) % 2;
     test_target target = upload(b, picture, top_down);
     awkward_enter(b->awkward);
-    crashcam_result result = crashcam_gl_capture(b->capture, &(crashcam_gl_picture){
-                                                                 .struct_size = sizeof(crashcam_gl_picture),
-                                                                 .color_space = p->color_space,
-                                                                 .width = p->width,
-                                                                 .height = p->height,
-                                                                 .framebuffer = b->by_texture ? 0 : target.framebuffer,
-                                                                 .texture = b->by_texture ? target.texture : 0,
-                                                                 .top_down = top_down,
-                                                                 .window = p->window,
-                                                                 .window_kind = p->window_kind,
-                                                                 .masks = p->masks,
-                                                                 .mask_count = p->mask_count});
+    crashcam_result result = crashcam_gl_capture(
+        b->capture, &(crashcam_gl_picture){.struct_size = sizeof(crashcam_gl_picture),
+                                           .color_space = p->color_space,
+                                           .width = p->width,
+                                           .height = p->height,
+                                           .framebuffer = b->by_texture ? 0 : target.framebuffer,
+                                           .texture = b->by_texture ? target.texture : 0,
+                                           .top_down = top_down,
+                                           .window = p->window,
+                                           .window_kind = p->window_kind,
+                                           .masks = p->masks,
+                                           .mask_count = p->mask_count});
     awkward_leave(b->awkward);
     test_target_delete(target);
     return result;
@@ -103,17 +103,19 @@ static uint32_t formats_of(test_gl_version v)
     if (!v.es) {
         return CONFORMANCE_ALL_FORMATS;
     }
-    return v.number < 30 ? rgba
-                         : rgba | CONFORMANCE_FORMAT(CRASHCAM_FORMAT_RGB10A2) | CONFORMANCE_FORMAT(CRASHCAM_FORMAT_RGBA16F);
+    return v.number < 30
+               ? rgba
+               : rgba | CONFORMANCE_FORMAT(CRASHCAM_FORMAT_RGB10A2) | CONFORMANCE_FORMAT(CRASHCAM_FORMAT_RGBA16F);
 }
 
 int main(int count, char **arguments)
 {
     CHECK_THAT(count >= 4, "usage: conformance_gl CONTEXT framebuffer|texture gpu|cpu [full]");
     test_gl_version version = test_gl_version_named(arguments[1]);
-    the_backend = (backend){.version = version,
-                            .by_texture = strcmp(arguments[2], "texture") == 0,
-                            .convert = strcmp(arguments[3], "gpu") == 0 ? CRASHCAM_GL_CONVERT_GPU : CRASHCAM_GL_CONVERT_CPU};
+    the_backend =
+        (backend){.version = version,
+                  .by_texture = strcmp(arguments[2], "texture") == 0,
+                  .convert = strcmp(arguments[3], "gpu") == 0 ? CRASHCAM_GL_CONVERT_GPU : CRASHCAM_GL_CONVERT_CPU};
     conformance_backend row = {.name = "gl",
                                .formats = formats_of(version),
                                .has_srgb_images = !version.es || version.number >= 30,

@@ -72,7 +72,8 @@ static void open_display(void)
     display = XOpenDisplay(NULL);
     CHECK_THAT(display, "no X display");
     int count = 0;
-    visual = XGetVisualInfo(display, VisualIDMask, &(XVisualInfo){.visualid = api->open(display, &request)}, &count);
+    visual =
+        XGetVisualInfo(display, VisualIDMask, &(XVisualInfo){.visualid = api->open(display, &request)}, &count);
     CHECK(visual);
 }
 

@@ -26,11 +26,11 @@ void headless_open(test_gl_version version)
     context = wglCreateContext(device);
     CHECK(context && wglMakeCurrent(device, context));
     if (version.core) {
-        const int attributes[] = {WGL_CONTEXT_MAJOR_VERSION_ARB, version.number / 10, WGL_CONTEXT_MINOR_VERSION_ARB,
-                                  version.number % 10, 0};
+        const int attributes[] = {WGL_CONTEXT_MAJOR_VERSION_ARB, version.number / 10,
+                                  WGL_CONTEXT_MINOR_VERSION_ARB, version.number % 10, 0};
         HGLRC first = context;
         context = ((PFNWGLCREATECONTEXTATTRIBSARBPROC)test_gl_function("wglCreateContextAttribsARB"))(device, NULL,
-                                                                                                     attributes);
+                                                                                                      attributes);
         CHECK(context && wglMakeCurrent(device, context) && wglDeleteContext(first));
     }
 }

@@ -1,4 +1,5 @@
-/* Runs a game that is a library, opened with RTLD_LOCAL, as a scripting language would: plugin_host GAME ARGS... */
+/* Runs a game that is a library, opened with RTLD_LOCAL, as a scripting language would: plugin_host GAME ARGS...
+ */
 #include "support/check.h"
 
 #include <dlfcn.h>

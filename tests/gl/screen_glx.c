@@ -11,8 +11,15 @@ static VisualID open_glx(Display *x11, const screen_request *request)
 {
     display = x11;
     wanted = *request;
-    const int attributes[] = {GLX_DOUBLEBUFFER, True, GLX_RED_SIZE, wanted.bits, GLX_SAMPLES, wanted.samples,
-                              wanted.srgb ? GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB : None, True, None};
+    const int attributes[] = {GLX_DOUBLEBUFFER,
+                              True,
+                              GLX_RED_SIZE,
+                              wanted.bits,
+                              GLX_SAMPLES,
+                              wanted.samples,
+                              wanted.srgb ? GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB : None,
+                              True,
+                              None};
     int count = 0;
     int visual = 0;
     GLXFBConfig *configs = WINDOW(glXChooseFBConfig)(display, DefaultScreen(display), attributes, &count);
@@ -41,9 +48,13 @@ static void *make_context(void)
     if (!v.es && !v.core) {
         return WINDOW(glXCreateNewContext)(display, config, GLX_RGBA_TYPE, NULL, True);
     }
-    const int attributes[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, v.number / 10, GLX_CONTEXT_MINOR_VERSION_ARB,
-                              v.number % 10, GLX_CONTEXT_PROFILE_MASK_ARB,
-                              v.es ? GLX_CONTEXT_ES2_PROFILE_BIT_EXT : GLX_CONTEXT_CORE_PROFILE_BIT_ARB, None};
+    const int attributes[] = {GLX_CONTEXT_MAJOR_VERSION_ARB,
+                              v.number / 10,
+                              GLX_CONTEXT_MINOR_VERSION_ARB,
+                              v.number % 10,
+                              GLX_CONTEXT_PROFILE_MASK_ARB,
+                              v.es ? GLX_CONTEXT_ES2_PROFILE_BIT_EXT : GLX_CONTEXT_CORE_PROFILE_BIT_ARB,
+                              None};
     PFNGLXCREATECONTEXTATTRIBSARBPROC create =
         (PFNGLXCREATECONTEXTATTRIBSARBPROC)test_gl_function("glXCreateContextAttribsARB");
     return create(display, config, NULL, True, attributes);

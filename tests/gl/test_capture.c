@@ -37,8 +37,9 @@ static const GLubyte *get_string(GLenum name)
 
 static void shader_source(GLuint shader, GLsizei count, const char *const *texts, const GLint *lengths)
 {
-    GL(glShaderSource)(shader, driver.spoils_shaders ? 1 : count,
-                       driver.spoils_shaders ? (const char *[]){"nonsense"} : texts, lengths);
+    GL(glShaderSource)
+    (shader, driver.spoils_shaders ? 1 : count, driver.spoils_shaders ? (const char *[]){"nonsense"} : texts,
+     lengths);
 }
 
 static void draw_arrays(GLenum mode, GLint first, GLsizei count)
@@ -243,7 +244,8 @@ static void a_picture_can_be_a_corner_of_its_texture(void)
     GL(glScissor)(0, 0, 50, 50);
     paint(0);
     GL(glDisable)(GL_SCISSOR_TEST);
-    CHECK(capture_this((crashcam_gl_picture){.texture = target.texture, .width = 50, .height = 50}) == CRASHCAM_OK);
+    CHECK(capture_this((crashcam_gl_picture){.texture = target.texture, .width = 50, .height = 50}) ==
+          CRASHCAM_OK);
     CHECK(next_luma() == 16);
     end();
 }

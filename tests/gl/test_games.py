@@ -80,6 +80,13 @@ def test_clean_exit_leaves_nothing(gl_game, out):
     assert process.returncode == 0 and not product.settled_reports(out)
 
 
+def test_the_example_leaves_a_clip(display, mesa, tmp_path):
+    product.run(product.BUILD / "examples/example_gl", cwd=tmp_path, env={**display, **mesa})
+    report = product.only_report(tmp_path / "crashes")
+    assert (report["reason"], report["program"]) == ("crash", "example_gl")
+    assert report.clip.last_frame.rgb(0.5, 0.5) == pytest.approx((255, 153, 26), abs=4)
+
+
 @pytest.fixture(scope="module")
 def managed_display(tmp_path_factory):
     """A display with a window manager."""

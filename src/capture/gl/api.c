@@ -59,8 +59,8 @@ static const struct {
 } vendors[] = {{"NVIDIA", 0x10de}, {"nouveau", 0x10de}, {"AMD", 0x1002}, {"ATI ", 0x1002}, {"Intel", 0x8086}};
 
 static const char *const software_renderers[] = {
-    "llvmpipe", "softpipe", "SwiftShader", "Software Rasterizer", "Software Renderer", "GDI Generic",
-    "Microsoft Basic Render"};
+    "llvmpipe",          "softpipe",    "SwiftShader",           "Software Rasterizer",
+    "Software Renderer", "GDI Generic", "Microsoft Basic Render"};
 
 bool gl_at_least(const gl_api *gl, uint32_t desktop_version, uint32_t es_version)
 {

@@ -46,8 +46,8 @@ crashcam_result crashcam_gl_create(crashcam *cam, const crashcam_gl_options *opt
         return CRASHCAM_OFF;
     }
     crashcam_gl_options ours;
-    crashcam_result result =
-        options && gl ? sink_read_struct(&ours, sizeof ours, FIRST_OPTIONS_SIZE, options) : CRASHCAM_ERROR_ARGUMENT;
+    crashcam_result result = options && gl ? sink_read_struct(&ours, sizeof ours, FIRST_OPTIONS_SIZE, options)
+                                           : CRASHCAM_ERROR_ARGUMENT;
     if (result != CRASHCAM_OK) {
         return result;
     }

@@ -17,7 +17,7 @@ typedef struct dialect {
 #define OLD_FRAGMENT                                                        \
     "#define RESULT gl_FragColor\n#define SAMPLE(t, at) texture2D(t, at)\n" \
     "#define TEXTURE_SIZE(t, size) size\n"
-#define NEW_FRAGMENT                                                    \
+#define NEW_FRAGMENT                                                   \
     "out vec4 RESULT;\n#define SAMPLE(t, at) textureLod(t, at, 0.0)\n" \
     "#define TEXTURE_SIZE(t, size) vec2(textureSize(t, 0))\n"
 
@@ -30,7 +30,9 @@ static dialect dialect_of(const gl_api *gl)
     if (!gl_has(gl, HAS_VERSION_3)) {
         return (dialect){"#version 110\n", OLD_VERTEX, OLD_FRAGMENT};
     }
-    const char *version = gl->version >= 32 ? "#version 150\n" : gl->version == 31 ? "#version 140\n" : "#version 130\n";
+    const char *version = gl->version >= 32   ? "#version 150\n"
+                          : gl->version == 31 ? "#version 140\n"
+                                              : "#version 130\n";
     return (dialect){version, NEW_VERTEX, NEW_FRAGMENT};
 }
 
@@ -94,12 +96,14 @@ static const gl_program *fit_program(gl_converter *converter, const gl_api *gl, 
     uint32_t taps = across > down ? across : down;
     taps = decodes ? taps : (taps + 1) / 2;
     taps = taps <= 2 ? taps : 0;
-    gl_program *program = &converter->fit[((source->color_space - CRASHCAM_COLOR_SPACE_SRGB) * 3 + taps) * 2 + decodes];
+    gl_program *program =
+        &converter->fit[((source->color_space - CRASHCAM_COLOR_SPACE_SRGB) * 3 + taps) * 2 + decodes];
     if (program->name) {
         return program;
     }
     char defines[128];
-    text_format(defines, sizeof defines, "#define SCRGB %d\n#define PQ %d\n#define SAMPLER_DECODES %d\n#define TAPS %d\n",
+    text_format(defines, sizeof defines,
+                "#define SCRGB %d\n#define PQ %d\n#define SAMPLER_DECODES %d\n#define TAPS %d\n",
                 source->color_space == CRASHCAM_COLOR_SPACE_SCRGB, source->color_space == CRASHCAM_COLOR_SPACE_PQ,
                 decodes, (int)taps);
     return prepare_program(gl, program, converter->unit, defines, gl_fit_shader, why) ? program : NULL;
@@ -226,8 +230,12 @@ static bool draw_both_passes(gl_converter *converter, const gl_api *gl, const gl
     }
     float width = (float)source->width;
     float height = (float)source->height;
-    const float fit_given[6] = {width / box.width,         height / box.height, source->top_down ? 0 : height,
-                                source->top_down ? 1 : -1, width,               height};
+    const float fit_given[6] = {width / box.width,
+                                height / box.height,
+                                source->top_down ? 0 : height,
+                                source->top_down ? 1 : -1,
+                                width,
+                                height};
     const float pack_given[6] = {1 / (float)c.width, 1 / (float)c.height, box.width, box.height};
 
     gl->BindVertexArray(converter->vertex_array);
@@ -276,8 +284,8 @@ void gl_converter_delete_objects(const gl_converter *converter, const gl_api *gl
         gl->DeleteVertexArrays(1, &converter->vertex_array);
         gl->DeleteBuffers(1, &converter->vertex_buffer);
         gl->DeleteFramebuffers(2, (const GLuint[]){converter->fitted.framebuffer, converter->packed.framebuffer});
-        gl->DeleteTextures(3,
-                           (const GLuint[]){converter->fitted.texture, converter->packed.texture, converter->scratch});
+        gl->DeleteTextures(
+            3, (const GLuint[]){converter->fitted.texture, converter->packed.texture, converter->scratch});
     }
     if (converter->sampler) {
         gl->DeleteSamplers(1, &converter->sampler);

@@ -71,7 +71,8 @@ static pixels_source layout_of(const gl_source *source, canvas_box box, bool con
 {
     if (converted) {
         uint32_t width = gl_packed_width(box.width);
-        return (pixels_source){.stride = 4 * (ptrdiff_t)width, .width = width, .height = gl_packed_height(box.height)};
+        return (pixels_source){
+            .stride = 4 * (ptrdiff_t)width, .width = width, .height = gl_packed_height(box.height)};
     }
     ptrdiff_t row_bytes = (ptrdiff_t)source->width * (source->read_as == CRASHCAM_FORMAT_RGBA16F ? 8 : 4);
     return (pixels_source){.stride = source->top_down ? row_bytes : -row_bytes,

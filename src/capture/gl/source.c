@@ -65,7 +65,8 @@ static void choose_read_format(const gl_api *gl, storage s, gl_source *source)
         source->read_as = CRASHCAM_FORMAT_RGB10A2;
     } else {
         /* A desktop window is BGRA whatever the driver names. */
-        bool bgra = (channels == GL_BGRA && (desktop || type == GL_UNSIGNED_BYTE)) || (desktop && !source->framebuffer);
+        bool bgra =
+            (channels == GL_BGRA && (desktop || type == GL_UNSIGNED_BYTE)) || (desktop && !source->framebuffer);
         source->read = (gl_format){0, bgra ? GL_BGRA : GL_RGBA, GL_UNSIGNED_BYTE};
         source->read_as = bgra ? CRASHCAM_FORMAT_BGRA8 : CRASHCAM_FORMAT_RGBA8;
     }
@@ -129,7 +130,8 @@ crashcam_result gl_source_open(const gl_api *gl, const crashcam_gl_picture *pict
     }
     storage s = describe(gl, source, select_buffer(gl, source));
     if (s.bits == 0 || s.integer || (s.floating && !gl_has(gl, HAS_FLOAT_PICTURES))) {
-        problem_set(why, "the picture is not RGB in a normalised or floating-point format that this context can read");
+        problem_set(why,
+                    "the picture is not RGB in a normalised or floating-point format that this context can read");
         return CRASHCAM_ERROR_FORMAT;
     }
     source->srgb = s.srgb;

@@ -18,8 +18,8 @@ typedef struct gl_source {
     bool filterable; /* that texture can be sampled as it is */
     bool srgb;       /* a sampler would decode it */
 
-    gl_format copy; /* of a texture that takes its stored values through glCopyTexSubImage2D */
-    gl_format read; /* `channels` is 0 if it cannot be read in any format that we convert */
+    gl_format copy;   /* of a texture that takes its stored values through glCopyTexSubImage2D */
+    gl_format read;   /* `channels` is 0 if it cannot be read in any format that we convert */
     uint32_t read_as; /* CRASHCAM_FORMAT_* */
 
     GLenum our_read_buffer, their_read_buffer;

@@ -51,7 +51,8 @@ static const setting draw_settings[] = {
     {GL_CLIP_DISTANCE0 + 7, SWITCH, HAS_CLIP_DISTANCES | HAS_VERSION_3, 0},
 };
 
-_Static_assert(COUNT_OF(read_settings) <= GL_STATE_MAX_SETTINGS && COUNT_OF(draw_settings) <= GL_STATE_MAX_SETTINGS,
+_Static_assert(COUNT_OF(read_settings) <= GL_STATE_MAX_SETTINGS &&
+                   COUNT_OF(draw_settings) <= GL_STATE_MAX_SETTINGS,
                "room to save every setting");
 
 /* glEnable would set these for every draw buffer or viewport, while a plain query answers for the first. */
