@@ -38,12 +38,11 @@ HELPER __m256i luma_of(__m256i left, __m256i right, const vector_factors *f)
     return _mm256_srli_epi16(_mm256_add_epi16(sums, _mm256_set1_epi16(PIXELS_Y_BIAS)), PIXELS_Y_BITS);
 }
 
-/* For each pixel, first - green and third - green, summed over both rows. */
+/* For each pixel, first - green and third - green of the mean of both rows, twice. */
 HELPER __m256 differences(__m256i upper, __m256i lower)
 {
-    const __m256i plus_minus = _mm256_set1_epi16((short)0xff01);
-    return _mm256_castsi256_ps(
-        _mm256_add_epi16(_mm256_maddubs_epi16(upper, plus_minus), _mm256_maddubs_epi16(lower, plus_minus)));
+    const __m256i plus_2_minus_2 = _mm256_set1_epi16((short)0xfe02);
+    return _mm256_castsi256_ps(_mm256_maddubs_epi16(_mm256_avg_epu8(upper, lower), plus_2_minus_2));
 }
 
 HELPER __m256i chroma_of(__m256 left, __m256 right, const vector_factors *f)
@@ -101,7 +100,7 @@ KERNEL void pixels_avx2_pack(const pixels_pair *rows, nv12_view out)
 /* Sums of `area` bytes to their rounded means. */
 HELPER __m256i means(__m256i left, __m256i right, int area)
 {
-    __m256i inverse = _mm256_set1_epi16((short)((32768 + area / 2) / area));
+    __m256i inverse = _mm256_set1_epi16((short)PIXELS_INVERSE(area));
     return _mm256_packus_epi16(_mm256_mulhrs_epi16(left, inverse), _mm256_mulhrs_epi16(right, inverse));
 }
 
@@ -137,33 +136,35 @@ HELPER __m256i halve(const uint8_t *in, ptrdiff_t stride)
     return _mm256_permute4x64_epi64(means(sums_of_four(in, stride), sums_of_four(in + 32, stride), 4), 0xd8);
 }
 
-/* Adds three rows of four pixels a lane, which gives two vectors of two pixels a lane. Twice the rounded mean of
- * two rows stands for their sum: a third less work, and at most a third of a step too light. */
-HELPER void sums_down(const uint8_t *in, ptrdiff_t stride, __m256i sums[2])
+/* Adds three rows of four pixels, which gives two vectors of two. Twice the rounded mean of two rows stands for
+ * their sum: a third less work, and at most a third of a step too light. */
+HELPER void sums_down(const uint8_t *in, ptrdiff_t stride, __m128i sums[2])
 {
-    const __m256i weights = _mm256_set1_epi16(0x0102);
-    __m256i two = _mm256_avg_epu8(load_lanes(in, in + 48), load_lanes(in + stride, in + stride + 48));
-    __m256i third = load_lanes(in + 2 * stride, in + 2 * stride + 48);
-    sums[0] = _mm256_maddubs_epi16(_mm256_unpacklo_epi8(two, third), weights);
-    sums[1] = _mm256_maddubs_epi16(_mm256_unpackhi_epi8(two, third), weights);
+    const __m128i weights = _mm_set1_epi16(0x0102);
+    __m128i two = _mm_avg_epu8(load_lane(in), load_lane(in + stride));
+    __m128i third = load_lane(in + 2 * stride);
+    sums[0] = _mm_maddubs_epi16(_mm_unpacklo_epi8(two, third), weights);
+    sums[1] = _mm_maddubs_epi16(_mm_unpackhi_epi8(two, third), weights);
 }
 
-/* Pixels 01, 23 and 45 of each lane to 0 + 1 + 2 and 3 + 4 + 5. */
-HELPER __m256i sums_across(const __m256i pairs[3])
+/* The sums of columns 01, 23 and 45 to the means of columns 012 and 345. */
+HELPER __m128i means_across(const __m128i pairs[3])
 {
-    __m256i first = _mm256_blend_epi32(pairs[0], pairs[1], 0xcc);
-    __m256i second = _mm256_alignr_epi8(pairs[2], pairs[0], 8);
-    __m256i third = _mm256_blend_epi32(pairs[1], pairs[2], 0xcc);
-    return _mm256_add_epi16(_mm256_add_epi16(first, second), third);
+    __m128i first = _mm_blend_epi32(pairs[0], pairs[1], 0xc);
+    __m128i second = _mm_alignr_epi8(pairs[2], pairs[0], 8);
+    __m128i third = _mm_blend_epi32(pairs[1], pairs[2], 0xc);
+    return _mm_mulhrs_epi16(_mm_add_epi16(_mm_add_epi16(first, second), third), _mm_set1_epi16(PIXELS_INVERSE(9)));
 }
 
-HELPER __m256i means_of_nine(const uint8_t *in, ptrdiff_t stride)
+/* Twelve pixels of three rows to four. Threes do not divide a vector, and filling two lanes apart measured
+ * slower than using one. */
+HELPER __m128i means_of_nine(const uint8_t *in, ptrdiff_t stride)
 {
-    __m256i pairs[6];
+    __m128i pairs[6];
     sums_down(in, stride, pairs);
     sums_down(in + 16, stride, pairs + 2);
     sums_down(in + 32, stride, pairs + 4);
-    return means(sums_across(pairs), sums_across(pairs + 3), 9);
+    return _mm_packus_epi16(means_across(pairs), means_across(pairs + 3));
 }
 
 /* Eight canvas pixels of both rows, from `rows` source rows. */
@@ -178,8 +179,10 @@ HELPER void shrink_eight(const uint8_t *in, ptrdiff_t stride, size_t rows, uint8
         store(upper, halve(in, stride));
         store(lower, halve(in + 2 * stride, stride));
     } else {
-        store(upper, means_of_nine(in, stride));
-        store(lower, means_of_nine(in + 3 * stride, stride));
+        for (size_t half = 0; half < 2; half++) {
+            store_lane(upper + 16 * half, means_of_nine(in + 48 * half, stride));
+            store_lane(lower + 16 * half, means_of_nine(in + 48 * half + 3 * stride, stride));
+        }
     }
 }
 

@@ -99,6 +99,9 @@ const pixels_kernels *pixels_kernels_at(size_t rank);
 /* As pixels_converter_create, which takes the best. */
 pixels_converter *pixels_converter_create_with(canvas c, const pixels_kernels *kernels);
 
+/* A rounding multiplication by this, in 15 bits, divides a sum of `count` bytes by `count`. */
+#define PIXELS_INVERSE(count) ((32768 + (count) / 2) / (count))
+
 /* The factors of colour_maths.h as integers: what one step of a channel adds to `formula`, times 1 << bits. */
 #define PIXELS_FACTOR(formula, r, g, b, bits) \
     ((int)((formula(r, g, b) - formula(0, 0, 0)) * (1 << (bits)) + 65536.5) - 65536)

@@ -62,7 +62,7 @@ static void pack(const pixels_pair *rows, nv12_view out)
 
 static inline uint8x8_t ninths(uint16x8_t sums)
 {
-    return vqmovun_s16(vqrdmulhq_n_s16(vreinterpretq_s16_u16(sums), (32768 + 4) / 9));
+    return vqmovun_s16(vqrdmulhq_n_s16(vreinterpretq_s16_u16(sums), PIXELS_INVERSE(9)));
 }
 
 /* Twelve pixels, as every third one from the first, from the second and from the third. */
