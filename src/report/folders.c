@@ -152,7 +152,7 @@ static bool holds_report(const char *folder)
 static bool locate_by_path(const char *path, char folder[OS_PATH_SIZE])
 {
     os_file_facts facts;
-    if (!path[0] || !os_absolute_path(path, folder, OS_PATH_SIZE) || !os_path_facts(folder, &facts)) {
+    if (!os_absolute_path(path, folder, OS_PATH_SIZE) || !os_path_facts(folder, &facts)) {
         return false;
     }
     if (!facts.is_directory && !holds_report(folder)) {
@@ -163,6 +163,9 @@ static bool locate_by_path(const char *path, char folder[OS_PATH_SIZE])
 
 bool report_locate(const char *directory, const char *wanted, char folder[OS_PATH_SIZE], problem *why)
 {
+    if (wanted && !wanted[0]) {
+        return problem_set(why, "a report's name cannot be empty");
+    }
     if (wanted && locate_by_path(wanted, folder)) {
         return true;
     }

@@ -55,6 +55,23 @@ static void no_two_copies_collide(void)
     scene_end(&s);
 }
 
+#ifndef _WIN32
+static void a_copy_has_a_name_that_every_system_accepts(void)
+{
+    char name[251] = "a:b\\c\n\xff";
+    memset(name + strlen(name), '.', sizeof name - 1 - strlen(name));
+    scene s;
+    scene_start(&s, NULL, 30);
+    attach(&s, name, "text");
+    cJSON *report = scene_report(&s);
+    const char *file = json_text_of(entry_of(report, 0), "file", "");
+    CHECK(text_starts_with(file, "files/a_b_c_\xef\xbf\xbd...") && text_ends_with(file, "._"));
+    CHECK(strlen(path_base_name(file)) == 200 && copy_ends_with(&s, entry_of(report, 0), 4, "text"));
+    cJSON_Delete(report);
+    scene_end(&s);
+}
+#endif
+
 static void a_file_that_cannot_be_read_is_named_and_costs_nothing_else(void)
 {
     scene s;
@@ -120,6 +137,9 @@ static void a_recovered_report_warns_of_a_file_that_a_later_run_rewrote(void)
 int main(void)
 {
     RUN(no_two_copies_collide);
+#ifndef _WIN32
+    RUN(a_copy_has_a_name_that_every_system_accepts);
+#endif
     RUN(a_file_that_cannot_be_read_is_named_and_costs_nothing_else);
     RUN(a_long_file_keeps_its_tail);
     RUN(long_logs_share_the_total_and_leave_a_small_file_whole);

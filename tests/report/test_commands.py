@@ -96,7 +96,7 @@ def test_open_says_what_it_cannot_find(out, opener):
     add_report(out, 2, "ab" * 16)
     (add_report(out, 1, "ac" * 16) / "report.html").unlink()
     for names, status, message in ((["a"], 1, "2 reports"), (["ff"], 1, "no report ff"), (["ac"], 1, "report.html"),
-                                   (["ab", "ac"], 2, "one report")):
+                                   ([""], 1, "empty"), (["ab", "ac"], 2, "one report")):
         result = opener("--dir", out, *names)
         assert result[0] == status and message in result[1]
 

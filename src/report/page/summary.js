@@ -107,11 +107,12 @@ function findEnding(player) {
   }
   const unrecordedMs = (report.clip?.frozen_ms ?? 0) - pace.stillMs;
   const stoppedEarly = unrecordedMs > 250 + 1000 / (report.clip?.fps ?? 1);
+  const stillness = report.reason === "crash" ? "a crash handler or a core dump counts" : "no frame came in that time";
   addFinding({
     label: "At the end",
     value: pace.frozen ? `Frozen for ${formatDuration(pace.stillMs)}` : "Still drawing",
     detail: stoppedEarly ? `its last ${formatDuration(unrecordedMs)} of frames were not recorded`
-      : pace.frozen ? "no frame came in that time" : `last frame ${formatDuration(Math.round(pace.stillMs))} before`,
+      : pace.frozen ? stillness : `last frame ${formatDuration(Math.round(pace.stillMs))} before`,
     alarming: pace.frozen || stoppedEarly,
     go: () => player.seek(spanMs),
   });
