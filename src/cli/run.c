@@ -212,8 +212,11 @@ static void finish(run *r)
     channel_finish finished = {.end = r->end, .overrides = r->end_is_late};
     if (r->presents == 0) {
         problem why;
+        channel_error error;
         os_launch_explain(r->launch, &why);
-        problem_set(&why, "no frames seen: %s", why.text);
+        /* A hook that got in and failed knows better than our guess. */
+        problem_set(&why, "no frames seen: %s",
+                    channel_read_game_error(r->channel, &error) ? error.text : why.text);
         text_copy_utf8(finished.no_frames, sizeof finished.no_frames, why.text, strlen(why.text));
     }
     board_write(r->channel->shared->finish, &finished, sizeof finished);

@@ -46,7 +46,7 @@ const char *crashcam_result_string(crashcam_result result)
         {CRASHCAM_ERROR_RECORDER_NOT_FOUND,
          "the recorder (the crashcam executable) was not found: put it beside the game, or set recorder_path"},
         {CRASHCAM_ERROR_RECORDER_FAILED, "the recorder cannot be started, or has died too often"},
-        {CRASHCAM_ERROR_TIMEOUT, "the report was not finished within the timeout"},
+        {CRASHCAM_ERROR_TIMEOUT, "the work was not finished within the timeout"},
         {CRASHCAM_ERROR_NO_CLIP, "the report has no clip: its report.json says why"},
         {CRASHCAM_ERROR_REPORT, "the report could not be written: the stats' last_error says why"},
         {CRASHCAM_ERROR_PATH_SIZE, "the path does not fit its buffer: give CRASHCAM_PATH_SIZE bytes"},
