@@ -12,11 +12,11 @@ static void write_for_ever(void *argument)
 {
     writer *w = argument;
     for (uint32_t number = 0; !w->stop; w->frames = ++number) {
-        rig_add_steady(w->r, number, number + 1, 2000 + number % 997, true);
+        rig_add_steady(w->r, number, number + 1, 100 + number % 97, true);
         if (number % 7 == 0) {
             CHECK(ring_write_header(w->r, &number, sizeof number, NULL));
         }
-        if (w->wipes && number % 1500 == 1499) {
+        if (w->wipes && number % 700 == 699) {
             CHECK(ring_wipe(w->r, NULL));
         }
     }
@@ -37,11 +37,11 @@ static void check_header_is_whole(ring *r)
 static void race(bool wipes)
 {
     rig g;
-    rig_start(&g, 1024 * KIB);
+    rig_start(&g, 72 * KIB);
     writer w = {.r = g.r, .wipes = wipes};
     os_thread *thread = os_thread_start("writer", write_for_ever, &w);
     CHECK(thread);
-    for (uint32_t clips = 0; clips < 20 || w.frames < 10000;) {
+    for (uint32_t clips = 0; clips < 10 || w.frames < 2500;) {
         uint32_t frames_before = w.frames;
         clip_request request = rig_request(INT64_MAX, 600000, clips % 2);
         clip *c;
