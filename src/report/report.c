@@ -68,9 +68,11 @@ static bool set_room_aside(const report_contents *c, const char *draft, problem 
 
 static bool write_text(const char *draft, const char *name, const char *text, problem *why)
 {
+    if (!text) {
+        return problem_set(why, "cannot make %s: out of memory", name);
+    }
     char path[OS_PATH_SIZE];
-    return (path_join(path, sizeof path, draft, name) && (text || os_fail(OS_FAIL_NO_MEMORY)) &&
-            path_write_all(path, text, strlen(text), false)) ||
+    return (path_join(path, sizeof path, draft, name) && path_write_all(path, text, strlen(text), false)) ||
            problem_set_os(why, "cannot write %s", path);
 }
 

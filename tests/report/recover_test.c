@@ -3,10 +3,10 @@
 
 typedef struct told {
     const char *directory;
-    bool succeeded;
     size_t reports, problems;
     report_outcome outcome;
     problem why;
+    bool succeeded;
 } told;
 
 static void hear(void *user, const report_outcome *outcome, const problem *why)

@@ -17,9 +17,9 @@ static void only_our_oldest_reports_go(void)
         "reports/notes.txt",
         "reports/1999/report.json",
         "reports/.hidden/report.json",
-        "reports/19990101T000000.000Z-" AN_ID " (the cave bug)/report.json",
-        "reports/19990101T000000.000Z-" AN_ID "/holiday.mp4",
-        "reports/19990102T000000.000Z-" AN_ID,
+        ("reports/19990101T000000.000Z-" AN_ID " (the cave bug)/report.json"),
+        ("reports/19990101T000000.000Z-" AN_ID "/holiday.mp4"),
+        ("reports/19990102T000000.000Z-" AN_ID),
     };
     scene s;
     scene_start(&s, NULL, 10);
