@@ -163,6 +163,12 @@ def test_lost_device_ends_no_wait_and_keeps_the_footage(play, out):
     assert_true_to_the_end(only_report(out).clip, 25)
 
 
+def test_window_that_the_x_server_hides_is_no_hang(play, out):
+    done = play("--frames", 6, "--hide-at", 5, "--at", "6:sleep:2600", convert="cpu", options=["--hang", "2s"])
+    assert done.returncode == 128 + signal.SIGSEGV, done.stderr
+    assert [report["reason"] for report in settled_reports(out)] == ["crash"]
+
+
 def test_game_that_never_presents_is_left_alone(play, out):
     done = play("--validate", "--faults", "--offscreen", "--frames", 3, "--end", "stop")
     assert done.returncode == 0 and "no frames" in done.stderr, done.stderr
@@ -180,7 +186,8 @@ def test_layer_changes_no_swapchain_without_a_recording(display):
 def test_vkcube_records_unchanged(display, out):
     env = {**display, "CRASHCAM_CAPTURE": "gpu", "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
            "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"}
-    done = run(CRASHCAM, "run", "--dir", out, *SMALL, "--save-on-exit", "--", "vkcube", "--c", 60, env=env)
+    done = run(CRASHCAM, "run", "--dir", out, *SMALL, "--save-on-exit", "--", "vkcube", "--c", 30,
+               "--width", 300, "--height", 300, env=env)
     assert done.returncode == 0 and "Validation" not in done.stdout + done.stderr, done.stdout + done.stderr
     frames = list(only_report(out).clip.frames())
     first, last = frames[0], frames[-1]
