@@ -3,7 +3,8 @@
  *   queue=FLAGS     the queue family has only these VkQueueFlags
  *   usage=FLAGS     surfaces allow only these VkImageUsageFlags
  *   refuse=FLAGS    a swapchain with any of this usage cannot be made, whatever the surface says
- *   lag=N           polling sees a fence only N presents after its submit
+ *   lag=N           polling sees a fence only N presents after its submit, and the one swapchain's images
+ *                   come in turn (lavapipe would give the same one every time)
  *   lose=N          the device is lost after N presents
  * It prints the API version, the device's extensions and each swapchain's usage, and aborts if a semaphore is
  * signalled while a present may still hold it. */
@@ -22,7 +23,7 @@ static PFN_vkGetDeviceProcAddr next_device_lookup;
 /* Looked up at once, for the reason given in the real layer. */
 static PFN_vkGetPhysicalDeviceQueueFamilyProperties next_get_families;
 static PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR next_get_capabilities;
-static uint32_t presents;
+static uint32_t presents, real_index;
 
 /* Both forget their oldest rows. */
 static struct {
@@ -125,6 +126,11 @@ static VkResult acquire(VkDevice on, VkSwapchainKHR swapchain, uint64_t timeout_
                         VkFence fence, uint32_t *index)
 {
     VkResult result = NEXT_ON_DEVICE(vkAcquireNextImageKHR)(on, swapchain, timeout_ns, semaphore, fence, index);
+    uint32_t count;
+    if (fault("lag=", 0) && NEXT_ON_DEVICE(vkGetSwapchainImagesKHR)(on, swapchain, &count, NULL) == VK_SUCCESS) {
+        real_index = *index;
+        *index = presents % count;
+    }
     release_semaphores(swapchain, *index);
     return result;
 }
@@ -160,7 +166,9 @@ static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
     held[row].semaphore = info->pWaitSemaphores[info->waitSemaphoreCount - 1];
     held[row].swapchain = info->pSwapchains[info->swapchainCount - 1];
     held[row].index = info->pImageIndices[info->swapchainCount - 1];
-    VkResult result = lost() ? VK_ERROR_DEVICE_LOST : NEXT_ON_DEVICE(vkQueuePresentKHR)(queue, info);
+    VkPresentInfoKHR real = *info;
+    real.pImageIndices = fault("lag=", 0) ? &real_index : info->pImageIndices;
+    VkResult result = lost() ? VK_ERROR_DEVICE_LOST : NEXT_ON_DEVICE(vkQueuePresentKHR)(queue, &real);
     presents++;
     return result;
 }
