@@ -72,8 +72,8 @@ static void choose_read_format(const gl_api *gl, storage s, gl_source *source)
     }
 }
 
-static bool bind(const gl_api *gl, const crashcam_gl_picture *picture, GLuint *holder, gl_source *source,
-                 problem *why)
+static bool bind_source(const gl_api *gl, const crashcam_gl_picture *picture, GLuint *holder, gl_source *source,
+                        problem *why)
 {
     if (!gl_has(gl, HAS_FRAMEBUFFERS)) {
         return !(picture->framebuffer || picture->texture) ||
@@ -121,7 +121,7 @@ crashcam_result gl_source_open(const gl_api *gl, const crashcam_gl_picture *pict
                                gl_source *source, problem *why)
 {
     *source = (gl_source){.width = picture->width, .height = picture->height, .top_down = picture->top_down != 0};
-    if (!bind(gl, picture, holder, source, why)) {
+    if (!bind_source(gl, picture, holder, source, why)) {
         return CRASHCAM_ERROR_GRAPHICS;
     }
     if (source->framebuffer && gl_integer(gl, GL_SAMPLE_BUFFERS)) {
