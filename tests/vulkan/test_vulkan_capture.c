@@ -160,6 +160,30 @@ static void bad_pictures_are_refused_and_record_nothing(void)
     end();
 }
 
+static void VKAPI_CALL sample_nothing(VkPhysicalDevice physical, VkFormat format, VkFormatProperties *properties)
+{
+    vkGetPhysicalDeviceFormatProperties(physical, format, properties);
+    properties->optimalTilingFeatures &= ~(VkFormatFeatureFlags)VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
+}
+
+static PFN_vkVoidFunction VKAPI_CALL without_sampling(VkInstance instance, const char *name)
+{
+    return strcmp(name, "vkGetPhysicalDeviceFormatProperties") == 0 ? (PFN_vkVoidFunction)sample_nothing
+                                                                    : vkGetInstanceProcAddr(instance, name);
+}
+
+static void no_scratch_is_made_in_a_format_that_cannot_be_sampled(void)
+{
+    crashcam_vulkan_options options = gpu_options(&g, GPU);
+    options.get_instance_proc_addr = without_sampling;
+    cam = tap_open(SIDE, SIDE);
+    CHECK(crashcam_vulkan_create(cam, &options, &vulkan) == CRASHCAM_OK);
+    crashcam_vulkan_picture picture = white.picture;
+    picture.usage = COPIED;
+    CHECK(record(picture).result == CRASHCAM_ERROR_FORMAT && strstr(stats().last_error, "cannot sample"));
+    end();
+}
+
 static void formats_that_only_the_shader_reads_are_captured(void)
 {
     /* Pure green is luma 173. In linear light 1.0 is tone-mapped to 188 of 255, which makes it 131. */
@@ -339,6 +363,7 @@ int main(void)
     RUN(nothing_happens_without_a_recording);
     RUN(bad_options_are_refused_with_the_cause);
     RUN(bad_pictures_are_refused_and_record_nothing);
+    RUN(no_scratch_is_made_in_a_format_that_cannot_be_sampled);
     RUN(formats_that_only_the_shader_reads_are_captured);
     RUN(gpu_writes_into_the_channel_unless_refused_or_masked);
     RUN(gpu_that_is_behind_costs_frames_and_no_wait);

@@ -166,6 +166,15 @@ crashcam_result crashcam_vulkan_destroy(crashcam_vulkan *vulkan, uint32_t timeou
 
 /* ---- Every frame ---- */
 
+static const char *why_unreadable(const vulkan_context *context, VkImageUsageFlags usage)
+{
+    if (!context->pipeline.handle) {
+        return "a queue without compute needs TRANSFER_SRC usage and an 8-bit, 10-bit or FP16 format";
+    }
+    return usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT ? "the device cannot sample its format; convert on the CPU"
+                                                   : "its usage has neither SAMPLED nor TRANSFER_SRC";
+}
+
 static crashcam_result check_image(crashcam_vulkan *vulkan, const crashcam_vulkan_picture *picture,
                                    const vulkan_format *format)
 {
@@ -182,9 +191,7 @@ static crashcam_result check_image(crashcam_vulkan *vulkan, const crashcam_vulka
     }
     if (vulkan_route_for(&vulkan->context, format, picture->usage) == VULKAN_ROUTE_NONE) {
         return fail(vulkan, CRASHCAM_ERROR_FORMAT, "the Vulkan image cannot be read: %s",
-                    vulkan->context.pipeline.handle
-                        ? "its usage has neither SAMPLED nor TRANSFER_SRC"
-                        : "a queue without compute needs TRANSFER_SRC usage and an 8-bit, 10-bit or FP16 format");
+                    why_unreadable(&vulkan->context, picture->usage));
     }
     return CRASHCAM_OK;
 }

@@ -60,7 +60,7 @@ static bool read_queue_family(vulkan_device *device, const crashcam_vulkan_optio
 
 bool vulkan_device_open(vulkan_device *device, const crashcam_vulkan_options *options, problem *why)
 {
-    *device = (vulkan_device){.handle = options->device};
+    *device = (vulkan_device){.handle = options->device, .physical = options->physical_device};
     PFN_vkGetDeviceProcAddr device_lookup = options->get_device_proc_addr;
     if (!device_lookup) {
         device_lookup =
@@ -78,4 +78,11 @@ bool vulkan_device_open(vulkan_device *device, const crashcam_vulkan_options *op
         prepare_import(device, options, device_lookup);
     }
     return read_queue_family(device, options, why);
+}
+
+bool vulkan_device_can_sample(const vulkan_device *device, VkFormat format)
+{
+    VkFormatProperties properties;
+    device->vkGetPhysicalDeviceFormatProperties(device->physical, format, &properties);
+    return properties.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
 }

@@ -11,7 +11,7 @@
 /* clang-format off */
 #define VULKAN_INSTANCE_FUNCTIONS(X) \
     X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceMemoryProperties) \
-    X(vkGetPhysicalDeviceQueueFamilyProperties)
+    X(vkGetPhysicalDeviceQueueFamilyProperties) X(vkGetPhysicalDeviceFormatProperties)
 
 #define VULKAN_DEVICE_FUNCTIONS(X) \
     X(vkAllocateMemory) X(vkFreeMemory) X(vkMapMemory) X(vkInvalidateMappedMemoryRanges) \
@@ -40,6 +40,7 @@ static inline VkResult vulkan_created(void *handle, VkResult result)
 
 typedef struct vulkan_device {
     VkDevice handle;
+    VkPhysicalDevice physical;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
     VkQueueFlags queue_flags;
@@ -50,6 +51,7 @@ typedef struct vulkan_device {
 } vulkan_device;
 
 bool vulkan_device_open(vulkan_device *device, const crashcam_vulkan_options *options, problem *why);
+bool vulkan_device_can_sample(const vulkan_device *device, VkFormat format);
 
 /* A buffer that the GPU writes and the CPU reads. All zero is an empty one. */
 typedef struct vulkan_buffer {

@@ -207,7 +207,8 @@ vulkan_route vulkan_route_for(const vulkan_context *context, const vulkan_format
     if (usage & VK_IMAGE_USAGE_SAMPLED_BIT) {
         return VULKAN_ROUTE_SAMPLE;
     }
-    return can_copy ? VULKAN_ROUTE_SCRATCH : VULKAN_ROUTE_NONE;
+    return can_copy && vulkan_device_can_sample(&context->device, format->stored) ? VULKAN_ROUTE_SCRATCH
+                                                                                  : VULKAN_ROUTE_NONE;
 }
 
 VkResult vulkan_job_record(const vulkan_context *context, vulkan_job *job, const crashcam_vulkan_picture *picture,
