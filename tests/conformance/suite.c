@@ -57,8 +57,10 @@ static void flat_patches_look_as_on_screen(trial *t)
         conformance_picture picture =
             picture_make(format, SDR, 2 * CANVAS_WIDTH, 2 * CANVAS_HEIGHT, paint_patches);
         check_patches(t, &picture);
-        picture.srgb_image = true;
-        if (t->backend->has_srgb_images && format <= CRASHCAM_FORMAT_RGBA8) {
+        for (uint32_t ratio = 2; ratio <= 3 && t->backend->has_srgb_images && format <= CRASHCAM_FORMAT_RGBA8;
+             ratio++) {
+            picture = picture_make(format, SDR, ratio * CANVAS_WIDTH, ratio * CANVAS_HEIGHT, paint_patches);
+            picture.srgb_image = true;
             check_patches(t, &picture);
         }
     }
