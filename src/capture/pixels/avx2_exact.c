@@ -186,6 +186,17 @@ HELPER void shrink_eight(const uint8_t *in, ptrdiff_t stride, size_t rows, uint8
     }
 }
 
+/* Near enough to stay in the first-level cache, and running on into the next rows. */
+HELPER void prefetch_eight(const pixels_pair *pair, size_t rows, size_t x)
+{
+    size_t later = x + (pair->width < 64 ? pair->width : 64);
+    const uint8_t *in = later < pair->width ? pair->top + 2 * rows * later
+                                            : pair->top + pair->ahead + 2 * rows * (later - pair->width);
+    for (size_t row = 0; row < rows; row++) {
+        prefetch(in + (ptrdiff_t)row * pair->stride, 16 * rows);
+    }
+}
+
 /* Packs each block at once: these ratios wait for memory, which would stand idle during a pass of its own. */
 HELPER void shrink(pixels_pair pair, size_t rows, nv12_view out)
 {
@@ -194,11 +205,9 @@ HELPER void shrink(pixels_pair pair, size_t rows, nv12_view out)
         size_t x = pixels_block_at(next, 32, pair.width);
         _Alignas(32) uint8_t shrunk[2][4 * 32];
         for (size_t part = 0; part < 32; part += 8) {
-            const uint8_t *in = pair.top + 2 * rows * (x + part);
-            for (size_t row = 0; row < rows; row++) {
-                prefetch(in + (ptrdiff_t)row * pair.stride + pair.ahead, 16 * rows);
-            }
-            shrink_eight(in, pair.stride, rows, shrunk[0] + 4 * part, shrunk[1] + 4 * part);
+            prefetch_eight(&pair, rows, x + part);
+            shrink_eight(pair.top + 2 * rows * (x + part), pair.stride, rows, shrunk[0] + 4 * part,
+                         shrunk[1] + 4 * part);
         }
         pack_block(shrunk[0], shrunk[1], &factors, out, x);
     }
