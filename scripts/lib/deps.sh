@@ -20,7 +20,7 @@ deps_begin() {
     deps_prefix=$deps_cache/${deps_target:?}
     deps_history=
     mkdir -p "$deps_prefix"/{include,lib/pkgconfig,licenses,steps}
-    exec {deps_lock}>"$deps_cache/lock"
+    exec {deps_lock}>"$deps_prefix/lock"
     flock "$deps_lock"
 }
 
@@ -31,8 +31,8 @@ deps_end() {
 # ---- Fetching, with apt lists of our own: no root is needed, and the machine's lists stay as they are ----
 
 deps_apt() {
-    apt-get -qq -o Dir::Etc::SourceList="$deps_cache/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
-        -o Dir::State::Lists="$deps_cache/apt/lists" -o Dir::Cache="$deps_cache/apt" \
+    apt-get -qq -o Dir::Etc::SourceList="$deps_prefix/apt/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+        -o Dir::State::Lists="$deps_prefix/apt/lists" -o Dir::Cache="$deps_prefix/apt" \
         -o APT::Sandbox::User="$(id -un)" -o Acquire::Retries=3 "$@"
 }
 
@@ -49,9 +49,9 @@ deps_codename() {
 
 # Makes the lines on standard input the only sources of deps_apt.
 deps_use_sources() {
-    mkdir -p "$deps_cache/apt/lists/partial"
-    cat >"$deps_cache/apt/sources.list"
-    if [[ ! -s $deps_cache/apt/sources.list ]]; then
+    mkdir -p "$deps_prefix/apt/lists/partial"
+    cat >"$deps_prefix/apt/sources.list"
+    if [[ ! -s $deps_prefix/apt/sources.list ]]; then
         echo "apt's sources name no Debian or Ubuntu archive for $(deps_codename)" >&2
         return 1
     fi
@@ -60,7 +60,7 @@ deps_use_sources() {
 
 # Unpacks the source package $1, with the distribution's patches, into ./$1 and enters it.
 deps_enter_source() {
-    local kept=$deps_cache/sources/$1
+    local kept=$deps_prefix/sources/$1
     if [[ ! -d $kept ]]; then
         deps_archives | sed 's/^/deb-src /' | deps_use_sources
         mkdir -p "$kept.partial"

@@ -33,3 +33,28 @@ windows_build_crashcam() {
     cmake --build "$windows_build" --parallel "$deps_jobs"
     cp -u "$deps_prefix"/bin/*.dll "$windows_build/bin"
 }
+
+# Prints the manifest of a lavapipe that is new enough for Wine's Direct3D 12. With Debian 12's own, every texture
+# reads as black, so there the one from the backports is unpacked into the cache; it is not installed.
+windows_lavapipe() {
+    if dpkg --compare-versions "$(dpkg-query -W -f '${Version}' mesa-vulkan-drivers)" ge 24; then
+        ls /usr/share/vulkan/icd.d/lvp_icd*.json
+        return
+    fi
+    deps_target=lavapipe
+    deps_begin
+    deps_step unpack_lavapipe
+    deps_end
+    echo "$deps_prefix/lavapipe.json"
+}
+
+unpack_lavapipe() {
+    local suite
+    suite=$(deps_codename)-backports
+    deps_archives | sed -n "s/^\(.*\) $(deps_codename) main$/deb \1 $suite main/p" | deps_use_sources
+    deps_apt download "mesa-vulkan-drivers/$suite"
+    dpkg-deb -x ./*.deb .
+    cp usr/lib/*/libvulkan_lvp.so "$deps_prefix/lib"
+    sed "s|\"[^\"]*libvulkan_lvp.so|\"$deps_prefix/lib/libvulkan_lvp.so|" usr/share/vulkan/icd.d/lvp_icd*.json \
+        >"$deps_prefix/lavapipe.json"
+}

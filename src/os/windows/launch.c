@@ -1,5 +1,5 @@
 /* Starts a game on Windows with our hook inside it, and follows its family. */
-#include "os/windows/family.h"
+#include "os/windows/job.h"
 #include "os/windows/hooks.h"
 #include "os/windows/relay.h"
 
@@ -9,7 +9,7 @@ struct os_launch {
     os_launch_request request;
     os_process child;
     hooks hooks;
-    family family;
+    job job;
     relay relays[2];
     uint32_t interruptions_passed_on;
 };
@@ -30,11 +30,11 @@ static BOOL WINAPI on_console_event(DWORD event)
 /* A game that has windows and no console hears nothing of Ctrl+C. */
 static BOOL CALLBACK close_if_ours(HWND window, LPARAM user)
 {
-    const family *f = (const family *)user;
+    const job *j = (const job *)user;
     DWORD pid = 0;
     GetWindowThreadProcessId(window, &pid);
-    for (size_t i = 0; i < FAMILY_SIZE; i++) {
-        if (f->members[i].living && f->members[i].pid == pid && IsWindowVisible(window)) {
+    for (size_t i = 0; i < JOB_MEMBERS; i++) {
+        if (j->members[i].living && j->members[i].pid == pid && IsWindowVisible(window)) {
             PostMessageW(window, WM_CLOSE, 0, 0);
         }
     }
@@ -82,7 +82,7 @@ static int start_child(os_launch *launch, problem *why)
     }
     SetConsoleCtrlHandler(on_console_event, TRUE);
     launch->child = win_process_of(game.hProcess);
-    family_open(&launch->family, game.hProcess);
+    job_open(&launch->job, game.hProcess);
     hooks_enter(&launch->hooks, &game);
     ResumeThread(game.hThread);
     win_close(game.hThread);
@@ -115,7 +115,7 @@ void os_launch_close(os_launch *launch)
 {
     relay_close(&launch->relays[0]);
     relay_close(&launch->relays[1]);
-    family_close(&launch->family);
+    job_close(&launch->job);
     free(launch);
 }
 
@@ -128,20 +128,20 @@ bool os_launch_next(os_launch *launch, uint32_t timeout_ms, uint32_t *pid, os_en
 {
     if (launch->interruptions_passed_on != atomic_load(&interruptions)) {
         launch->interruptions_passed_on = atomic_load(&interruptions);
-        EnumWindows(close_if_ours, (LPARAM)&launch->family);
+        EnumWindows(close_if_ours, (LPARAM)&launch->job);
     }
-    if (family_next_end(&launch->family, pid, end)) {
+    if (job_next_end(&launch->job, pid, end)) {
         return true;
     }
-    family_update(&launch->family, timeout_ms);
-    return family_next_end(&launch->family, pid, end);
+    job_update(&launch->job, timeout_ms);
+    return job_next_end(&launch->job, pid, end);
 }
 
 static bool any_living(os_launch *launch, bool (*wanted)(HANDLE process))
 {
-    family_update(&launch->family, 0);
-    for (size_t i = 0; i < FAMILY_SIZE; i++) {
-        const family_member *member = &launch->family.members[i];
+    job_update(&launch->job, 0);
+    for (size_t i = 0; i < JOB_MEMBERS; i++) {
+        const job_member *member = &launch->job.members[i];
         if (member->living && (!wanted || wanted(member->process))) {
             return true;
         }
@@ -167,8 +167,8 @@ bool os_launch_interrupted(const os_launch *launch)
 
 void os_launch_inspect(os_launch *launch)
 {
-    for (size_t i = 0; i < FAMILY_SIZE; i++) {
-        const family_member *member = &launch->family.members[i];
+    for (size_t i = 0; i < JOB_MEMBERS; i++) {
+        const job_member *member = &launch->job.members[i];
         if (member->living && WaitForSingleObject(member->process, 0) == WAIT_TIMEOUT) {
             hooks_inspect(&launch->hooks, member->process);
         }

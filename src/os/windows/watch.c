@@ -95,13 +95,14 @@ int os_end_status(os_end end)
 
 struct os_watch {
     HANDLE process; /* null if it was gone already */
+    bool told;      /* that it has ended */
 };
 
 os_watch *os_watch_open(os_process process)
 {
     os_watch *watch = malloc(sizeof *watch);
     if (watch) {
-        watch->process = win_process_open(process, 0);
+        *watch = (os_watch){.process = win_process_open(process, 0)};
     }
     return watch;
 }
@@ -112,16 +113,11 @@ void os_watch_close(os_watch *watch)
     free(watch);
 }
 
-static bool is_running(const os_watch *watch)
-{
-    return watch && watch->process && WaitForSingleObject(watch->process, 0) == WAIT_TIMEOUT;
-}
-
 bool os_watch_ended(os_watch *watch, os_end *end)
 {
-    bool ended = !is_running(watch);
-    *end = ended && watch->process ? win_end_of(watch->process) : (os_end){OS_END_UNKNOWN, 0};
-    return ended;
+    watch->told = watch->told || !watch->process || WaitForSingleObject(watch->process, 0) != WAIT_TIMEOUT;
+    *end = watch->told && watch->process ? win_end_of(watch->process) : (os_end){OS_END_UNKNOWN, 0};
+    return watch->told;
 }
 
 void os_watch_wait(os_watch *const *watches, size_t count, uint32_t timeout_ms)
@@ -129,7 +125,7 @@ void os_watch_wait(os_watch *const *watches, size_t count, uint32_t timeout_ms)
     HANDLE running[OS_MAX_WATCHES];
     DWORD used = 0;
     for (size_t i = 0; i < count && used < OS_MAX_WATCHES; i++) {
-        if (is_running(watches[i])) {
+        if (watches[i] && watches[i]->process && !watches[i]->told) {
             running[used++] = watches[i]->process;
         }
     }
