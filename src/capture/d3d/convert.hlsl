@@ -1,6 +1,12 @@
 /* The shaders of both Direct3D backends; colour_maths.h comes before this text. They have no loop, function or early
  * return, because Wine 8's compiler refuses some of those and silently miscompiles the others. */
 
+/* Nor does it put a macro's arguments into the arguments of another macro, so these two must have none. */
+#undef COLOUR_MIN
+#undef COLOUR_MAX
+#define COLOUR_MIN min
+#define COLOUR_MAX max
+
 Texture2D source : register(t0);
 SamplerState bilinear : register(s0);
 

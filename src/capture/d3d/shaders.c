@@ -9,6 +9,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void blank_out(char *text, const char *opening, const char *closing)
+{
+    for (char *end; (text = strstr(text, opening)) && (end = strstr(text, closing));) {
+        memset(text, ' ', (size_t)(end - text) + strlen(closing));
+    }
+}
+
+/* Wine 8's compiler copies bits of comments, and of an include that it skips, to the game's standard output. */
+static const char *bare_source(void)
+{
+    static char source[sizeof d3d_shader_source];
+    memcpy(source, d3d_shader_source, sizeof source);
+    blank_out(source, "/*", "*/");
+    blank_out(source, "#include", ">");
+    return source;
+}
+
 static bool compile(pD3DCompile compiler, d3d_shader shader, d3d_bytecode *out, problem *why)
 {
     static const char *const switches[D3D_SHADERS] = {[D3D_SHADER_SHRINK] = "SHRINK",
@@ -21,7 +38,7 @@ static bool compile(pD3DCompile compiler, d3d_shader shader, d3d_bytecode *out, 
     const D3D_SHADER_MACRO macros[] = {{switches[shader], "1"}, {NULL, NULL}};
     ID3DBlob *code = NULL;
     ID3DBlob *errors = NULL;
-    HRESULT result = compiler(d3d_shader_source, sizeof d3d_shader_source - 1, "crashcam", macros, NULL, "main",
+    HRESULT result = compiler(bare_source(), sizeof d3d_shader_source - 1, "crashcam", macros, NULL, "main",
                               shader == D3D_SHADER_TRIANGLE ? "vs_4_0" : "ps_4_0", D3DCOMPILE_OPTIMIZATION_LEVEL3,
                               0, &code, &errors);
     /* A copy, because the blob would keep the compiler loaded. */

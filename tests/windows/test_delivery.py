@@ -1,0 +1,63 @@
+"""Uploads through WinHTTP, to a stand-in for Sentry on the loopback address."""
+import json
+
+import pytest
+
+from support import product, wine
+from support.outbox import stored_report
+from support.sentry_server import Answer, SentryServer
+
+pytestmark = pytest.mark.windows
+
+
+def upload(out, server):
+    return wine.run(wine.CRASHCAM, "upload", "--dir", wine.spelt(out), "--dsn", server.dsn)
+
+
+def outbox(out):
+    (entry,) = json.loads(wine.run(wine.CRASHCAM, "list", "--json", "--dir", wine.spelt(out)).stdout)
+    return entry["outbox"]
+
+
+def test_a_crash_reaches_sentry_with_its_clip(out):
+    with SentryServer() as server:
+        _, report = wine.Game("d3d11_game", linked=True).crash(out, "--frames", 30, sentry_dsn=server.dsn)
+        product.wait_for(lambda: len(server.accepted) == 2, "the event and the replay")
+    (sent,) = [request for request in server.accepted if "event" in request.types]
+    assert sent.attachments["clip.mp4"] == report.clip.path.read_bytes()
+    assert sent.event["exception"]["values"][0]["type"] == "EXCEPTION_ACCESS_VIOLATION"
+    assert sent.event["contexts"]["os"]["name"] == "Windows"
+
+
+def test_a_long_body_arrives_whole(out):
+    folder = stored_report(out, clip_bytes=3_000_001)
+    with SentryServer() as server:
+        assert upload(out, server).returncode == 0
+    assert [request.attachments["clip.mp4"] for request in server.accepted if "event" in request.types] == \
+        [(folder / "clip.mp4").read_bytes()]
+    assert outbox(out)["state"] == "sent"
+
+
+def test_a_rate_limit_is_read_and_obeyed(out):
+    stored_report(out)
+    with SentryServer() as server:
+        server.script.append(Answer(429, {"X-Sentry-Rate-Limits": "7200::organization"}))
+        assert upload(out, server).returncode == 1
+    assert len(server.requests) == 1 and outbox(out)["state"] == "queued"
+    (limits,) = out.glob("sentry-limits-*")
+
+
+def test_a_redirect_is_not_followed(out):
+    stored_report(out)
+    with SentryServer() as server, SentryServer() as elsewhere:
+        server.script += [Answer(307, {"Location": elsewhere.dsn.replace("@", ":@")})] * 4
+        assert upload(out, server).returncode == 1
+    assert server.requests and not elsewhere.requests
+
+
+def test_a_server_that_is_down_is_named_and_the_report_kept(out):
+    stored_report(out)
+    with SentryServer(up=False) as server:
+        result = upload(out, server)
+    assert result.returncode == 1 and "could not connect" in result.stdout + result.stderr
+    assert outbox(out)["state"] == "queued"
