@@ -28,9 +28,9 @@ static inline int run_rows(int count, char **arguments, conformance_backend row)
 }
 
 /* Either API's picture, but for its texture. */
-#define PICTURE_FROM(pixels, kind)                                                                                  \
-    .color_space = (pixels)->color_space, .width = (pixels)->width, .height = (pixels)->height,                     \
-    .window = (pixels)->window, .window_kind = (pixels)->window_kind, .masks = (pixels)->masks,                     \
+#define PICTURE_FROM(pixels, kind)                                                              \
+    .color_space = (pixels)->color_space, .width = (pixels)->width, .height = (pixels)->height, \
+    .window = (pixels)->window, .window_kind = (pixels)->window_kind, .masks = (pixels)->masks, \
     .mask_count = (pixels)->mask_count, .array_slice = (kind)->slice
 
 #endif

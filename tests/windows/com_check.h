@@ -35,8 +35,9 @@ static inline any_method swap_method(const void *slot, any_method replacement)
 }
 
 /* Those of crashcam.h's formats that DXGI has. */
-#define DXGI_PIXEL_FORMATS \
-    (1u << CRASHCAM_FORMAT_BGRA8 | 1u << CRASHCAM_FORMAT_RGBA8 | 1u << CRASHCAM_FORMAT_RGB10A2 | 1u << CRASHCAM_FORMAT_RGBA16F)
+#define DXGI_PIXEL_FORMATS                                                                       \
+    (1u << CRASHCAM_FORMAT_BGRA8 | 1u << CRASHCAM_FORMAT_RGBA8 | 1u << CRASHCAM_FORMAT_RGB10A2 | \
+     1u << CRASHCAM_FORMAT_RGBA16F)
 
 static inline DXGI_FORMAT dxgi_format_of(uint32_t format, bool srgb)
 {

@@ -23,9 +23,11 @@ static crashcam_result present(void *self, const conformance_picture *given)
                                          .MipLevels = kind->mip_levels,
                                          .ArraySize = kind->slice + 1,
                                          .Format = dxgi_format_of(pixels->format, given->srgb_image),
-                                         .BindFlags = kind->sampleable ? D3D11_BIND_SHADER_RESOURCE : D3D11_BIND_RENDER_TARGET});
+                                         .BindFlags = kind->sampleable ? D3D11_BIND_SHADER_RESOURCE
+                                                                       : D3D11_BIND_RENDER_TARGET});
         ID3D11DeviceContext_UpdateSubresource(rig.context, (ID3D11Resource *)picture.texture,
-                                              kind->slice * kind->mip_levels, &area, pixels->data, (UINT)pixels->stride, 0);
+                                              kind->slice * kind->mip_levels, &area, pixels->data,
+                                              (UINT)pixels->stride, 0);
     }
     crashcam_result result = crashcam_d3d11_capture(rig.capture, &picture);
     CHECK(!picture.texture || ID3D11Texture2D_Release(picture.texture) == 0);
@@ -46,6 +48,7 @@ static void close_rig(void *self)
 
 int main(int count, char **arguments)
 {
-    return run_rows(count, arguments,
-                    (conformance_backend){.open = open_rig, .present = present, .finish = finish, .close = close_rig});
+    return run_rows(
+        count, arguments,
+        (conformance_backend){.open = open_rig, .present = present, .finish = finish, .close = close_rig});
 }

@@ -1,5 +1,5 @@
-/* The Direct3D 11 test game. It sets its pipeline once, so any state that capture disturbed would spoil its picture.
- * With --at-once its first swapchain comes from D3D11CreateDeviceAndSwapChain. */
+/* The Direct3D 11 test game. It sets its pipeline once, so any state that capture disturbed would spoil its
+ * picture. With --at-once its first swapchain comes from D3D11CreateDeviceAndSwapChain. */
 #include "windows/d3d11_rig.h"
 #include "windows/screen.h"
 
@@ -18,9 +18,10 @@ static ID3DBlob *compile(const char *source, const char *profile)
 /* A triangle that fills the viewport with the blend factor. */
 static void set_pipeline(void)
 {
-    ID3DBlob *vertex_code = compile("float4 main(uint id : SV_VertexID) : SV_Position { float i = id; float y = floor(i / 2);"
-                                    "return float4((i - 2 * y) * 4 - 1, 1 - y * 4, 0, 1); }",
-                                    "vs_4_0");
+    ID3DBlob *vertex_code =
+        compile("float4 main(uint id : SV_VertexID) : SV_Position { float i = id; float y = floor(i / 2);"
+                "return float4((i - 2 * y) * 4 - 1, 1 - y * 4, 0, 1); }",
+                "vs_4_0");
     ID3DBlob *pixel_code = compile("float4 main() : SV_Target { return float4(1, 1, 1, 1); }", "ps_4_0");
     ID3D11VertexShader *vertex;
     ID3D11PixelShader *pixel;
@@ -42,9 +43,10 @@ static ID3D11BlendState *blend;
 void screen_open(const game *g, view *v)
 {
     if (!rig.device) {
-        const D3D11_BLEND_DESC by_factor = {
-            .RenderTarget[0] = {TRUE, D3D11_BLEND_BLEND_FACTOR, D3D11_BLEND_ZERO, D3D11_BLEND_OP_ADD, D3D11_BLEND_ONE,
-                                D3D11_BLEND_ZERO, D3D11_BLEND_OP_ADD, D3D11_COLOR_WRITE_ENABLE_ALL}};
+        const D3D11_BLEND_DESC by_factor = {.RenderTarget[0] = {TRUE, D3D11_BLEND_BLEND_FACTOR, D3D11_BLEND_ZERO,
+                                                                D3D11_BLEND_OP_ADD, D3D11_BLEND_ONE,
+                                                                D3D11_BLEND_ZERO, D3D11_BLEND_OP_ADD,
+                                                                D3D11_COLOR_WRITE_ENABLE_ALL}};
         DXGI_SWAP_CHAIN_DESC wanted = swapchain_wanted(g, v);
         bool at_once = game_option(g, "--at-once", NULL);
         rig = d3d11_rig_open(g->cam, at_once ? &wanted : NULL, at_once ? &v->swapchain : NULL);
@@ -93,7 +95,8 @@ void screen_show(const game *g, const view *v, const scene *s)
     com_release(target);
     com_release(picture.texture);
 
-    /* As a game that minds its latency does. Wine would otherwise queue frames that a slow machine has yet to draw. */
+    /* As a game that minds its latency does. Wine would otherwise queue frames that a slow machine has yet to
+     * draw. */
     const D3D11_QUERY_DESC event = {.Query = D3D11_QUERY_EVENT};
     ID3D11Query *drawn;
     MUST(ID3D11Device_CreateQuery(rig.device, &event, &drawn));

@@ -17,11 +17,12 @@ static void paint(DXGI_FORMAT format, UINT samples, UINT bind_flags)
 {
     drop_picture();
     picture = (crashcam_d3d11_picture){.struct_size = sizeof picture, .width = SIDE, .height = SIDE};
-    picture.texture = d3d11_rig_texture(&rig, (D3D11_TEXTURE2D_DESC){.Width = SIDE,
-                                                                     .Height = SIDE,
-                                                                     .Format = format,
-                                                                     .SampleDesc.Count = samples,
-                                                                     .BindFlags = D3D11_BIND_RENDER_TARGET | bind_flags});
+    picture.texture =
+        d3d11_rig_texture(&rig, (D3D11_TEXTURE2D_DESC){.Width = SIDE,
+                                                       .Height = SIDE,
+                                                       .Format = format,
+                                                       .SampleDesc.Count = samples,
+                                                       .BindFlags = D3D11_BIND_RENDER_TARGET | bind_flags});
     MUST(ID3D11Device_CreateRenderTargetView(rig.device, (ID3D11Resource *)picture.texture, NULL, &target));
     ID3D11DeviceContext_ClearRenderTargetView(rig.context, target, red);
 }
@@ -91,7 +92,8 @@ static void the_games_state_neither_changes_nor_matters(void)
     ID3D11DeviceContext_IAGetPrimitiveTopology(rig.context, &topology);
     ID3D11DeviceContext_PSGetShader(rig.context, &shader, NULL, NULL);
     CHECK(rasterizer[1] == rasterizer[0] && blend[1] == blend[0] && target_now == target && !shader);
-    CHECK(viewport_now.TopLeftX == 3 && viewport_now.Height == 11 && topology == D3D11_PRIMITIVE_TOPOLOGY_POINTLIST);
+    CHECK(viewport_now.TopLeftX == 3 && viewport_now.Height == 11 &&
+          topology == D3D11_PRIMITIVE_TOPOLOGY_POINTLIST);
     ID3D11DeviceContext_ClearState(rig.context);
     void *held[] = {rasterizer[0], rasterizer[1], blend[0], blend[1], target_now};
     for (size_t i = 0; i < COUNT_OF(held); i++) {

@@ -35,9 +35,10 @@ static ID3D12Resource *upload(const crashcam_pixels *pixels, DXGI_FORMAT format,
     }
     ID3D12Resource_Unmap(buffer, 0, NULL);
 
-    D3D12_TEXTURE_COPY_LOCATION from = {.pResource = buffer,
-                                        .Type = D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT,
-                                        .PlacedFootprint.Footprint = {format, pixels->width, pixels->height, 1, pitch}};
+    D3D12_TEXTURE_COPY_LOCATION from = {
+        .pResource = buffer,
+        .Type = D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT,
+        .PlacedFootprint.Footprint = {format, pixels->width, pixels->height, 1, pitch}};
     D3D12_TEXTURE_COPY_LOCATION to = {.SubresourceIndex = kind->slice * kind->mip_levels};
     to.pResource = make((D3D12_RESOURCE_DESC){.Dimension = D3D12_RESOURCE_DIMENSION_TEXTURE2D,
                                               .Width = pixels->width + kind->margin,
@@ -78,6 +79,7 @@ static void close_rig(void *self)
 
 int main(int count, char **arguments)
 {
-    return run_rows(count, arguments,
-                    (conformance_backend){.open = open_rig, .present = present, .finish = finish, .close = close_rig});
+    return run_rows(
+        count, arguments,
+        (conformance_backend){.open = open_rig, .present = present, .finish = finish, .close = close_rig});
 }

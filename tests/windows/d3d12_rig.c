@@ -11,7 +11,8 @@ d3d12_rig d3d12_rig_open(crashcam *cam)
     d3d12_rig rig = {0};
     MUST(make(NULL, D3D_FEATURE_LEVEL_11_0, &IID_ID3D12Device, (void **)&rig.device));
     MUST(ID3D12Device_CreateCommandQueue(rig.device, &queue, &IID_ID3D12CommandQueue, (void **)&rig.queue));
-    MUST(ID3D12Device_CreateCommandAllocator(rig.device, direct, &IID_ID3D12CommandAllocator, (void **)&rig.allocator));
+    MUST(ID3D12Device_CreateCommandAllocator(rig.device, direct, &IID_ID3D12CommandAllocator,
+                                             (void **)&rig.allocator));
     MUST(ID3D12Device_CreateCommandList(rig.device, 0, direct, rig.allocator, NULL, &IID_ID3D12GraphicsCommandList,
                                         (void **)&rig.list));
     MUST(ID3D12Device_CreateDescriptorHeap(rig.device, &target, &IID_ID3D12DescriptorHeap, (void **)&rig.target));
@@ -49,7 +50,8 @@ ID3D12Resource *d3d12_rig_resource(const d3d12_rig *rig, D3D12_RESOURCE_DESC wan
 void d3d12_rig_transition(const d3d12_rig *rig, ID3D12Resource *resource, D3D12_RESOURCE_STATES before,
                           D3D12_RESOURCE_STATES after)
 {
-    D3D12_RESOURCE_BARRIER barrier = {.Transition = {resource, D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES, before, after}};
+    D3D12_RESOURCE_BARRIER barrier = {
+        .Transition = {resource, D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES, before, after}};
     ID3D12GraphicsCommandList_ResourceBarrier(rig->list, 1, &barrier);
 }
 
@@ -69,7 +71,8 @@ crashcam_result d3d12_rig_submit(d3d12_rig *rig, crashcam_d3d12_picture *picture
     crashcam_result result = crashcam_d3d12_capture(rig->capture, picture, &ticket);
     MUST(ID3D12GraphicsCommandList_Close(rig->list));
     ID3D12CommandQueue_ExecuteCommandLists(rig->queue, 1, (ID3D12CommandList **)&rig->list);
-    CHECK(crashcam_d3d12_submitted(rig->capture, ticket, rig->queue) == (rig->capture ? CRASHCAM_OK : CRASHCAM_OFF));
+    CHECK(crashcam_d3d12_submitted(rig->capture, ticket, rig->queue) ==
+          (rig->capture ? CRASHCAM_OK : CRASHCAM_OFF));
     MUST(ID3D12GraphicsCommandList_Reset(rig->list, rig->allocator, NULL));
     return result;
 }

@@ -29,8 +29,8 @@ void screen_show(const game *g, const view *v, const scene *s)
                                       .mask_count = s->mask_count};
     IDXGISwapChain3 *swapchain = com_query(v->swapchain, &IID_IDXGISwapChain3);
     CHECK(swapchain);
-    MUST(IDXGISwapChain3_GetBuffer(swapchain, IDXGISwapChain3_GetCurrentBackBufferIndex(swapchain), &IID_ID3D12Resource,
-                                   (void **)&picture.texture));
+    MUST(IDXGISwapChain3_GetBuffer(swapchain, IDXGISwapChain3_GetCurrentBackBufferIndex(swapchain),
+                                   &IID_ID3D12Resource, (void **)&picture.texture));
     d3d12_rig_transition(&rig, picture.texture, D3D12_RESOURCE_STATE_PRESENT, D3D12_RESOURCE_STATE_RENDER_TARGET);
     for (const game_block *b = s->blocks; b < s->blocks + s->count; b++) {
         const float rgba[] = {b->rgb[0] / 255.f, b->rgb[1] / 255.f, b->rgb[2] / 255.f, 1};

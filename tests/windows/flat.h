@@ -19,8 +19,8 @@ static inline int take_red_frames(crashcam *cam)
     for (; tap_take(cam, frame); count++) {
         const uint8_t *luma = frame + c.stride * (SIDE - 1) + SIDE - 1;
         const uint8_t *chroma = frame + c.stride * (SIDE * 3 / 2 - 1) + SIDE - 2;
-        CHECK_THAT(abs(*luma - 63) <= 1 && abs(chroma[0] - 102) <= 1 && abs(chroma[1] - 240) <= 1, "the frame is %d %d %d", *luma,
-                   chroma[0], chroma[1]);
+        CHECK_THAT(abs(*luma - 63) <= 1 && abs(chroma[0] - 102) <= 1 && abs(chroma[1] - 240) <= 1,
+                   "the frame is %d %d %d", *luma, chroma[0], chroma[1]);
     }
     return count;
 }

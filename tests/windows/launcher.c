@@ -10,7 +10,8 @@
 static HANDLE put_in_job(HANDLE process)
 {
     HANDLE job = CreateJobObjectW(NULL, NULL);
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_BREAKAWAY_OK};
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_BREAKAWAY_OK};
     CHECK(job && SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits));
     CHECK(AssignProcessToJobObject(job, process));
     return job;
@@ -24,13 +25,14 @@ static PROCESS_INFORMATION start(const char *manner, const char *const *command,
     wchar_t *line = win_command_line(program.text, command + 1);
     if (strcmp(manner, "narrow") == 0) {
         static char narrow[WIN_COMMAND_LINE_CAPACITY];
-        char *(WINAPI * environment)(void) = (char *(WINAPI *)(void))win_function(L"kernel32.dll", "GetEnvironmentStringsA");
+        char *(WINAPI * environment)(void) =
+            (char *(WINAPI *)(void))win_function(L"kernel32.dll", "GetEnvironmentStringsA");
         CHECK(win_narrow(line, narrow, sizeof narrow));
         CHECK(CreateProcessA(NULL, narrow, NULL, NULL, TRUE, flags, environment(), NULL,
                              &(STARTUPINFOA){.cb = sizeof(STARTUPINFOA)}, &child));
     } else {
-        CHECK(CreateProcessW(NULL, line, NULL, NULL, TRUE, flags, NULL, NULL, &(STARTUPINFOW){.cb = sizeof(STARTUPINFOW)},
-                             &child));
+        CHECK(CreateProcessW(NULL, line, NULL, NULL, TRUE, flags, NULL, NULL,
+                             &(STARTUPINFOW){.cb = sizeof(STARTUPINFOW)}, &child));
     }
     free(line);
     return child;
@@ -44,12 +46,14 @@ int main(int count, char **arguments)
     bool in_job = strcmp(manner, "job") == 0;
     bool suspended = in_job || strcmp(manner, "suspended") == 0;
     CHECK(strcmp(manner, "forgetful") != 0 || SetEnvironmentVariableW(L"CRASHCAM_CHANNEL", NULL));
-    PROCESS_INFORMATION child = start(manner, (const char *const *)arguments + 2, suspended ? CREATE_SUSPENDED : 0);
+    PROCESS_INFORMATION child =
+        start(manner, (const char *const *)arguments + 2, suspended ? CREATE_SUSPENDED : 0);
     HANDLE job = in_job ? put_in_job(child.hProcess) : NULL;
     CHECK(!suspended || ResumeThread(child.hThread) == 1);
     DWORD status = 0;
     if (strcmp(manner, "leave") != 0) {
-        CHECK(WaitForSingleObject(child.hProcess, INFINITE) == WAIT_OBJECT_0 && GetExitCodeProcess(child.hProcess, &status));
+        CHECK(WaitForSingleObject(child.hProcess, INFINITE) == WAIT_OBJECT_0 &&
+              GetExitCodeProcess(child.hProcess, &status));
         /* Wine's shell shows only the low byte of a status. */
         printf("status %lu\n", status);
     }

@@ -84,7 +84,8 @@ static void a_rename_outlasts_a_reader_or_gives_up_whole(void)
 {
     char from[OS_PATH_SIZE];
     char to[OS_PATH_SIZE];
-    CHECK(path_write_all(in_scratch(from, "new"), "new", 3, false) && path_write_all(in_scratch(to, "old"), "old", 3, false));
+    CHECK(path_write_all(in_scratch(from, "new"), "new", 3, false) &&
+          path_write_all(in_scratch(to, "old"), "old", 3, false));
     os_file *reader = os_file_open(to, OS_OPEN_READ);
     CHECK(reader && !os_rename(from, to) && holds(to, "old") && holds(from, "new"));
     os_thread *closer = os_thread_start("closer", close_soon, reader);
@@ -159,7 +160,9 @@ static int read_memory(const char *name)
     char value[8];
     os_sleep_ms(100);
     os_shared *shared = os_shared_open(name);
-    return shared && !os_get_environment("CRASHCAM_CHANNEL", value, sizeof value) ? *(int *)os_shared_memory(shared) : 1;
+    return shared && !os_get_environment("CRASHCAM_CHANNEL", value, sizeof value)
+               ? *(int *)os_shared_memory(shared)
+               : 1;
 }
 
 static void memory_outlives_its_maker(void)

@@ -16,7 +16,8 @@ DXGI_SWAP_CHAIN_DESC swapchain_wanted(const game *g, const view *v)
     return (DXGI_SWAP_CHAIN_DESC){
         .BufferDesc = {.Width = v->width, .Height = v->height, .Format = number_of(g, "--format", "87")},
         .SampleDesc.Count = number_of(g, "--samples", "1"),
-        .BufferUsage = DXGI_USAGE_RENDER_TARGET_OUTPUT | (game_option(g, "--sampleable", NULL) ? DXGI_USAGE_SHADER_INPUT : 0),
+        .BufferUsage =
+            DXGI_USAGE_RENDER_TARGET_OUTPUT | (game_option(g, "--sampleable", NULL) ? DXGI_USAGE_SHADER_INPUT : 0),
         .BufferCount = blt ? 1 : 3,
         .OutputWindow = v->window,
         .Windowed = TRUE,
@@ -26,8 +27,9 @@ DXGI_SWAP_CHAIN_DESC swapchain_wanted(const game *g, const view *v)
 void swapchain_make(const game *g, view *v, IDXGIFactory2 *factory, void *device_or_queue)
 {
     DXGI_SWAP_CHAIN_DESC old = swapchain_wanted(g, v);
-    DXGI_SWAP_CHAIN_DESC1 wanted = {v->width,        v->height,       old.BufferDesc.Format, FALSE, old.SampleDesc,
-                                    old.BufferUsage, old.BufferCount, .SwapEffect = old.SwapEffect};
+    DXGI_SWAP_CHAIN_DESC1 wanted = {
+        v->width,       v->height,       old.BufferDesc.Format, FALSE,
+        old.SampleDesc, old.BufferUsage, old.BufferCount,       .SwapEffect = old.SwapEffect};
     MUST(game_option(g, "--present1", NULL)
              ? IDXGIFactory2_CreateSwapChainForHwnd(factory, device_or_queue, v->window, &wanted, NULL, NULL,
                                                     (IDXGISwapChain1 **)&v->swapchain)
@@ -38,16 +40,17 @@ void swapchain_make(const game *g, view *v, IDXGIFactory2 *factory, void *device
 void swapchain_present(const game *g, const view *v)
 {
     const DXGI_PRESENT_PARAMETERS everything = {0};
-    MUST(game_option(g, "--present1", NULL) ? IDXGISwapChain1_Present1((IDXGISwapChain1 *)v->swapchain, 0, 0, &everything)
-                                            : IDXGISwapChain_Present(v->swapchain, 0, 0));
+    MUST(game_option(g, "--present1", NULL)
+             ? IDXGISwapChain1_Present1((IDXGISwapChain1 *)v->swapchain, 0, 0, &everything)
+             : IDXGISwapChain_Present(v->swapchain, 0, 0));
 }
 
 /* A popup, because with no window manager Wine waits two seconds whenever it hides any other kind. */
 static view open_view(const game *g, uint32_t width, uint32_t height)
 {
     view v = {.width = width, .height = height};
-    v.window = CreateWindowExW(WS_EX_TOOLWINDOW, L"game", L"game", WS_POPUP, 0, 0, (int)width, (int)height, NULL, NULL,
-                               NULL, NULL);
+    v.window = CreateWindowExW(WS_EX_TOOLWINDOW, L"game", L"game", WS_POPUP, 0, 0, (int)width, (int)height, NULL,
+                               NULL, NULL, NULL);
     CHECK(v.window);
     ShowWindow(v.window, SW_SHOWNOACTIVATE);
     screen_open(g, &v);
@@ -140,7 +143,8 @@ int main(int count, char **arguments)
 {
     game *g = &the_game;
     game_start(g, count, arguments);
-    CHECK(RegisterClassW(&(WNDCLASSW){.style = CS_OWNDC, .lpfnWndProc = DefWindowProcW, .lpszClassName = L"game"}));
+    CHECK(
+        RegisterClassW(&(WNDCLASSW){.style = CS_OWNDC, .lpfnWndProc = DefWindowProcW, .lpszClassName = L"game"}));
     if (game_option(g, "--filter", NULL)) {
         SetUnhandledExceptionFilter(report);
     }

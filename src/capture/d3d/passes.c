@@ -50,14 +50,12 @@ d3d_extent d3d_packed_size(canvas c)
     return (d3d_extent){c.stride / 4, c.height / 2 * 3};
 }
 
-d3d_extent d3d_size_of_target(const d3d_pass *pass, canvas c, d3d_extent present)
+d3d_extent d3d_size_of_target(const d3d_pass *pass, canvas c)
 {
-    if (pass->target == D3D_PACKED) {
-        return d3d_packed_size(c);
-    }
-    d3d_extent needed = pass->target == D3D_SIGNAL ? (d3d_extent){c.width, c.height} : pass->to;
-    return (d3d_extent){needed.width > present.width ? needed.width : present.width,
-                        needed.height > present.height ? needed.height : present.height};
+    /* A half has no margin, where an old infinity could lie in reach of a tap. */
+    return pass->target == D3D_PACKED   ? d3d_packed_size(c)
+           : pass->target == D3D_SIGNAL ? (d3d_extent){c.width, c.height}
+                                        : pass->to;
 }
 
 nv12_view d3d_packed_view(void *memory, size_t row_bytes, canvas_box box)

@@ -43,8 +43,7 @@ typedef struct d3d_plan {
 d3d_plan d3d_plan_for(d3d_extent picture, uint32_t color_space, canvas_box box);
 
 DXGI_FORMAT d3d_format_of_target(int texture);
-/* The size to give a target that is now `present` in size, zero at first. Targets only ever grow. */
-d3d_extent d3d_size_of_target(const d3d_pass *pass, canvas c, d3d_extent present);
+d3d_extent d3d_size_of_target(const d3d_pass *pass, canvas c);
 /* The packed texture's size. A row of it is the canvas's stride. */
 d3d_extent d3d_packed_size(canvas c);
 /* The NV12 in a readback of the packed texture. */

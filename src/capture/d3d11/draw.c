@@ -125,7 +125,7 @@ static HRESULT provide_textures(d3d11_drawer *d, const d3d_source *source, const
                          : S_OK;
     for (const d3d_pass *pass = plan->passes; SUCCEEDED(result) && pass < plan->passes + plan->count; pass++) {
         DXGI_FORMAT format = d3d_format_of_target(pass->target);
-        d3d_extent size = d3d_size_of_target(pass, d->canvas, d->textures[pass->target].size);
+        d3d_extent size = d3d_size_of_target(pass, d->canvas);
         result = provide_texture(d, pass->target, size, format, format);
     }
     return result;

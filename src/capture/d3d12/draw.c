@@ -153,7 +153,7 @@ static HRESULT load(d3d12_drawer *d, d3d12_cargo *cargo, const d3d_source *sourc
         result = provide_texture(d, cargo, D3D_PICTURE, source->size, source->copy_format);
     }
     for (const d3d_pass *pass = plan->passes; SUCCEEDED(result) && pass < plan->passes + plan->count; pass++) {
-        d3d_extent size = d3d_size_of_target(pass, d->canvas, d->textures[pass->target].size);
+        d3d_extent size = d3d_size_of_target(pass, d->canvas);
         result = provide_texture(d, cargo, pass->target, size, d3d_format_of_target(pass->target));
     }
     return result;

@@ -1,6 +1,6 @@
 /* Starts a game on Windows with our hook inside it, and follows its family. */
-#include "os/windows/job.h"
 #include "os/windows/hooks.h"
+#include "os/windows/job.h"
 #include "os/windows/relay.h"
 
 #include <stdlib.h>
