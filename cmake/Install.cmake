@@ -7,6 +7,7 @@ install(TARGETS crashcam crashcam_static EXPORT crashcam
         RUNTIME COMPONENT runtime
         LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
         ARCHIVE COMPONENT development)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/crashcam COMPONENT runtime)
 install(DIRECTORY include/ TYPE INCLUDE COMPONENT development)
 install(EXPORT crashcam NAMESPACE crashcam:: FILE crashcam-targets.cmake DESTINATION ${crashcam_package_dir}
         COMPONENT development)

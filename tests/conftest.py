@@ -1,6 +1,5 @@
 """Fixtures for every test."""
 import os
-import resource
 
 import pytest
 
@@ -9,7 +8,9 @@ pytest.register_assert_rewrite("support")
 from support.xvfb import xvfb  # noqa: E402
 
 # The tests crash a great many processes.
-resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+if os.name == "posix":
+    import resource
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
 # The tests talk to servers of their own on the loopback address, and to nothing else.
 for variable in list(os.environ):
     if variable.lower().endswith("_proxy"):

@@ -4,5 +4,10 @@ if(CRASHCAM_RECORDER)
   target_link_libraries(crashcam_command PRIVATE crashcam_core)
   # Its own name for the debug file, which on Windows the DLL's would otherwise share.
   set_target_properties(crashcam_command PROPERTIES OUTPUT_NAME crashcam PDB_NAME crashcam_command)
+  # For a folder that brings its own FFmpeg.
+  if(CRASHCAM_COMMAND_RPATH)
+    set_target_properties(crashcam_command PROPERTIES INSTALL_RPATH ${CRASHCAM_COMMAND_RPATH})
+  endif()
+  install(FILES ${PROJECT_SOURCE_DIR}/docs/crashcam.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT runtime)
   install(TARGETS crashcam_command COMPONENT runtime)
 endif()

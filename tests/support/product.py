@@ -11,7 +11,7 @@ from support.clip import Clip
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CRASHCAM_BUILD", ROOT / "build/test")).resolve()
-CRASHCAM = BUILD / "bin/crashcam"
+CRASHCAM = BUILD / ("bin/crashcam.exe" if os.name == "nt" else "bin/crashcam")
 
 # A small canvas, so that a software renderer and a software encoder keep up on a small machine.
 SMALL = ["--size", "640x360"]

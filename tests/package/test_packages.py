@@ -1,0 +1,82 @@
+"""The .deb and the folder that scripts/package makes, each installed far from the checkout."""
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from support.product import ROOT, only_report, run
+
+pytestmark = pytest.mark.package
+UNAIDED = {"CRASHCAM_RECORDER": "", "LIBGL_ALWAYS_SOFTWARE": "1"}
+
+
+def output(*command):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def the_deb():
+    return max((ROOT / "dist").glob("crashcam_*.deb"), key=lambda path: path.stat().st_mtime)
+
+
+@pytest.fixture(scope="module", params=["deb", "folder"])
+def prefix(request, tmp_path_factory):
+    home = tmp_path_factory.mktemp(request.param)
+    if request.param == "folder":
+        return shutil.copytree(ROOT / "dist/linux", home / "My Game/Игра", symlinks=True)
+    # Into a root of its own, which leaves this machine as it is.
+    (home / "var/lib/dpkg").mkdir(parents=True)
+    output("dpkg", f"--root={home}", "--force-depends,not-root,bad-path", "--log=/dev/null", "--install", the_deb())
+    return home / "usr"
+
+
+def test_unchanged_game_is_recorded(prefix, tmp_path, out, display):
+    examples = ROOT / "examples"
+    output("cc", "-O1", f"-I{examples}/bricks", examples / "demo/main.c", examples / "bricks/bricks.c", "-lGL", "-lX11",
+           "-o", tmp_path / "bricks")
+    result = run(prefix / "bin/crashcam", "run", "--dir", out, "--", tmp_path / "bricks", env={**display, **UNAIDED})
+    clip = only_report(out).clip
+    assert result.returncode == 139 and len(clip.numbers) > 30
+    # The game dies with its bricks turned to gold.
+    assert clip.last_frame.luma[120, 190] == pytest.approx(187, abs=4)
+
+
+def test_linked_game_finds_the_recorder(prefix, tmp_path, out):
+    folder = next(prefix.rglob("libcrashcam.so")).parent
+    output("cc", ROOT / "tests/install/user.c", f"-I{prefix}/include", f"-L{folder}", f"-Wl,-rpath,{folder}",
+           "-lcrashcam", "-o", tmp_path / "game")
+    assert run(tmp_path / "game", out, env=UNAIDED).stdout == "no error\n"
+    assert only_report(out).clip.last_frame.rgb(0.5, 0.5) == pytest.approx([200] * 3, abs=4)
+
+
+def test_manual_and_licence_are_there_and_the_manual_has_every_flag(prefix):
+    page = next(prefix.glob("share/man/man1/crashcam.1*"))
+    text = run("sh", "-c", 'gzip -cdf "$0" | groff -man -ww -Tascii -P-cbou -rLL=999n', page)
+    assert text.stderr == ""
+    for command in re.findall(r"^  (\w+) ", output(prefix / "bin/crashcam", "--help"), re.M):
+        flags = re.findall(r"^  (--[\w-]+)", output(prefix / "bin/crashcam", command, "--help"), re.M)
+        assert flags and [word for word in [command, *flags] if word not in text.stdout] == []
+    assert "MIT License" in next((prefix / "share/doc/crashcam").iterdir()).read_text()
+
+
+def test_deb_can_be_installed_with_what_it_depends_on():
+    assert "libavcodec" in output("dpkg-deb", "--field", the_deb(), "Depends")
+    assert "Inst crashcam" in output("apt-get", "--simulate", "--reinstall", "install", the_deb())
+
+
+def test_folder_is_small_and_needs_only_the_c_library():
+    folder = ROOT / "dist/linux"
+    files = [path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()]
+    assert sum(path.stat().st_size for path in files) < 10_000_000
+    programs = [path for path in files if path.read_bytes()[:4] == b"\x7fELF"]
+    needed = {name for path in programs for name in re.findall(r"NEEDED +(\S+)", output("objdump", "-p", path))}
+    outside = {name.split(".")[0] for name in needed - {path.name for path in programs}}
+    assert len(programs) == 7 and all(re.fullmatch("libc|libm|libdl|libpthread|ld-linux.*", name) for name in outside)
+    assert output("ldd", folder / "bin/crashcam").count(f"=> {folder}/") == 3
+
+
+def test_folder_has_an_lgpl_ffmpeg_and_its_notices():
+    folder = ROOT / "dist/linux"
+    assert b"libavcodec license: LGPL version 2.1" in next(folder.rglob("libavcodec*")).read_bytes()
+    assert {"README.txt", "crashcam.txt", "ffmpeg.txt", "openh264.txt", "cjson.txt"} <= {
+        path.name for path in (folder / "licenses").iterdir()}
