@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PASSES = 5, PEER_START_MS = 1000 };
+enum { PASSES = 5 };
 
 #define GAME "glmark2-es2 --size 1280x720 --benchmark shading:duration=4"
 
@@ -35,9 +35,9 @@ static double under_crashcam(void)
 static double beside_ffmpeg(void)
 {
     rig_start_peer();
-    os_sleep_ms(PEER_START_MS);
+    double frames_before = rig_peer_frames();
     double frame_ms = frame_ms_of(GAME);
-    rig_need(rig_peer_frames() > FPS, "record with ffmpeg");
+    rig_need(rig_peer_frames() > frames_before, "record with ffmpeg");
     rig_stop_peer();
     return frame_ms;
 }

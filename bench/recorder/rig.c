@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GROUND = 1024 };
+enum { GROUND = 1024, PEER_PATIENCE_MS = 30000 };
 
 static const char peer_output[] = RIG_DIRECTORY "/peer.txt";
 static uint32_t ground[GROUND * GROUND], pixels[WIDTH * HEIGHT];
@@ -109,6 +109,11 @@ pid_t rig_start_peer(void)
              "make its directory");
     rig_need(posix_spawnp(&ffmpeg, "sh", NULL, NULL, (char *[]){"sh", "-c", command, NULL}, environ) == 0,
              "start ffmpeg");
+    os_file_facts facts;
+    for (int waited_ms = 0; !os_path_facts(peer_output, &facts) || rig_peer_frames() < FPS; waited_ms += 50) {
+        rig_need(waited_ms < PEER_PATIENCE_MS, "record with ffmpeg");
+        os_sleep_ms(50);
+    }
     return ffmpeg;
 }
 

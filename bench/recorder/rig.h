@@ -23,7 +23,7 @@ crashcam_stats rig_stats(crashcam *cam);
 /* Draws and submits frames at 30 fps for a second, and gives each to `show` unless that is null. */
 void rig_play_a_second(crashcam *cam, void (*show)(uint32_t *pixels));
 
-/* Records the screen until it is stopped. */
+/* Returns once FFmpeg is recording the screen, which it does until it is stopped. */
 pid_t rig_start_peer(void);
 double rig_peer_frames(void);
 void rig_stop_peer(void);
