@@ -64,11 +64,17 @@ nv12_view d3d_packed_view(void *memory, size_t row_bytes, canvas_box box)
                        (ptrdiff_t)row_bytes};
 }
 
+/* Where the texture goes on past the picture, a tap on the very centre would still touch what lies beyond. */
+static float last_centre(uint32_t picture, uint32_t texture)
+{
+    return (float)picture - .5f - (texture > picture ? 1.f / 256 : 0);
+}
+
 d3d_constants d3d_constants_for(const d3d_pass *pass, d3d_extent source_texture)
 {
     float across = pass->target == D3D_PACKED ? 4 : (float)pass->from.width / (float)pass->to.width;
     return (d3d_constants){
         .scale = {across, (float)pass->from.height / (float)pass->to.height, 1 / (float)source_texture.width,
                   1 / (float)source_texture.height},
-        .frame = {(float)pass->from.width - .5f, (float)pass->from.height - .5f, (float)pass->top}};
+        .frame = {last_centre(pass->from.width, source_texture.width), last_centre(pass->from.height, source_texture.height), (float)pass->top}};
 }

@@ -95,11 +95,20 @@ void job_update(job *j, uint32_t timeout_ms)
     }
 }
 
+/* Under Wine a process that has no thread yet is signalled too. */
+static bool has_ended(HANDLE process)
+{
+    FILETIME ended = {0};
+    FILETIME unused[3];
+    return WaitForSingleObject(process, 0) == WAIT_OBJECT_0 &&
+           (!GetProcessTimes(process, unused, &ended, unused + 1, unused + 2) || win_ticks_of(ended) != 0);
+}
+
 bool job_next_end(job *j, uint32_t *pid, os_end *end)
 {
     /* Windows does not promise to deliver the news, so the handles have the last word. */
     for (job_member *member = j->members; member < j->members + JOB_MEMBERS; member++) {
-        if (member->living && WaitForSingleObject(member->process, 0) == WAIT_OBJECT_0) {
+        if (member->living && has_ended(member->process)) {
             member->living = false;
             *pid = member->pid;
             *end = win_end_of(member->process);
