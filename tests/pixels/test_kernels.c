@@ -121,7 +121,7 @@ static void check_tables(sizes s, uint32_t format, uint32_t color_space)
 
 static void check_every_format(sizes s)
 {
-    for (uint32_t format = 0; pixels_layout_of(format); format++) {
+    for (uint32_t format = 0; format < PIXELS_FORMAT_COUNT; format++) {
         for (uint32_t space = CRASHCAM_COLOR_SPACE_SRGB; space <= CRASHCAM_COLOR_SPACE_PQ; space++) {
             check_tables(s, format, space);
         }

@@ -10,17 +10,18 @@ typedef struct pixels_layout {
     uint8_t shifts[3]; /* of red, green and blue */
 } pixels_layout;
 
-/* Null for a format that this version does not know. */
+enum { PIXELS_FORMAT_COUNT = CRASHCAM_FORMAT_RGBA16F + 1 };
+
 static inline const pixels_layout *pixels_layout_of(uint32_t format)
 {
-    static const pixels_layout layouts[] = {
+    static const pixels_layout layouts[PIXELS_FORMAT_COUNT] = {
         [CRASHCAM_FORMAT_BGRA8] = {.bytes = 4, .bits = 8, .shifts = {16, 8, 0}},
         [CRASHCAM_FORMAT_RGBA8] = {.bytes = 4, .bits = 8, .shifts = {0, 8, 16}},
         [CRASHCAM_FORMAT_RGB10A2] = {.bytes = 4, .bits = 10, .shifts = {0, 10, 20}},
         [CRASHCAM_FORMAT_BGR10A2] = {.bytes = 4, .bits = 10, .shifts = {20, 10, 0}},
         [CRASHCAM_FORMAT_RGBA16F] = {.bytes = 8, .bits = 16, .shifts = {0, 16, 32}},
     };
-    return format < sizeof layouts / sizeof *layouts ? &layouts[format] : NULL;
+    return &layouts[format];
 }
 
 /* For the formats of four bytes. */

@@ -32,12 +32,14 @@ static bool can_be_captured(uint32_t side)
 
 static crashcam_result read_source(crashcam *cam, const crashcam_pixels *pixels, pixels_source *source)
 {
-    const pixels_layout *layout = pixels_layout_of(pixels->format);
-    if (!layout || pixels->color_space > CRASHCAM_COLOR_SPACE_PQ) {
+    bool known_format = pixels->format < PIXELS_FORMAT_COUNT;
+    if (!known_format || pixels->color_space > CRASHCAM_COLOR_SPACE_PQ) {
         sink_log(cam, CRASHCAM_LOG_ERROR, "crashcam_submit_pixels: %s %u is unknown",
-                 layout ? "colour space" : "format", (unsigned)(layout ? pixels->color_space : pixels->format));
+                 known_format ? "colour space" : "format",
+                 (unsigned)(known_format ? pixels->color_space : pixels->format));
         return CRASHCAM_ERROR_FORMAT;
     }
+    const pixels_layout *layout = pixels_layout_of(pixels->format);
     uint32_t usual_space = layout->bits == 16 ? CRASHCAM_COLOR_SPACE_SCRGB : CRASHCAM_COLOR_SPACE_SRGB;
     *source = (pixels_source){.data = pixels->data,
                               .width = pixels->width,
