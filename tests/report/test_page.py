@@ -90,6 +90,7 @@ def test_a_mark_seeks_to_the_frame_that_was_on_screen(page, report):
     page.call("click", "#marks >> text=entered the caves")
     assert page.shown() == number_at(report, report["marks"][0]["at_ms"]) <= 19
     assert page.texts("#marks [aria-current] .text") == ["entered the caves"]
+    assert page.texts("#marks .ahead .text") == ["opened the door", HOSTILE]
     page.press("]")
     assert page.shown() == number_at(report, report["marks"][1]["at_ms"]) <= 59
 

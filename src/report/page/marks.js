@@ -20,7 +20,9 @@ class MarkList {
     this.current = -1;
     /** Several marks can share a time, so the one that was chosen is remembered. */
     this.chosen = -1;
+    this.revealing = 0;
 
+    this.list.classList.toggle("long", this.rows.length > 300);
     this.filter.hidden = this.rows.length === 0;
     this.filter.oninput = () => this.applyFilter();
     this.makeCategoryButtons();
@@ -34,7 +36,7 @@ class MarkList {
     const when = `−${ms < 100e3 ? `${(ms / 1000).toFixed(3)} s` : formatDuration(ms)}`;
     const category = element("span", "category", mark.category);
     category.style.setProperty("--hue", `var(${colourOf(mark.category)})`);
-    const row = element("li", "", element("span", "when", when),
+    const row = element("li", "ahead", element("span", "when", when),
       element("div", "", category, element("span", "text", mark.text)));
     // Selecting text to copy it is not a click.
     row.onclick = () => getSelection()?.isCollapsed !== false && this.choose(index);
@@ -109,10 +111,12 @@ class MarkList {
       this.chosen = -1;
     }
     const current = this.chosen >= 0 ? this.chosen : (this.shown[lastAtOrBefore(this.shownMs, positionMs)] ?? -1);
-    this.list.classList.toggle("all-ahead", current < 0);
     if (current !== this.current) {
       this.rows[this.current]?.removeAttribute("aria-current");
       this.rows[current]?.setAttribute("aria-current", "true");
+      // A sibling selector would do this too, but in a time that grows with the square of the rows.
+      this.rows.slice(Math.min(current, this.current) + 1, Math.max(current, this.current) + 1)
+        .forEach((row) => row.classList.toggle("ahead", current < this.current));
       this.current = current;
       // Playing must not pull the list from under the pointer.
       if (this.player.video.paused || !this.list.matches(":hover")) {
@@ -122,11 +126,16 @@ class MarkList {
   }
 
   /** Scrolls the list alone; scrollIntoView would move the page too. */
-  reveal() {
+  reveal(framesLeft = 4) {
     const row = this.rows[this.current] ?? this.rows[this.shown[0]];
     const { scrollTop, clientHeight } = this.list;
     if (row && (row.offsetTop < scrollTop || row.offsetTop + row.offsetHeight > scrollTop + clientHeight)) {
       this.list.scrollTop = row.offsetTop - (clientHeight - row.offsetHeight) / 2;
+    }
+    // In a long list a row gets its true height only once it is near the view, and that moves the others.
+    cancelAnimationFrame(this.revealing);
+    if (framesLeft > 0) {
+      this.revealing = requestAnimationFrame(() => this.reveal(framesLeft - 1));
     }
   }
 }
