@@ -1,6 +1,21 @@
 /* Makes the instance and the device. */
 #include "vulkan/gpu.h"
 
+/* LeakSanitizer calls these. The validation layer leaks, and so does Mesa, which is unloaded by the time of the
+ * check. Our own layer is never unloaded, so its leaks still show. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
+__attribute__((visibility("default"))) const char *__lsan_default_options(void);
+
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libVkLayer_khronos_validation.so\nleak:<unknown module>\n";
+}
+
+const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
+
 typedef struct names {
     const char *all[8];
     uint32_t count;

@@ -133,8 +133,10 @@ def test_slow_rendering_with_three_frames_in_flight_is_never_torn(out, convert):
 
 @pytest.mark.sanitize
 def test_500_swapchains_and_pauses_leave_no_message_and_no_leak(play, out):
+    # Without the checks between submits, whose time and memory grow with the square of the swapchains made.
     done = play("--validate", "--faults", "--churn", "--dir", out, "--leave-to-layer", "--size", "64x36", "--fps", 0,
-                "--frames", 500, "--at", "500:stats", "--end", "stop", options=["--fps", "120"])
+                "--frames", 500, "--at", "500:stats", "--end", "stop", options=["--fps", "120"],
+                env={"VK_LAYER_ENABLES": ""})
     assert done.returncode == 0, done.stderr
     assert len(said(done.stdout, "usage")) == 500
     assert 10 < int(said(done.stdout, "captured")[0]) < 250
