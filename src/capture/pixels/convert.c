@@ -1,8 +1,8 @@
 /* Chooses the cheapest chain of kernels for a picture, and runs it over the canvas two rows at a time. */
+#include "capture/pixels/float_state.h"
 #include "capture/pixels/kernels.h"
 #include "capture/pixels/tone.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 enum {
@@ -222,11 +222,8 @@ static chain *prepare_chain(job *work)
 void pixels_convert(pixels_converter *converter, const pixels_source *source, nv12_view out, uint32_t width,
                     uint32_t height)
 {
-    /* A game may trap on NaN or round its own way. Neither may affect us, and it must not see our flags. */
-    fenv_t game_environment;
-    fegetenv(&game_environment);
-    fesetenv(FE_DFL_ENV);
-
+    float_state state_of_game;
+    float_state_save_and_reset(&state_of_game);
     bool narrow = source->width < PIXELS_MIN_SIMD_WIDTH || width < PIXELS_MIN_SIMD_WIDTH;
     job work = {.converter = converter,
                 .kernels = narrow ? &pixels_portable_kernels : converter->kernels,
@@ -241,5 +238,5 @@ void pixels_convert(pixels_converter *converter, const pixels_source *source, nv
         rows.chroma += (ptrdiff_t)(y / 2) * out.chroma_stride;
         make_rows(&work, y, rows);
     }
-    fesetenv(&game_environment);
+    float_state_restore(&state_of_game);
 }
