@@ -1,14 +1,15 @@
 /* Makes the instance and the device. */
 #include "vulkan/gpu.h"
 
-/* LeakSanitizer calls these. The validation layer leaks, and so does Mesa, which is unloaded by the time of the
- * check. Our own layer is never unloaded, so its leaks still show. */
+#include <dlfcn.h>
+
+/* LeakSanitizer calls these. The validation layer leaks. */
 __attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
 __attribute__((visibility("default"))) const char *__lsan_default_options(void);
 
 const char *__lsan_default_suppressions(void)
 {
-    return "leak:libVkLayer_khronos_validation.so\nleak:<unknown module>\n";
+    return "leak:libVkLayer_khronos_validation.so\n";
 }
 
 const char *__lsan_default_options(void)
@@ -156,6 +157,18 @@ gpu gpu_open(gpu_wishes wishes)
     return g;
 }
 
+/* Once they are unloaded, LeakSanitizer can neither see what their globals point to nor tell their leaks from
+ * ours. */
+static void keep_libraries_loaded(void)
+{
+    static const char *const libraries[] = {"libVkLayer_khronos_validation.so", "libvulkan_lvp.so",
+                                            "libvulkan_radeon.so", "libvulkan_intel.so",
+                                            "libvulkan_intel_hasvk.so"};
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        dlopen(libraries[i], RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    }
+}
+
 /* The validation layer reports here every object that is still alive. */
 void gpu_close(const gpu *g)
 {
@@ -165,6 +178,7 @@ void gpu_close(const gpu *g)
         PFN_vkVoidFunction destroy = vkGetInstanceProcAddr(g->instance, "vkDestroyDebugUtilsMessengerEXT");
         ((PFN_vkDestroyDebugUtilsMessengerEXT)destroy)(g->instance, g->messenger, NULL);
     }
+    keep_libraries_loaded();
     vkDestroyInstance(g->instance, NULL);
 }
 
