@@ -1,0 +1,202 @@
+// Loads the library, turns the settings into its options, and passes the game window's presents to a route.
+#include "CrashcamSession.h"
+
+#include "CrashcamSentry.h"
+#include "CrashcamSettings.h"
+#include "DynamicRHI.h"
+#include "Framework/Application/SlateApplication.h"
+#include "HDRHelper.h"
+#include "Interfaces/IPluginManager.h"
+#include "Misc/App.h"
+#include "Misc/CoreDelegates.h"
+#include "Misc/Paths.h"
+#include "RHICommandList.h"
+#include "Rendering/SlateRenderer.h"
+#include "RenderingThread.h"
+
+#if !UE_VERSION_OLDER_THAN(5, 8, 0)
+#include "Slate/SlateViewportProvider.h"
+#endif
+
+DEFINE_LOG_CATEGORY(LogCrashcam);
+
+namespace Crashcam
+{
+
+#if PLATFORM_WINDOWS
+static const TCHAR* const LibraryFile = TEXT("Win64/bin/crashcam.dll");
+static const TCHAR* const RecorderFile = TEXT("Win64/bin/crashcam.exe");
+#elif PLATFORM_MAC
+static const TCHAR* const LibraryFile = TEXT("Mac/lib/libcrashcam.dylib");
+static const TCHAR* const RecorderFile = TEXT("Mac/bin/crashcam");
+#else
+static const TCHAR* const LibraryFile = TEXT("Linux/lib/libcrashcam.so");
+static const TCHAR* const RecorderFile = TEXT("Linux/bin/crashcam");
+#endif
+
+static FString StagedPath(const TCHAR* File)
+{
+	const FString Plugin = IPluginManager::Get().FindPlugin(TEXT("Crashcam"))->GetBaseDir();
+	return FPaths::ConvertRelativePathToFull(Plugin / TEXT("ThirdParty") / File);
+}
+
+static void LogFromLibrary(void*, uint32_t Level, const char* Message)
+{
+	UE_CLOG(Level != CRASHCAM_LOG_INFO, LogCrashcam, Warning, TEXT("%s"), UTF8_TO_TCHAR(Message));
+	UE_CLOG(Level == CRASHCAM_LOG_INFO, LogCrashcam, Log, TEXT("%s"), UTF8_TO_TCHAR(Message));
+}
+
+static uint32 ColorSpaceOf(EPixelFormat Format)
+{
+	if (Format == PF_FloatRGBA)
+	{
+		return CRASHCAM_COLOR_SPACE_SCRGB;
+	}
+	// The engine's ordinary back buffer has 10 bits too.
+	return Format == PF_A2B10G10R10 && IsHDREnabled() ? CRASHCAM_COLOR_SPACE_PQ : CRASHCAM_COLOR_SPACE_SRGB;
+}
+
+static TUniquePtr<ICrashcamRoute> MakeRoute(const FRecording& Recording, FExtent Canvas)
+{
+#if WITH_CRASHCAM_D3D11
+	if (RHIGetInterfaceType() == ERHIInterfaceType::D3D11)
+	{
+		return MakeCrashcamD3D11Route(Recording);
+	}
+#endif
+	return MakeCrashcamReadbackRoute(Recording, Canvas);
+}
+
+/** The library would take 0 for its default, which the readback cannot know. */
+static FExtent CanvasOf(const UCrashcamSettings& Settings)
+{
+	return {static_cast<uint32>(FMath::Max(Settings.Width, 1)), static_cast<uint32>(FMath::Max(Settings.Height, 1))};
+}
+
+} // namespace Crashcam
+
+bool FCrashcamSession::Start(const UCrashcamSettings& Settings)
+{
+	if (!OpenLibrary() || !StartRecorder(Settings))
+	{
+		return false;
+	}
+	FCoreDelegates::OnHandleSystemError.AddSP(this, &FCrashcamSession::OnSystemError);
+
+	// The delegate is changed on the thread that fires it, because a loading screen may be presenting now.
+	FSlateRenderer* Renderer = FSlateApplication::Get().GetRenderer();
+	ENQUEUE_RENDER_COMMAND(CrashcamStart)
+	(
+		[Self = AsShared(), Renderer, Canvas = Crashcam::CanvasOf(Settings)](FRHICommandListImmediate&)
+		{
+			Self->Route = Crashcam::MakeRoute(Self->Recording, Canvas);
+			Renderer->OnBackBufferReadyToPresent().AddSP(Self, &FCrashcamSession::OnPresent);
+		});
+	return true;
+}
+
+void FCrashcamSession::Stop()
+{
+	FCoreDelegates::OnHandleSystemError.RemoveAll(this);
+	// Slate's delegate holds this weakly, so it needs no renderer to let go.
+	ENQUEUE_RENDER_COMMAND(CrashcamStop)
+	(
+		[this](FRHICommandListImmediate& RHICmdList)
+		{
+			RHICmdList.ImmediateFlush(EImmediateFlushType::FlushRHIThread);
+			Route.Reset();
+		});
+	FlushRenderingCommands();
+	Recording.Library.stop(Recording.Cam);
+	Recording.Cam = nullptr;
+}
+
+void FCrashcamSession::Describe(const SWindow* InGameWindow, const Crashcam::FFramePrivacy& Privacy)
+{
+	ENQUEUE_RENDER_COMMAND(CrashcamDescribe)
+	(
+		[this, InGameWindow, Privacy](FRHICommandListImmediate& RHICmdList)
+		{
+			GameWindow = InGameWindow;
+			Route->Describe(RHICmdList, Privacy);
+		});
+}
+
+bool FCrashcamSession::OpenLibrary()
+{
+	// It is never unloaded: the library has left an exit handler.
+	const FString Path = Crashcam::StagedPath(Crashcam::LibraryFile);
+	void* Handle = FPlatformProcess::GetDllHandle(*Path);
+	if (!Handle)
+	{
+		UE_LOG(LogCrashcam, Warning, TEXT("Not recording: %s cannot be loaded"), *Path);
+		return false;
+	}
+	const char* Missing = Crashcam::BindLibrary(Recording.Library,
+		[Handle](const char* Name) { return FPlatformProcess::GetDllExport(Handle, UTF8_TO_TCHAR(Name)); });
+	UE_CLOG(
+		Missing != nullptr, LogCrashcam, Warning, TEXT("Not recording: %s lacks %s"), *Path, UTF8_TO_TCHAR(Missing));
+	return Missing == nullptr;
+}
+
+bool FCrashcamSession::StartRecorder(const UCrashcamSettings& Settings)
+{
+	const FCrashcamDestination Destination = CrashcamSentry::GetDestination(Settings);
+	const FString DirectoryPath = FPaths::ConvertRelativePathToFull(FPaths::ProjectSavedDir() / TEXT("Crashcam"));
+	// The one name that the engine copies into a crash's folder.
+	const FString SnapshotPath = FPaths::ConvertRelativePathToFull(FPaths::ProjectLogDir() / TEXT("CrashVideo.avi"));
+	const FString RecorderPath = Crashcam::StagedPath(Crashcam::RecorderFile);
+	const FTCHARToUTF8 Directory(*DirectoryPath), Snapshot(*SnapshotPath), Recorder(*RecorderPath);
+	const FTCHARToUTF8 Dsn(*Destination.Dsn), Release(*Destination.Release), Environment(*Destination.Environment);
+	const FTCHARToUTF8 Encoder(*Settings.Encoder), Program(FApp::GetProjectName());
+
+	// A negative number becomes too large, and the library names the option.
+	crashcam_options Options = {};
+	Options.struct_size = sizeof(Options);
+	Options.directory = Directory.Get();
+	Options.window_ms = static_cast<uint32>(Settings.WindowMs);
+	Options.fps = static_cast<uint32>(Settings.Fps);
+	Options.width = Crashcam::CanvasOf(Settings).Width;
+	Options.height = Crashcam::CanvasOf(Settings).Height;
+	Options.bitrate_kbps = static_cast<uint32>(Settings.BitrateKbps);
+	Options.encoder = Encoder.Get();
+	Options.hang_ms = static_cast<uint32>(Settings.HangMs);
+	Options.keep_reports = static_cast<uint32>(Settings.KeepReports);
+	Options.snapshot_path = Settings.bKeepSnapshot ? Snapshot.Get() : nullptr;
+	Options.snapshot_ms = static_cast<uint32>(Settings.SnapshotMs);
+	Options.hold_uploads = 1;
+	Options.sentry_mode = WITH_CRASHCAM_SENTRY ? CRASHCAM_SENTRY_REPLAY_ONLY : CRASHCAM_SENTRY_EVENT_AND_REPLAY;
+	Options.sentry_dsn = Dsn.Get();
+	Options.release = Release.Get();
+	Options.environment = Environment.Get();
+	Options.program = Program.Get();
+	Options.recorder_path = Recorder.Get();
+	Options.log_callback = &Crashcam::LogFromLibrary;
+
+	const crashcam_result Result = Recording.Library.start(&Options, &Recording.Cam);
+	UE_CLOG(Result != CRASHCAM_OK, LogCrashcam, Warning, TEXT("Not recording: %s"),
+		UTF8_TO_TCHAR(Recording.Library.result_string(Result)));
+	return Result == CRASHCAM_OK;
+}
+
+void FCrashcamSession::OnSystemError()
+{
+	// The engine ends its own process after a fatal error, which the recorder might not take for a crash. On
+	// Windows this comes before the engine collects its files, so the wait brings the snapshot up to date.
+	constexpr uint32 TimeoutMs = 2000;
+	Recording.Library.report_crash(Recording.Cam, TimeoutMs, nullptr, 0);
+}
+
+#if UE_VERSION_OLDER_THAN(5, 8, 0)
+void FCrashcamSession::OnPresent(SWindow& Window, const FTextureRHIRef& BackBuffer)
+{
+#else
+void FCrashcamSession::OnPresent(SWindow& Window, ISlateViewportProvider& Provider)
+{
+	const FTextureRHIRef BackBuffer = Provider.GetBackBufferResource();
+#endif
+	if (Route.IsValid() && &Window == GameWindow && BackBuffer.IsValid())
+	{
+		Route->Present(FRHICommandListImmediate::Get(), BackBuffer, Crashcam::ColorSpaceOf(BackBuffer->GetFormat()));
+	}
+}
