@@ -27,8 +27,9 @@ static double stored_for_nits(const crashcam_pixels *p, double nits)
 void paint_patches(const crashcam_pixels *picture, uint32_t x, uint32_t y, double rgb[3])
 {
     (void)y;
+    const uint8_t *patch = picture_patches[x * PICTURE_PATCHES / picture->width];
     for (int i = 0; i < 3; i++) {
-        rgb[i] = picture_patches[x * PICTURE_PATCHES / picture->width][i] / 255.0;
+        rgb[i] = patch[i] / 255.0;
     }
 }
 
