@@ -14,12 +14,12 @@
 #endif
 #if UINTPTR_MAX > 0xffffffffu
 #define VK_NULL_HANDLE NULL
-#define VK_DEFINE_NON_DISPATCHABLE_HANDLE(name) typedef struct name##_T *name;
+#define VK_DEFINE_NON_DISPATCHABLE_HANDLE(name) typedef struct name##_T *name; /* NOLINT: a declarator */
 #else
 #define VK_NULL_HANDLE 0
 #define VK_DEFINE_NON_DISPATCHABLE_HANDLE(name) typedef uint64_t name;
 #endif
-#define VK_DEFINE_HANDLE(name) typedef struct name##_T *name;
+#define VK_DEFINE_HANDLE(name) typedef struct name##_T *name; /* NOLINT: a declarator */
 typedef void (VKAPI_CALL *PFN_vkVoidFunction)(void);
 
 typedef enum VkResult {
