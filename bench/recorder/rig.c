@@ -97,8 +97,8 @@ pid_t rig_start_peer(void)
     char command[1024] = "exec ffmpeg -nostdin -v error -y -f x11grab -draw_mouse 0 -framerate 30 -video_size "
                          "1280x720 -i \"$DISPLAY\" "
                          "-pix_fmt nv12 -c:v libx264 -threads 1 -bf 0 -g 30 -maxrate 2000k -bufsize 2000k";
-    const encoder_row *x264 = encoder_row_at(encoder_best_row(&(video_config){.choice = "libx264"}));
-    for (const encoder_option *option = x264->options; option->name; option++) {
+    encoder_row x264 = encoder_row_at(encoder_best_row(&(video_config){.choice = "libx264"}));
+    for (const encoder_option *option = x264.options; option->name; option++) {
         size_t length = strlen(command);
         text_format(command + length, sizeof command - length, " -%s %s", option->name, option->value);
     }

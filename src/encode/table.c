@@ -2,6 +2,7 @@
  * The settings that all share (no B-frames, the bitrate, the colour space) are in session.c. */
 #include "encode/table.h"
 
+#include <libavcodec/avcodec.h>
 #include <string.h>
 
 enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_APPLE = 0x106b, VENDOR_INTEL = 0x8086 };
@@ -108,11 +109,40 @@ static const encoder_row rows[] = {
     {.name = "libopenh264", .options = openh264_options, .format = AV_PIX_FMT_YUV420P, .software = true},
 };
 
-_Static_assert(COUNT_OF(rows) < 31, "a row is a bit of banned_rows");
-
-const encoder_row *encoder_row_at(int row)
+static bool is_in_the_table(const char *name)
 {
-    return &rows[row];
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (strcmp(name, rows[i].name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Null past the last. */
+static const char *name_of(int row)
+{
+    if (row < video_row_count()) {
+        return row < 0 ? NULL : rows[row].name;
+    }
+    int next = video_row_count();
+    void *iteration = NULL;
+    for (const AVCodec *codec; next < VIDEO_MOST_ROWS && (codec = av_codec_iterate(&iteration)) != NULL;) {
+        if (codec->id == AV_CODEC_ID_H264 && av_codec_is_encoder(codec) && !is_in_the_table(codec->name) &&
+            next++ == row) {
+            return codec->name;
+        }
+    }
+    return NULL;
+}
+
+encoder_row encoder_row_at(int row)
+{
+    static const encoder_option no_options[] = {{0}};
+    return row < video_row_count()
+               ? rows[row]
+               : (encoder_row){
+                     .name = name_of(row), .options = no_options, .format = AV_PIX_FMT_YUV420P, .untagged = true};
 }
 
 int video_row_count(void)
@@ -122,7 +152,7 @@ int video_row_count(void)
 
 const char *video_row_name(int row)
 {
-    return row >= 0 && row < video_row_count() ? rows[row].name : "none";
+    return name_of(row) ? name_of(row) : "none";
 }
 
 bool video_row_is_software(int row)
@@ -134,10 +164,10 @@ bool video_check_choice(const char *choice, problem *why)
 {
     char names[256] = "auto, hardware, software";
     bool known = strcmp(choice, "auto") == 0 || strcmp(choice, "hardware") == 0 || strcmp(choice, "software") == 0;
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+    for (int row = 0; name_of(row); row++) {
         size_t length = strlen(names);
-        text_format(names + length, sizeof names - length, ", %s", rows[i].name);
-        known = known || strcmp(choice, rows[i].name) == 0;
+        text_format(names + length, sizeof names - length, ", %s", name_of(row));
+        known = known || strcmp(choice, name_of(row)) == 0;
     }
     return known || problem_set(why, "the encoder \"%.100s\" is not known: choose from %s", choice, names);
 }
@@ -146,24 +176,27 @@ typedef enum rank { RANK_NAMED, RANK_GAMES_GPU, RANK_OTHER, RANK_NEVER } rank;
 
 static rank rank_of(int index, const video_config *config)
 {
-    const encoder_row *row = &rows[index];
+    encoder_row row = encoder_row_at(index);
     if ((config->banned_rows >> index & 1) ||
-        strcmp(config->choice, row->software ? "hardware" : "software") == 0) {
+        strcmp(config->choice, row.software ? "hardware" : "software") == 0) {
         return RANK_NEVER;
     }
-    if (strcmp(config->choice, row->name) == 0) {
+    if (strcmp(config->choice, row.name) == 0) {
         return RANK_NAMED;
+    }
+    if (index >= video_row_count()) {
+        return RANK_NEVER;
     }
     /* Waking a second GPU costs a laptop more than the encoding does. */
     uint32_t vendor = config->gpu_vendor;
-    return vendor && (row->vendors[0] == vendor || row->vendors[1] == vendor) ? RANK_GAMES_GPU : RANK_OTHER;
+    return vendor && (row.vendors[0] == vendor || row.vendors[1] == vendor) ? RANK_GAMES_GPU : RANK_OTHER;
 }
 
 int encoder_best_row(const video_config *config)
 {
     int best = VIDEO_NO_ROW;
     rank best_rank = RANK_NEVER;
-    for (int row = 0; row < video_row_count(); row++) {
+    for (int row = 0; name_of(row); row++) {
         if (rank_of(row, config) < best_rank) {
             best_rank = rank_of(row, config);
             best = row;

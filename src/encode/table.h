@@ -23,7 +23,7 @@ typedef struct encoder_row {
     bool untagged; /* some versions leave the colour space out of the SPS */
 } encoder_row;
 
-const encoder_row *encoder_row_at(int row);
+encoder_row encoder_row_at(int row);
 
 /* The row to try first of those that `config` allows, or VIDEO_NO_ROW. */
 int encoder_best_row(const video_config *config);

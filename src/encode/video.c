@@ -205,7 +205,7 @@ static bool encode_trial_frames(video_encoder *e)
 static bool try_row(video_encoder *e, int row)
 {
     e->row = row;
-    e->state = (row_state){.traits = *encoder_row_at(row), .on_trial = true};
+    e->state = (row_state){.traits = encoder_row_at(row), .on_trial = true};
     e->keyframe_overdue = false;
     if (!open_session(e) || !encode_trial_frames(e)) {
         close_session(e);

@@ -7,7 +7,9 @@
 
 #include <stdint.h>
 
-/* Rows of the table are numbered from 0, in a fixed order, and there are fewer than 31. */
+/* Rows of the table are numbered from 0, in a fixed order. The numbers after video_row_count() are libavcodec's
+ * other H.264 encoders, which are used only by name. */
+#define VIDEO_MOST_ROWS 31
 #define VIDEO_NO_ROW (-1)
 
 typedef struct video_listener {

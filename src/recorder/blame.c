@@ -67,7 +67,7 @@ static void on_fault(void)
 static int row_in(uint32_t word)
 {
     int row = (int)(word & ROW_MASK) - 1;
-    return row < video_row_count() ? row : VIDEO_NO_ROW;
+    return row < VIDEO_MOST_ROWS ? row : VIDEO_NO_ROW;
 }
 
 void blame_start(channel *c, ledger *l, writer *w)

@@ -220,6 +220,10 @@ channel_ending family_look(family *f, int64_t now_ns)
     read_members(f);
 
     channel_ending ending = look_for_crash_report(f, now_ns);
+    /* Before the ends: a game can stop from a destructor, after it has said that it is exiting. */
+    if (ending.kind == ENDING_NOT_YET && sealed_load(&f->channel->shared->stop, 0) == 1) {
+        return (channel_ending){.time_ns = now_ns, .kind = ENDING_CLEAN};
+    }
     bool undecided = false;
     bool anyone_lives = false;
     for (uint32_t member = 0; member < CHANNEL_MEMBERS && ending.kind == ENDING_NOT_YET; member++) {
@@ -236,9 +240,6 @@ channel_ending family_look(family *f, int64_t now_ns)
     }
     if (ending.kind != ENDING_NOT_YET || undecided) {
         return ending;
-    }
-    if (sealed_load(&f->channel->shared->stop, 0) == 1) {
-        return (channel_ending){.time_ns = now_ns, .kind = ENDING_CLEAN};
     }
     if (is_finished) {
         finished.no_frames[sizeof finished.no_frames - 1] = '\0';

@@ -19,7 +19,8 @@ static void libavcodec_takes_every_option_of_every_row_that_it_has(void)
 {
     int checked = 0;
     for (int i = 0; i < video_row_count(); i++) {
-        const encoder_row *row = encoder_row_at(i);
+        encoder_row traits = encoder_row_at(i);
+        const encoder_row *row = &traits;
         const AVCodec *encoder = avcodec_find_encoder_by_name(row->name);
         if (!encoder) {
             continue;

@@ -90,6 +90,13 @@ def test_bad_flag_is_named_before_the_game_starts(tmp_path, flags, message):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_encoder_outside_the_table_is_tried_by_name_and_gives_way(out):
+    """This one takes only RGB."""
+    run(*pixels_game(out, "--frames", 10, encoder="libx264rgb"))
+    report = only_report(out)
+    assert "libx264rgb failed: cannot open" in report["notes"][0] and report.clip.numbers[0] == 1
+
+
 def test_help_version_and_usage_errors():
     assert run(CRASHCAM, "--version").stdout.startswith("crashcam 0.")
     for command in ("run", "save", "list", "open", "recover", "upload", "doctor"):
