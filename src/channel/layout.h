@@ -170,6 +170,7 @@ typedef struct channel_message {
 #define CHANNEL_PAUSED UINT32_MAX
 
 /* Each group starts a cache line, so that the render thread's words stay in its cache. The frames follow. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 typedef struct channel_layout {
     shared_word magic;
     shared_word version;

@@ -156,12 +156,17 @@ bool crashcam_wants_frame(crashcam *cam)
     cam->counted = false;
     refresh_holder(cam);
     int64_t now_ns = os_now_ns();
-    /* Without the picture's size it cannot be told whether this caller would take the picture over. */
-    if (cam->holder.member != cam->member || is_wanted(cam, presents_so_far(cam) + 1, now_ns)) {
+    uint64_t present = presents_so_far(cam) + 1;
+    bool holds = cam->holder.member == cam->member;
+    /* Without the picture's size it cannot be told whether another caller would take the picture over. */
+    if (holds ? is_wanted(cam, present, now_ns) : !channel_is_paused(cam->channel, present)) {
         return true;
     }
-    count_present(cam, now_ns);
-    cam->counted = true;
+    /* With no holder yet, a pause would otherwise never see the presents that end it. */
+    cam->counted = holds || cam->holder.member == CHANNEL_MEMBERS;
+    if (cam->counted) {
+        count_present(cam, now_ns);
+    }
     return false;
 }
 

@@ -33,12 +33,17 @@ void sink_retain(crashcam *cam)
     cam->references++;
 }
 
+static void destroy(crashcam *cam)
+{
+    pixels_converter_destroy(cam->converter);
+    channel_close(cam->channel);
+    free(cam);
+}
+
 void sink_release(crashcam *cam)
 {
     if (cam && --cam->references == 0) {
-        pixels_converter_destroy(cam->converter);
-        channel_close(cam->channel);
-        free(cam);
+        destroy(cam);
     }
 }
 
@@ -104,7 +109,7 @@ crashcam_result client_attach(channel *c, bool passive, const char *program, cra
     cam->references = 1;
     crashcam_result result = take_part(cam, c, passive, program);
     if (result != CRASHCAM_OK) {
-        sink_release(cam);
+        destroy(cam);
         return result;
     }
     *out = cam;
@@ -188,7 +193,7 @@ crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
     } else if (cam) {
         registry_remove(cam);
         owner_destroy(cam->owner);
-        sink_release(cam);
+        destroy(cam);
     }
     if (result > CRASHCAM_OFF && known.log_callback) {
         known.log_callback(known.log_user_data, CRASHCAM_LOG_ERROR,

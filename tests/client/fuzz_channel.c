@@ -165,9 +165,9 @@ void fuzz_seeds(void (*add)(const void *data, size_t size))
     static const channel_sound sound = {.sample_rate = 48000, .channels = 2};
     uint8_t seed[EDIT_KINDS * 6 * (sizeof(edit) + 32)];
     uint8_t *end = seed;
-    for (uint8_t kind = 0; kind < EDIT_KINDS; kind++) {
+    for (int kind = 0; kind < EDIT_KINDS; kind++) {
         for (uint8_t target = 0; target < 6; target++, end += sizeof(edit) + 32) {
-            memcpy(end, &(edit){kind, target, 32, 0x10020}, sizeof(edit));
+            memcpy(end, &(edit){(uint8_t)kind, target, 32, 0x10020}, sizeof(edit));
             memcpy(end + sizeof(edit),
                    target == 2 ? (const void *)&sound : "\0\0\0\0\0\0\0\0key\0a value of some length", 32);
         }

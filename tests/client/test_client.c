@@ -138,6 +138,18 @@ static void a_no_counts_its_present_once(void)
     crashcam_stop(cam);
 }
 
+static void no_frame_is_wanted_in_a_pause_even_before_the_first(void)
+{
+    crashcam *cam = tap_open(128, 128);
+    crashcam_set_paused(cam, true);
+    CHECK(!crashcam_wants_frame(cam));
+    crashcam_set_paused(cam, false);
+    for (int present = 1; present <= 4; present++) {
+        CHECK(crashcam_wants_frame(cam) == (present == 4));
+    }
+    crashcam_stop(cam);
+}
+
 static void structs_of_other_versions_are_read_or_refused(void)
 {
     static float samples[2];
@@ -219,6 +231,7 @@ int main(void)
     RUN(every_mask_of_the_last_three_presents_is_covered);
     RUN(too_many_masks_black_out_everything);
     RUN(a_no_counts_its_present_once);
+    RUN(no_frame_is_wanted_in_a_pause_even_before_the_first);
     RUN(structs_of_other_versions_are_read_or_refused);
     RUN(released_structs_keep_their_shape);
     RUN(a_null_cam_does_nothing);

@@ -90,15 +90,18 @@ def test_fetch_content_builds_the_library_alone_with_no_dependency(tmp_path, out
     hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("PkgConfig", "Vulkan", "OpenGL", "X11", "CURL")]
     game = build_with_cmake(tmp_path, getting, "crashcam::crashcam", *hidden)
     included = succeed("ninja", "-C", game.parent, "-t", "deps")
-    assert "stdatomic.h" in included and not re.search(r"/usr/include/(\S+/)?(E?GL|vulkan|X11|libav|curl|cjson)", included)
+    assert "stdatomic.h" in included
+    assert not re.search(r"/usr/include/(\S+/)?(E?GL|vulkan|X11|libav|curl|cjson)", included)
     assert_records(game, out, {"CRASHCAM_RECORDER": CRASHCAM})
 
 
 @pytest.mark.parametrize("compiler", ["cc -std=c11 -x c", "c++ -std=c++11 -x c++"])
 def test_compiled_out_every_call_needs_no_library(tmp_path, out, compiler):
-    names = {name for header in HEADERS for name in re.findall(r"CRASHCAM_API[^;(]*?(crashcam_\w+)\(", header.read_text())}
-    (tmp_path / "all.c").write_text("#include <vulkan/vulkan.h>\n" + "".join(f'#include "{path}"\n' for path in HEADERS) +
-                                    "".join(f"void (*use_{name})(void) = (void (*)(void)){name};\n" for name in names))
+    declarations = "".join(header.read_text() for header in HEADERS)
+    names = set(re.findall(r"CRASHCAM_API[^;(]*?(crashcam_\w+)\(", declarations))
+    lines = [f"#include <{header}>" for header in ["vulkan/vulkan.h", *HEADERS]]
+    lines += [f"void (*use_{name})(void) = (void (*)(void)){name};" for name in names]
+    (tmp_path / "all.c").write_text("\n".join([*lines, ""]))
     succeed(*compiler.split(), "-DCRASHCAM_DISABLED", "-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{ROOT}/include",
             USER, tmp_path / "all.c", "-o", tmp_path / "user")
     assert len(names) > 25 and "compiled out" in run(tmp_path / "user", out).stdout and not out.exists()

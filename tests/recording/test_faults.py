@@ -38,7 +38,8 @@ def troubled_disk(tmp_path):
 
 @pytest.mark.sanitize
 def test_recorder_that_is_stopped_then_killed_is_replaced_and_no_footage_is_lost(out, tmp_path):
-    script = [*at(1, "ready"), *at(21, f"await:{tmp_path}/1"), *at(110, "stats", f"await:{tmp_path}/2", "save", "stats")]
+    script = [*at(1, "ready"), *at(21, f"await:{tmp_path}/1"),
+              *at(110, "stats", f"await:{tmp_path}/2", "save", "stats")]
     with start(*pixels_game(out, "--frames", 130, *script)) as game:
         recorder = int(read_until(game, "recorder"))
         read_until(game, "awaiting")
@@ -170,7 +171,8 @@ def test_scribbled_channel_costs_only_what_was_still_in_it(out, fill, launched):
     script = [*at(1, "ready", "tag:build=7", "mark:before"), *at(31, "save", f"scribble:{fill}", "sleep:300", "segv")]
     run(*launcher, *pixels_game(out, *script, hang_ms=10000))
     saved, crash = settled_reports(out)
-    assert (crash["reason"], crash["tags"], crash["dropped_frames"]) == ("crash", {"build": "7"}, saved["dropped_frames"])
+    assert (crash["reason"], crash["tags"]) == ("crash", {"build": "7"})
+    assert crash["dropped_frames"] == saved["dropped_frames"]
     assert [mark["text"] for mark in crash["marks"]] == ["before"]
     crash.clip.assert_ends_at(30)
 

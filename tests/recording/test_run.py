@@ -156,7 +156,8 @@ def test_signal_reaches_the_game_behind_a_script(launch, out):
 def test_save_on_exit_keeps_a_good_run_with_its_tags(launch, out):
     result = finish(launch(game("--end", "stop"), "--save-on-exit", "--tag", "build=1=2", "--fragmented"))
     report = only_report(out)
-    assert (result.returncode, report["reason"], report["exit_code"], report["tags"]) == (0, "exit", 0, {"build": "1=2"})
+    assert (result.returncode, report["reason"], report["exit_code"]) == (0, "exit", 0)
+    assert report["tags"] == {"build": "1=2"}
     report.clip.assert_ends_at(20)
 
 

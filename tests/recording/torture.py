@@ -87,8 +87,10 @@ def play_round(seed):
     victim = VICTIMS[seed % len(VICTIMS)]
     folder = Path(tempfile.mkdtemp(prefix="crashcam-torture-"))
     script = ["--size", "320x180", "--frames", 60000, "--journal", folder / "journal",
-              *at(chance.randint(1, 50), "save:0"), *[word for frame in range(5, 100, 5) for word in at(frame, "stats")]]
-    options = {"width": 320, "height": 180, "keyframe_ms": chance.choice([100, 1000]), "fragmented": chance.randint(0, 1),
+              *at(chance.randint(1, 50), "save:0"),
+              *[word for frame in range(5, 100, 5) for word in at(frame, "stats")]]
+    options = {"width": 320, "height": 180, "keyframe_ms": chance.choice([100, 1000]),
+               "fragmented": chance.randint(0, 1),
                "snapshot_path": folder / "now.mp4", "snapshot_ms": 100, "encoder": "software", "window_ms": 60000}
     try:
         with start(*pixels_game(folder / "out", *script, **options), env={"TORTURE_ROUND": folder}) as game:
