@@ -37,11 +37,11 @@ CRASHCAM_API crashcam_result crashcam_metal_create(crashcam *cam, const crashcam
 
 typedef struct crashcam_metal_picture {
     uint32_t struct_size;
-    uint32_t color_space; /* CRASHCAM_COLOR_SPACE_* */
-    void *command_buffer; /* id<MTLCommandBuffer>: not yet committed, and with no encoder open */
-    void *texture;        /* id<MTLTexture>: 2D, one sample, readable by a shader; null means minimised */
-    uint32_t width, height; /* the part to capture, from the top left; the whole texture */
-    uint64_t window;        /* needed only with several windows: the main one is followed */
+    uint32_t color_space;       /* CRASHCAM_COLOR_SPACE_* */
+    void *command_buffer;       /* id<MTLCommandBuffer>: not yet committed, and with no encoder open */
+    void *texture;              /* id<MTLTexture>: 2D, one sample, readable by a shader; null means minimised */
+    uint32_t width, height;     /* the part to capture, from the top left; the whole texture */
+    uint64_t window;            /* needed only with several windows: the main one is followed */
     const crashcam_rect *masks; /* areas to black out in this picture alone */
     uint32_t mask_count;
     uint32_t reserved; /* zero */

@@ -13,7 +13,7 @@ layout(local_size_x = 32, local_size_y = 2) in;
 layout(set = 0, binding = 0) uniform texture2D picture;
 layout(set = 0, binding = 1, std430) writeonly buffer Canvas { uint words[]; } canvas;
 
-/* convert_constants in pipeline.c */
+/* convert_constants in ../compute.h */
 layout(push_constant) uniform Constants {
     uvec2 picture_size;
     uvec2 box_origin;

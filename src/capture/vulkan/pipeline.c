@@ -1,21 +1,11 @@
 /* Builds the compute pipeline, and feeds it. */
 #include "capture/vulkan/pipeline.h"
 
+#include "capture/compute.h"
 #include "capture/vulkan/convert_spirv.h"
 
 /* These mirror convert.comp. */
 enum { PICTURE_BINDING, CANVAS_BINDING };
-enum { WORD_PIXELS = 4, GROUP_WIDTH = 32 * WORD_PIXELS, GROUP_HEIGHT = 2 * 2 };
-
-typedef struct convert_constants {
-    uint32_t picture_size[2];
-    uint32_t box_origin[2];
-    uint32_t box_size[2];
-    uint32_t row_words;
-    uint32_t chroma_word;
-    uint32_t color_space;
-    uint32_t decodes_srgb;
-} convert_constants;
 
 static VkResult create_layouts(const vulkan_device *device, vulkan_pipeline *pipeline)
 {
@@ -119,21 +109,13 @@ static void point_set_at(const vulkan_device *device, VkDescriptorSet set, const
 void vulkan_pipeline_dispatch(const vulkan_device *device, const vulkan_pipeline *pipeline,
                               VkCommandBuffer commands, size_t set_index, const vulkan_conversion *conversion)
 {
-    canvas_box box = conversion->box;
-    uint32_t row_words = conversion->canvas.stride / WORD_PIXELS;
-    convert_constants constants = {.picture_size = {conversion->width, conversion->height},
-                                   .box_origin = {box.x, box.y},
-                                   .box_size = {box.width, box.height},
-                                   .row_words = row_words,
-                                   .chroma_word = row_words * conversion->canvas.height,
-                                   .color_space = conversion->color_space,
-                                   .decodes_srgb = conversion->decodes_srgb};
+    compute_plan plan = compute_plan_for(conversion->canvas, conversion->box, conversion->width,
+                                         conversion->height, conversion->color_space, conversion->decodes_srgb);
     point_set_at(device, pipeline->sets[set_index], conversion);
     device->vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
     device->vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->layout, 0, 1,
                                     &pipeline->sets[set_index], 0, NULL);
-    device->vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof constants,
-                               &constants);
-    device->vkCmdDispatch(commands, (box.x % WORD_PIXELS + box.width + GROUP_WIDTH - 1) / GROUP_WIDTH,
-                          (box.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
+    device->vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof plan.constants,
+                               &plan.constants);
+    device->vkCmdDispatch(commands, plan.groups_across, plan.groups_down, 1);
 }

@@ -18,7 +18,8 @@ enum { SHELL_WORDS = 4, SHELL_PATIENCE_MS = 10000 };
 static int start_shell(const char *const *arguments, const char *last, int answer, pid_t *shell)
 {
     char *words[SHELL_WORDS + POSIX_MOST_ARGUMENTS + 2] = {"/bin/sh", "-c", "\"$@\" >/dev/null & echo $!", "sh"};
-    char **environment = posix_append_argument(arguments, last, words + SHELL_WORDS) ? posix_clean_environment(NULL) : NULL;
+    char **environment =
+        posix_append_argument(arguments, last, words + SHELL_WORDS) ? posix_clean_environment(NULL) : NULL;
     posix_spawn_file_actions_t actions;
     int error = environment ? posix_spawn_file_actions_init(&actions) : errno;
     if (environment && error == 0) {

@@ -1,0 +1,1 @@
+/* The shader includes this, and uses nothing from it. */
