@@ -223,8 +223,9 @@ static void each_failure_while_creating_is_named_and_leaks_nothing(void)
         begin();
         destroy();
         fake_fail_in = nth;
-        fake_most_threads = nth ? 1024 : 32;
+        fake_most_threads = nth ? fake_most_threads : 32;
         CHECK_THAT(create() > CRASHCAM_OFF && !metal && error_mentions("Metal capture: "), "creation %d", nth);
+        fake_most_threads = 1024;
         end();
     }
 }

@@ -1,5 +1,6 @@
 /* A picture to NV12 on the canvas: area filter, tone map and packing in one pass. Run scripts/generate-vulkan
- * after a change. It uses no sampler, shared memory or small integers, so it translates to any compute API. */
+ * and scripts/generate-metal after a change. It uses no sampler, shared memory or small integers, so it
+ * translates to any compute API. */
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_samplerless_texture_functions : require
