@@ -1,5 +1,7 @@
 """Uploads through WinHTTP, to a stand-in for Sentry on the loopback address."""
 import json
+import re
+import time
 
 import pytest
 
@@ -42,15 +44,17 @@ def test_a_rate_limit_is_read_and_obeyed(out):
     stored_report(out)
     with SentryServer() as server:
         server.script.append(Answer(429, {"X-Sentry-Rate-Limits": "7200::organization"}))
-        assert upload(out, server).returncode == 1
+        assert [upload(out, server).returncode for _ in range(2)] == [1, 1]
     assert len(server.requests) == 1 and outbox(out)["state"] == "queued"
+    # Without the header, a 429 would stand for a minute.
     (limits,) = out.glob("sentry-limits-*")
+    assert max(map(int, re.findall(r"\d+", limits.read_text()))) > (time.time() + 3600) * 1000
 
 
 def test_a_redirect_is_not_followed(out):
     stored_report(out)
     with SentryServer() as server, SentryServer() as elsewhere:
-        server.script += [Answer(307, {"Location": elsewhere.dsn.replace("@", ":@")})] * 4
+        server.script += [Answer(307, {"Location": f"http://{elsewhere.dsn.split('@')[1]}"})] * 4
         assert upload(out, server).returncode == 1
     assert server.requests and not elsewhere.requests
 

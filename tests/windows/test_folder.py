@@ -25,7 +25,8 @@ def imports_of(path):
 
 def test_it_is_small_and_carries_its_licences():
     assert sum(path.stat().st_size for path in DIST.rglob("*") if path.is_file()) < 10_000_000
-    assert {path.stem for path in DIST.glob("licenses/*.txt")} >= {"crashcam", "ffmpeg", "openh264", "cjson", "mingw-w64"}
+    licences = {path.stem for path in DIST.glob("licenses/*.txt")}
+    assert licences >= {"crashcam", "ffmpeg", "openh264", "cjson", "mingw-w64"}
     assert b"libavcodec license: LGPL version 2.1" in next(DIST.glob("bin/avcodec-*.dll")).read_bytes()
 
 
@@ -49,7 +50,8 @@ def alone():
 def test_doctor_finds_the_hooks_and_an_encoder():
     result = wine.run(DIST / "bin/crashcam.exe", "doctor", "--json", env=alone())
     assert result.returncode == 0, result.stdout
-    works = {entry["name"]: entry["works"] for part in ("hooks", "encoders") for entry in json.loads(result.stdout)[part]}
+    findings = json.loads(result.stdout)
+    works = {entry["name"]: entry["works"] for entry in findings["hooks"] + findings["encoders"]}
     assert works["direct3d"] and works["libopenh264"] and not works["h264_nvenc"] and not works["h264_mf"]
 
 

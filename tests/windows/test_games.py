@@ -49,6 +49,12 @@ class TestOpenGL(WindowCases):
         assert {number // 20 for number in report.clip.numbers} == {0, 1, 2}
 
 
+@pytest.mark.parametrize("row", ["core33 texture gpu", "gl21 framebuffer cpu"])
+def test_opengl_passes_the_conformance_suite(row):
+    result = wine.run(wine.program("conformance_gl"), *row.split(), timeout=240)
+    assert result.returncode == 0, result.stderr
+
+
 @pytest.mark.parametrize("program, flags", [
     ("d3d11_game", ["--present1", "--format", RGB10A2]),
     ("d3d11_game", ["--at-once", "--blt", "--samples", 4, "--format", RGBA8]),
