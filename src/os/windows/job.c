@@ -25,10 +25,18 @@ static const job_member *find_member(const job *j, uint32_t pid)
     return NULL;
 }
 
-static bool belongs(const job *j, HANDLE process)
+/* By now the pid may be a stranger's. Wine wants the fuller right for asking that; a guarded game may deny it. */
+static HANDLE open_member(const job *j, uint32_t pid)
 {
+    const DWORD rights = SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION;
+    HANDLE process = OpenProcess(rights | PROCESS_QUERY_INFORMATION, FALSE, pid);
+    process = process ? process : OpenProcess(rights, FALSE, pid);
     BOOL inside = FALSE;
-    return IsProcessInJob(process, j->handle, &inside) && inside;
+    if (process && IsProcessInJob(process, j->handle, &inside) && inside) {
+        return process;
+    }
+    win_close(process);
+    return NULL;
 }
 
 void job_open(job *j, HANDLE first)
@@ -63,13 +71,7 @@ static void take_news(job *j, DWORD message, uint32_t pid)
 {
     const job_member *member = find_member(j, pid);
     if (message == JOB_OBJECT_MSG_NEW_PROCESS && !member) {
-        /* By now the pid may be a stranger's. */
-        HANDLE process = OpenProcess(SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION, FALSE, pid);
-        if (process && belongs(j, process)) {
-            add_member(j, process);
-        } else {
-            win_close(process);
-        }
+        add_member(j, open_member(j, pid));
     } else if (member &&
                (message == JOB_OBJECT_MSG_EXIT_PROCESS || message == JOB_OBJECT_MSG_ABNORMAL_EXIT_PROCESS)) {
         /* The news can come a moment before the handle says so. */
