@@ -73,8 +73,8 @@ static float last_centre(uint32_t picture, uint32_t texture)
 d3d_constants d3d_constants_for(const d3d_pass *pass, d3d_extent source_texture)
 {
     float across = pass->target == D3D_PACKED ? 4 : (float)pass->from.width / (float)pass->to.width;
-    return (d3d_constants){
-        .scale = {across, (float)pass->from.height / (float)pass->to.height, 1 / (float)source_texture.width,
-                  1 / (float)source_texture.height},
-        .frame = {last_centre(pass->from.width, source_texture.width), last_centre(pass->from.height, source_texture.height), (float)pass->top}};
+    return (d3d_constants){.scale = {across, (float)pass->from.height / (float)pass->to.height,
+                                     1 / (float)source_texture.width, 1 / (float)source_texture.height},
+                           .frame = {last_centre(pass->from.width, source_texture.width),
+                                     last_centre(pass->from.height, source_texture.height), (float)pass->top}};
 }

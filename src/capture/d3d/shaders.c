@@ -64,7 +64,10 @@ static BOOL CALLBACK compile_all(INIT_ONCE *once, void *why, void **unused)
     (void)unused;
     void *library = os_library_open("d3dcompiler_47.dll");
     pD3DCompile compiler = library ? (pD3DCompile)os_library_function(library, "D3DCompile") : NULL;
-    bool compiled = compiler || problem_set_os(why, "cannot load d3dcompiler_47.dll");
+    bool compiled = compiler != NULL;
+    if (!compiler) {
+        problem_set_os(why, "cannot load d3dcompiler_47.dll");
+    }
     for (int shader = 0; compiled && shader < D3D_SHADERS; shader++) {
         compiled = shaders[shader].data || compile(compiler, shader, &shaders[shader], why);
     }

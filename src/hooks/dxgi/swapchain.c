@@ -189,6 +189,7 @@ static void capture_d3d12(companion *c, IDXGISwapChain *swapchain, const showing
     IDXGISwapChain3 *newer = com_query(swapchain, &IID_IDXGISwapChain3);
     UINT index = newer ? IDXGISwapChain3_GetCurrentBackBufferIndex(newer) : UINT32_MAX;
     com_release(newer);
+    ID3D12CommandQueue *queue = index < COUNT_OF(c->queues) && c->queues[index] ? c->queues[index] : c->queues[0];
     crashcam_d3d12_picture picture = {.struct_size = sizeof picture,
                                       .color_space = c->color_space,
                                       .width = s->width,
@@ -197,13 +198,13 @@ static void capture_d3d12(companion *c, IDXGISwapChain *swapchain, const showing
                                       .window_kind = s->window_kind,
                                       .state = D3D12_RESOURCE_STATE_PRESENT,
                                       .sampleable = s->sampleable,
-                                      .command_list = c->queues[0] ? c->list : NULL};
-    if (index < COUNT_OF(c->queues) &&
+                                      .command_list = c->list};
+    if (queue &&
         SUCCEEDED(IDXGISwapChain_GetBuffer(swapchain, index, &IID_ID3D12Resource, (void **)&picture.texture))) {
         uint64_t ticket;
         crashcam_d3d12_capture(c->d3d12, &picture, &ticket);
         if (ticket) {
-            run_list(c, c->queues[index] ? c->queues[index] : c->queues[0], ticket);
+            run_list(c, queue, ticket);
         }
         com_release(picture.texture);
     }

@@ -70,7 +70,7 @@ static bool create_suspended(const os_launch *launch, PROCESS_INFORMATION *game)
 static int start_child(os_launch *launch, problem *why)
 {
     const char *name = launch->request.arguments[0];
-    PROCESS_INFORMATION game;
+    PROCESS_INFORMATION game = {0};
     if (!create_suspended(launch, &game)) {
         bool missing = os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND;
         if (GetLastError() == ERROR_BAD_ARGUMENTS) {

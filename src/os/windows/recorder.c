@@ -24,7 +24,7 @@ static void (*fault_handler)(void);
 static void die_of(DWORD code)
 {
     fault_handler();
-    TerminateProcess(GetCurrentProcess(), code);
+    TerminateProcess(GetCurrentProcess(), code); /* NOLINT(bugprone-signal-handler): it knows only POSIX's list */
 }
 
 static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception)
