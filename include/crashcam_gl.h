@@ -42,16 +42,16 @@ CRASHCAM_API crashcam_result crashcam_gl_create(crashcam *cam, const crashcam_gl
  * The game's own must have one sample a pixel. The picture starts at pixel (0, 0) and must fit its source. */
 typedef struct crashcam_gl_picture {
     uint32_t struct_size;
-    uint32_t color_space;   /* CRASHCAM_COLOR_SPACE_* */
-    uint32_t width, height; /* in pixels; a side of 0 or 1 means minimised: the frame is skipped */
-    uint32_t framebuffer;   /* a framebuffer object, whose GL_COLOR_ATTACHMENT0 is the picture */
-    uint32_t texture;       /* or level 0 of a GL_TEXTURE_2D that can be rendered to; this saves a copy */
-    uint32_t top_down;      /* non-zero: row 0 is the top of the picture, not the bottom */
-    uint32_t window_kind;   /* CRASHCAM_WINDOW_* */
-    uint64_t window;        /* needed only with several windows: the main one is followed */
-    uint32_t reserved;      /* zero */
-    uint32_t mask_count;
+    uint32_t color_space;       /* CRASHCAM_COLOR_SPACE_* */
+    uint32_t width, height;     /* in pixels; a side of 0 or 1 means minimised: the frame is skipped */
+    uint32_t framebuffer;       /* a framebuffer object, whose GL_COLOR_ATTACHMENT0 is the picture */
+    uint32_t texture;           /* or level 0 of a GL_TEXTURE_2D that can be rendered to; this saves a copy */
+    uint32_t top_down;          /* non-zero: row 0 is the top of the picture, not the bottom */
+    uint32_t reserved;          /* zero */
     const crashcam_rect *masks; /* areas to black out in this picture alone */
+    uint32_t mask_count;
+    uint32_t window_kind; /* CRASHCAM_WINDOW_* */
+    uint64_t window;      /* needed only with several windows: the main one is followed */
 } crashcam_gl_picture;
 
 /* Call on every frame, after its last draw and before the swap; it paces itself. A frame that is not due, or is

@@ -75,19 +75,20 @@ CRASHCAM_API crashcam_result crashcam_vulkan_create(crashcam *cam, const crashca
 
 typedef struct crashcam_vulkan_picture {
     uint32_t struct_size;
-    uint32_t format;         /* the image's VkFormat */
+    uint32_t reserved;                        /* zero */
+    struct VkCommandBuffer_T *command_buffer; /* recording, outside a render pass; to be submitted once */
+
     crashcam_vk_image image; /* 2D, optimal tiling, one sample; it must live until the fence is signalled */
-    uint64_t window;         /* needed only with several windows: the main one is followed */
-    uint32_t window_kind;    /* CRASHCAM_WINDOW_* */
-    uint32_t color_space;    /* CRASHCAM_COLOR_SPACE_* */
-    uint32_t width, height;  /* the part to capture, from the top left; a side of 0 or 1 means minimised */
+    uint32_t format;         /* its VkFormat */
     uint32_t layout;         /* its VkImageLayout at this point of the commands; it is left in the same */
     uint32_t usage;          /* its VkImageUsageFlags: SAMPLED is best, TRANSFER_SRC will do, both is ideal */
+    uint32_t color_space;    /* CRASHCAM_COLOR_SPACE_* */
+    uint32_t width, height;  /* the part to capture, from the top left; a side of 0 or 1 means minimised */
     uint32_t mip_level, array_layer;
-    struct VkCommandBuffer_T *command_buffer; /* recording, outside a render pass; to be submitted once */
-    const crashcam_rect *masks;               /* areas to black out in this picture alone */
+    const crashcam_rect *masks; /* areas to black out in this picture alone */
     uint32_t mask_count;
-    uint32_t reserved; /* zero */
+    uint32_t window_kind; /* CRASHCAM_WINDOW_* */
+    uint64_t window;      /* needed only with several windows: the main one is followed */
 } crashcam_vulkan_picture;
 
 /* Call on every frame, once the picture is complete. It hands finished frames to the recorder and, if this one

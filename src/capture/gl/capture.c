@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #define FIRST_OPTIONS_SIZE (offsetof(crashcam_gl_options, get_proc_address) + sizeof(crashcam_gl_loader))
-#define FIRST_PICTURE_SIZE (offsetof(crashcam_gl_picture, masks) + sizeof(const crashcam_rect *))
+#define FIRST_PICTURE_SIZE (offsetof(crashcam_gl_picture, window) + sizeof(uint64_t))
 
 struct crashcam_gl {
     crashcam *cam;
@@ -46,8 +46,8 @@ crashcam_result crashcam_gl_create(crashcam *cam, const crashcam_gl_options *opt
         return CRASHCAM_OFF;
     }
     crashcam_gl_options ours;
-    crashcam_result result = options && gl ? sink_read_struct(&ours, sizeof ours, FIRST_OPTIONS_SIZE, options)
-                                           : CRASHCAM_ERROR_ARGUMENT;
+    crashcam_result result =
+        gl ? sink_read_struct(&ours, sizeof ours, FIRST_OPTIONS_SIZE, options) : CRASHCAM_ERROR_ARGUMENT;
     if (result != CRASHCAM_OK) {
         return result;
     }
@@ -72,8 +72,7 @@ crashcam_result crashcam_gl_create(crashcam *cam, const crashcam_gl_options *opt
 
 static crashcam_result read_picture(crashcam_gl_picture *ours, const crashcam_gl_picture *theirs)
 {
-    crashcam_result result =
-        theirs ? sink_read_struct(ours, sizeof *ours, FIRST_PICTURE_SIZE, theirs) : CRASHCAM_ERROR_ARGUMENT;
+    crashcam_result result = sink_read_struct(ours, sizeof *ours, FIRST_PICTURE_SIZE, theirs);
     if (result != CRASHCAM_OK) {
         return result;
     }

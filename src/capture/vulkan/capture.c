@@ -6,7 +6,7 @@
 
 /* The sizes of the first release, which later ones must go on accepting. */
 #define FIRST_OPTIONS_SIZE (offsetof(crashcam_vulkan_options, reserved) + sizeof(void *))
-#define FIRST_PICTURE_SIZE (offsetof(crashcam_vulkan_picture, reserved) + sizeof(uint32_t))
+#define FIRST_PICTURE_SIZE (offsetof(crashcam_vulkan_picture, window) + sizeof(uint64_t))
 
 /* No game runs this many frames ahead of its GPU. */
 enum { STUCK_DROPS = 100 };
@@ -123,7 +123,7 @@ crashcam_result crashcam_vulkan_create(crashcam *cam, const crashcam_vulkan_opti
         return CRASHCAM_OFF;
     }
     crashcam_vulkan_options ours;
-    crashcam_result result = vulkan && options ? read_options(&ours, options) : CRASHCAM_ERROR_ARGUMENT;
+    crashcam_result result = vulkan ? read_options(&ours, options) : CRASHCAM_ERROR_ARGUMENT;
     if (result != CRASHCAM_OK) {
         return result;
     }
