@@ -1,10 +1,11 @@
 /* Joins the recording of `crashcam run` at the first swap, and captures through the public API. */
 #include "hooks/gl/session.h"
 
+#include "hooks/conversion.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* When a table is full, the entry that was used longest ago gives way. */
@@ -138,26 +139,14 @@ void session_context_ending(const window_system *system, void *context)
 
 /* ---- Capture ---- */
 
-static uint32_t convert_from_environment(void)
-{
-    const char *value = getenv("CRASHCAM_CAPTURE");
-    if (!value || !value[0] || strcmp(value, "auto") == 0) {
-        return CRASHCAM_GL_CONVERT_AUTO;
-    }
-    if (strcmp(value, "gpu") == 0 || strcmp(value, "cpu") == 0) {
-        return value[0] == 'g' ? CRASHCAM_GL_CONVERT_GPU : CRASHCAM_GL_CONVERT_CPU;
-    }
-    fprintf(stderr, "crashcam: CRASHCAM_CAPTURE=%s is ignored: it must be gpu, cpu or auto\n", value);
-    return CRASHCAM_GL_CONVERT_AUTO;
-}
-
 static void start(void)
 {
     session.started = true;
     crashcam_result result =
         crashcam_start(&(crashcam_options){.struct_size = sizeof(crashcam_options), .passive = 1}, &session.cam);
     if (result == CRASHCAM_OK) {
-        session.convert = convert_from_environment();
+        session.convert =
+            hook_wanted_conversion(CRASHCAM_GL_CONVERT_AUTO, CRASHCAM_GL_CONVERT_GPU, CRASHCAM_GL_CONVERT_CPU);
     } else if (result != CRASHCAM_OFF) {
         fprintf(stderr, "crashcam: the OpenGL hook cannot record: %s\n", crashcam_result_string(result));
     }

@@ -1,22 +1,10 @@
 /* Records a capture into a command buffer of the layer's, and submits it to the queue that is about to present. */
 #include "hooks/vulkan/lane.h"
 
-#include "os/os.h"
+#include "hooks/conversion.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static uint32_t wanted_conversion(void)
-{
-    char value[8];
-    if (!os_get_environment("CRASHCAM_CAPTURE", value, sizeof value)) {
-        return CRASHCAM_VULKAN_CONVERT_AUTO;
-    }
-    if (strcmp(value, "gpu") == 0) {
-        return CRASHCAM_VULKAN_CONVERT_GPU;
-    }
-    return strcmp(value, "cpu") == 0 ? CRASHCAM_VULKAN_CONVERT_CPU : CRASHCAM_VULKAN_CONVERT_AUTO;
-}
 
 /* The library's vkGetInstanceProcAddr. */
 static PFN_vkVoidFunction VKAPI_CALL lookup_below(VkInstance handle, const char *name)
@@ -57,9 +45,11 @@ static bool create_commands(const layer_device *device, layer_lane *lane)
 
 static void open_lane(const layer_device *device, layer_lane *lane, crashcam *cam)
 {
+    uint32_t convert = hook_wanted_conversion(CRASHCAM_VULKAN_CONVERT_AUTO, CRASHCAM_VULKAN_CONVERT_GPU,
+                                              CRASHCAM_VULKAN_CONVERT_CPU);
     crashcam_vulkan_options options = {.struct_size = sizeof options,
                                        .queue_family = lane->family,
-                                       .convert = wanted_conversion(),
+                                       .convert = convert,
                                        .host_import = device->host_import,
                                        .instance = device->instance->handle,
                                        .physical_device = device->physical,
