@@ -109,7 +109,7 @@ static double cut_ms(void *context)
                             .height = 720};
     clip *c;
     int64_t start_ns = measure_thread_ns();
-    need(clip_write(job->rec->r, &request, clip_path, false, &c, &why) == CLIP_WRITTEN);
+    need(clip_write(job->rec->r, &request, clip_path, &c, &why) == CLIP_WRITTEN);
     double ms = (double)(measure_thread_ns() - start_ns) / NS_PER_MS;
     job->bytes = clip_facts_of(c)->bytes;
     clip_free(c);

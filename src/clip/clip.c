@@ -47,7 +47,7 @@ static attempt_result after_full_disk(cut *k, uint64_t room_bytes, const problem
     k->disk_error = os_last_error();
     k->disk_problem = *why;
     k->refused_bytes = k->layout.bytes;
-    /* A file's size says too much when the disk refuses only at the sync, or is filling from elsewhere. */
+    /* A file's size says too much when the disk is filling from elsewhere. */
     if (room_bytes >= k->layout.bytes || k->disk_refusals++ > 0) {
         room_bytes = (room_bytes < k->layout.bytes ? room_bytes : k->layout.bytes) / 4 * 3;
     }
@@ -116,7 +116,7 @@ static bool describe(clip *c, const layout *l, problem *why)
     return true;
 }
 
-static attempt_result attempt(cut *k, const char *path, bool sync, problem *why)
+static attempt_result attempt(cut *k, const char *path, problem *why)
 {
     attempt_result planned = plan(k, why);
     if (planned != ATTEMPT_WRITTEN) {
@@ -126,7 +126,7 @@ static attempt_result attempt(cut *k, const char *path, bool sync, problem *why)
         return ATTEMPT_FAILED;
     }
     uint64_t room_bytes = 0;
-    switch (output_write(&k->layout, &k->c->excerpt, k->r, path, sync, &room_bytes, why)) {
+    switch (output_write(&k->layout, &k->c->excerpt, k->r, path, &room_bytes, why)) {
     case OUTPUT_WRITTEN:
         return ATTEMPT_WRITTEN;
     case OUTPUT_LOST:
@@ -138,7 +138,7 @@ static attempt_result attempt(cut *k, const char *path, bool sync, problem *why)
     }
 }
 
-clip_result clip_write(ring *r, const clip_request *request, const char *path, bool sync, clip **out, problem *why)
+clip_result clip_write(ring *r, const clip_request *request, const char *path, clip **out, problem *why)
 {
     problem unwanted;
     why = why ? why : &unwanted;
@@ -153,7 +153,7 @@ clip_result clip_write(ring *r, const clip_request *request, const char *path, b
     }
     attempt_result result = ATTEMPT_AGAIN;
     for (int attempts = 0; attempts < MOST_ATTEMPTS && result == ATTEMPT_AGAIN; attempts++) {
-        result = attempt(&k, path, sync, why);
+        result = attempt(&k, path, why);
     }
     if (result == ATTEMPT_AGAIN) {
         problem_set(why, "cannot write %s: the footage was overwritten faster than it could be copied", path);

@@ -33,10 +33,9 @@ typedef enum clip_result {
 
 typedef struct clip clip;
 
-/* Writes the MP4 to `path`, and syncs it if asked. Leaves no file and a null `*out` unless it is written.
+/* Writes the MP4 to `path`, without a sync. Leaves no file and a null `*out` unless it is written.
  * The ring may be written to meanwhile. */
-clip_result clip_write(ring *r, const clip_request *request, const char *path, bool sync, clip **out,
-                       problem *why);
+clip_result clip_write(ring *r, const clip_request *request, const char *path, clip **out, problem *why);
 void clip_free(clip *c); /* accepts null */
 
 const clip_facts *clip_facts_of(const clip *c);

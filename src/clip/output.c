@@ -78,7 +78,7 @@ static size_t buffer_bytes(const mp4_track *video)
     return bytes;
 }
 
-static bool fill_file(output *o, bool sync, problem *why)
+static bool fill_file(output *o, problem *why)
 {
     o->capacity = buffer_bytes(&o->l->movie.tracks[MP4_VIDEO]);
     o->buffer = malloc(o->capacity);
@@ -89,15 +89,14 @@ static bool fill_file(output *o, bool sync, problem *why)
     if (!o->file) {
         return problem_set_os(why, "cannot create %s", o->path);
     }
-    return mp4_write(&o->l->movie, &(mp4_sink){o, output_bytes, output_sample}, why) && flush(o, why) &&
-           (!sync || os_file_sync(o->file) || file_failed(o, why));
+    return mp4_write(&o->l->movie, &(mp4_sink){o, output_bytes, output_sample}, why) && flush(o, why);
 }
 
-output_result output_write(const layout *l, const excerpt *e, ring *r, const char *path, bool sync,
-                           uint64_t *room_bytes, problem *why)
+output_result output_write(const layout *l, const excerpt *e, ring *r, const char *path, uint64_t *room_bytes,
+                           problem *why)
 {
     output o = {.l = l, .e = e, .r = r, .path = path, .failure = OUTPUT_FAILED};
-    bool written = fill_file(&o, sync, why);
+    bool written = fill_file(&o, why);
     int error = os_last_error();
     if (o.failure == OUTPUT_DISK_FULL && !os_file_size(o.file, room_bytes)) {
         *room_bytes = o.offset;

@@ -12,7 +12,7 @@ typedef enum output_result {
 } output_result;
 
 /* Leaves no file unless it is written. On a full disk, `*room_bytes` is how much the file could take. */
-output_result output_write(const layout *l, const excerpt *e, ring *r, const char *path, bool sync,
-                           uint64_t *room_bytes, problem *why);
+output_result output_write(const layout *l, const excerpt *e, ring *r, const char *path, uint64_t *room_bytes,
+                           problem *why);
 
 #endif

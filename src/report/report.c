@@ -40,7 +40,7 @@ static bool write_clip(ring *r, report_contents *c, const char *draft, problem *
     }
     clip_request request = clip_request_for(c->rec, c->request->cut_ns);
     problem trouble = {"the recording has no ring"};
-    clip_result result = r ? clip_write(r, &request, path, false, &c->footage, &trouble) : CLIP_EMPTY;
+    clip_result result = r ? clip_write(r, &request, path, &c->footage, &trouble) : CLIP_EMPTY;
     if (result == CLIP_EMPTY) {
         problem_set(&c->no_clip, "%s", c->rec->no_video[0] ? c->rec->no_video : trouble.text);
     }
@@ -228,7 +228,7 @@ bool report_snapshot(ring *r, const recording *rec, int64_t cut_ns, problem *why
     /* Not synced: it is for a crash reporter of this same boot, and the ring is what survives a power cut. */
     clip_request request = clip_request_for(rec, cut_ns);
     clip *footage = NULL;
-    clip_result result = r ? clip_write(r, &request, draft, false, &footage, why) : CLIP_EMPTY;
+    clip_result result = r ? clip_write(r, &request, draft, &footage, why) : CLIP_EMPTY;
     clip_free(footage);
     if (result == CLIP_EMPTY) {
         return os_remove_file(path) || os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND ||

@@ -190,7 +190,7 @@ static void cap_holds_for_the_whole_file_and_drops_only_what_it_must(void)
         }
         clip_free(c);
         s->request.max_bytes = d.size - 1;
-        CHECK(clip_write(s->g.r, &s->request, s->g.clip_path, false, &c, &s->g.why) == CLIP_EMPTY);
+        CHECK(clip_write(s->g.r, &s->request, s->g.clip_path, &c, &s->g.why) == CLIP_EMPTY);
         CHECK(!c && !rig_exists(s->g.clip_path) && strstr(s->g.why.text, "the cap"));
         demux_free(&d);
         rig_end(&s->g);
@@ -247,7 +247,7 @@ static void nothing_discarded_or_later_than_the_cut_gets_in(void)
     rig_start(&g, 256 * KIB);
     clip_request request = rig_request(rig_steady_ns(75), 10000, false);
     clip *c;
-    CHECK(clip_write(g.r, &request, g.clip_path, false, &c, &g.why) == CLIP_EMPTY && !c);
+    CHECK(clip_write(g.r, &request, g.clip_path, &c, &g.why) == CLIP_EMPTY && !c);
     CHECK(!rig_exists(g.clip_path) && strstr(g.why.text, "no footage"));
 
     rig_add_steady(g.r, 0, 100, 500, true);
@@ -263,7 +263,7 @@ static void nothing_discarded_or_later_than_the_cut_gets_in(void)
         demux_free(&d);
     }
     request.earliest_ns = rig_steady_ns(71);
-    CHECK(clip_write(g.r, &request, g.clip_path, false, &c, NULL) == CLIP_EMPTY);
+    CHECK(clip_write(g.r, &request, g.clip_path, &c, NULL) == CLIP_EMPTY);
     rig_end(&g);
 }
 

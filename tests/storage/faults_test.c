@@ -157,7 +157,7 @@ static void cutting_a_clip(void *user)
     rig *g = job->g;
     clip *c;
     faults_begin();
-    clip_result result = clip_write(g->r, &job->request, g->clip_path, true, &c, &g->why);
+    clip_result result = clip_write(g->r, &job->request, g->clip_path, &c, &g->why);
     fault f = faults_end();
     if (result == CLIP_WRITTEN) {
         CHECK(!f.call || (f.error == ENOSPC && clip_facts_of(c)->shortened));

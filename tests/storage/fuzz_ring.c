@@ -73,7 +73,7 @@ static void cut(rig *g, const front *f)
     request.earliest_ns = f->earliest_ns;
     request.max_bytes = f->max_bytes;
     clip *c;
-    clip_result result = clip_write(g->r, &request, g->clip_path, false, &c, &g->why);
+    clip_result result = clip_write(g->r, &request, g->clip_path, &c, &g->why);
     CHECK_THAT(result != CLIP_FAILED, "%s", g->why.text);
     if (result == CLIP_EMPTY) {
         return;

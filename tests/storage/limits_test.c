@@ -33,7 +33,7 @@ static void full_disk_drops_the_oldest_footage_or_names_the_true_error(void)
         clip_request request = rig_request(rig_steady_ns(300), 10000, room % 2);
         clip *c;
         limit_files(room);
-        clip_result result = clip_write(g.r, &request, g.clip_path, false, &c, &g.why);
+        clip_result result = clip_write(g.r, &request, g.clip_path, &c, &g.why);
         limit_files(RLIM_INFINITY);
         if (room < 21000) {
             CHECK_THAT(os_last_error() == EFBIG && strstr(g.why.text, strerror(EFBIG)), "%s", g.why.text);
@@ -85,7 +85,7 @@ static size_t cut_and_measure(rig *g, int64_t cut_ns, uint32_t window_ms, clip_f
     clip_request request = rig_request(cut_ns, window_ms, false);
     clip *c;
     faults_take_peak_bytes();
-    CHECK(clip_write(g->r, &request, g->clip_path, false, &c, NULL) == CLIP_WRITTEN);
+    CHECK(clip_write(g->r, &request, g->clip_path, &c, NULL) == CLIP_WRITTEN);
     *facts = *clip_facts_of(c);
     clip_free(c);
     CHECK(os_remove_file(g->clip_path));

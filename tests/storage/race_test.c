@@ -45,7 +45,7 @@ static void race(bool wipes)
         uint32_t frames_before = w.frames;
         clip_request request = rig_request(INT64_MAX, 600000, clips % 2);
         clip *c;
-        clip_result result = clip_write(g.r, &request, g.clip_path, false, &c, &g.why);
+        clip_result result = clip_write(g.r, &request, g.clip_path, &c, &g.why);
         /* A wipe, or a whole lap while this thread had no processor, leaves nothing of what the cut had found. */
         bool excused = wipes || frames_before == 0 || w.frames - frames_before > 300;
         CHECK_THAT(result == CLIP_WRITTEN || (excused && !rig_exists(g.clip_path)), "%s", g.why.text);

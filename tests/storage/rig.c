@@ -131,7 +131,7 @@ clip_request rig_request(int64_t cut_ns, uint32_t window_ms, bool fragmented)
 clip *rig_cut(rig *g, const clip_request *request, demuxed *d)
 {
     clip *c;
-    CHECK_THAT(clip_write(g->r, request, g->clip_path, false, &c, &g->why) == CLIP_WRITTEN, "%s", g->why.text);
+    CHECK_THAT(clip_write(g->r, request, g->clip_path, &c, &g->why) == CLIP_WRITTEN, "%s", g->why.text);
     *d = demux(g->clip_path);
     /* Some file systems flush a file that replaces another, and that would be most of the tests' time. */
     CHECK(os_remove_file(g->clip_path));

@@ -144,8 +144,7 @@ static void cut(const game *g, rig *place)
                             .height = HEIGHT,
                             .fragmented = game_option(g, "--fragmented", NULL) != NULL};
     clip *c;
-    clip_result result =
-        clip_write(place->r, &request, game_option(g, "--to", "clip.mp4"), false, &c, &place->why);
+    clip_result result = clip_write(place->r, &request, game_option(g, "--to", "clip.mp4"), &c, &place->why);
     CHECK_THAT(result == CLIP_WRITTEN, "%s", place->why.text);
     clip_free(c);
 }
