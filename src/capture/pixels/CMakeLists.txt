@@ -1,7 +1,9 @@
 # Every kernel file is built for every CPU and decides for itself, so a universal macOS build needs nothing more.
 set(avx2 avx2.c avx2_exact.c)
 set(kernels ${avx2} neon.c portable.c tone.c)
-target_sources(crashcam_game PRIVATE convert.c kernels.c reference.c submit.c taps.c ${kernels})
+target_sources(crashcam_game PRIVATE convert.c kernels.c submit.c taps.c ${kernels})
+# Only tests and benchmarks call it, so no game gets it.
+target_sources(crashcam_internal PRIVATE reference.c)
 
 function(crashcam_kernel_options files)
   set_property(SOURCE ${files} TARGET_DIRECTORY crashcam_game APPEND PROPERTY COMPILE_OPTIONS ${ARGN})
