@@ -139,7 +139,7 @@ int command_list(int count, char **arguments)
     const char *directory = CLI_DEFAULT_DIRECTORY;
     bool as_json = false;
     const flag flags[] = {
-        {"--dir", "DIR", "where the reports are; " CLI_DEFAULT_DIRECTORY, flag_text, &directory, 0, 0},
+        {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_text, &directory, 0, 0},
         {"--json", NULL, "an array of each report.json, with \"folder\" and \"outbox\"", flag_switch, &as_json, 0,
          0},
     };

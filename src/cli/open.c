@@ -10,7 +10,7 @@ int command_open(int count, char **arguments)
 {
     const char *directory = CLI_DEFAULT_DIRECTORY;
     const flag flags[] = {
-        {"--dir", "DIR", "where the reports are; " CLI_DEFAULT_DIRECTORY, flag_text, &directory, 0, 0},
+        {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_text, &directory, 0, 0},
     };
     const flag_table table = {.command = "open",
                               .usage = "[--dir DIR] [REPORT]",

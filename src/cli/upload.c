@@ -1,4 +1,4 @@
-/* crashcam upload: sends the outbox, or the reports that are named, to Sentry. */
+/* `crashcam upload`: sends the outbox, or the reports that are named, to Sentry. */
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "os/watch.h"
@@ -108,7 +108,7 @@ int command_upload(int count, char **arguments)
     };
     const flag_table table = {
         .command = "upload",
-        .usage = "[--dir DIR] [--dsn DSN] [REPORT...]",
+        .usage = "[--dir DIR] [--dsn DSN] [--timeout TIME] [REPORT...]",
         .about = "Sends the queued reports to Sentry, each to the DSN that it was made for.\n"
                  "A REPORT is a folder or an id. One that is named goes even if it is held or was refused.",
         .flags = flags,

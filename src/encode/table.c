@@ -67,9 +67,8 @@ static const encoder_option x264_options[] = {
     {"preset", "ultrafast"},
     {"tune", "zerolatency"},
     {"crf", "20"},
-    {"forced-idr",
-     "1"}, /* The two cheapest tools that "ultrafast" drops: without them a moving camera smears into blocks. */
-    {"x264-params", "deblock=0,0:subme=1"},
+    {"forced-idr", "1"},
+    {"x264-params", "deblock=0,0:subme=1"}, /* without these two, a moving camera smears into blocks */
     {0},
 };
 
