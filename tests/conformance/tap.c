@@ -50,3 +50,8 @@ uint64_t tap_dropped(const crashcam *cam)
 {
     return atomic_load(&cam->channel->shared->dropped);
 }
+
+uint64_t tap_heartbeats(const crashcam *cam)
+{
+    return atomic_load(&cam->channel->shared->heartbeats);
+}

@@ -15,5 +15,6 @@ void tap_make_not_due(crashcam *cam);
 bool tap_take(crashcam *cam, uint8_t *out);
 
 uint64_t tap_dropped(const crashcam *cam);
+uint64_t tap_heartbeats(const crashcam *cam);
 
 #endif

@@ -318,10 +318,12 @@ static void a_source_that_cannot_be_read_is_named_and_raises_no_gl_error(void)
 static void bad_arguments_are_refused(void)
 {
     begin((struct driver){0}, CRASHCAM_GL_CONVERT_AUTO);
+    uint64_t before = tap_heartbeats(cam);
     CHECK(crashcam_gl_capture(gl, NULL) == CRASHCAM_ERROR_ARGUMENT);
     CHECK(crashcam_gl_capture(gl, &(crashcam_gl_picture){.struct_size = 8}) == CRASHCAM_ERROR_STRUCT_SIZE);
     CHECK(capture_this((crashcam_gl_picture){.reserved = 1}) == CRASHCAM_ERROR_UNKNOWN_FIELD);
     CHECK(capture_this((crashcam_gl_picture){.framebuffer = 1, .texture = 1}) == CRASHCAM_ERROR_ARGUMENT);
+    CHECK_THAT(tap_heartbeats(cam) == before + 4, "a refused picture is no hang");
     CHECK(capture_this((crashcam_gl_picture){.width = 20000}) == CRASHCAM_ERROR_PICTURE_SIZE);
     crashcam_gl_destroy(gl);
     CHECK(create(3) == CRASHCAM_ERROR_ARGUMENT && !gl);

@@ -54,6 +54,13 @@ static void a_bad_field_is_named_and_recording_goes_on(void)
     CHECK(is_captured(&good, CRASHCAM_OK));
 }
 
+static void a_refused_picture_is_no_hang(void)
+{
+    uint64_t before = tap_heartbeats(cam);
+    REFUSED(format, 5, CRASHCAM_ERROR_FORMAT, "format 5");
+    CHECK(tap_heartbeats(cam) == before + 1);
+}
+
 static void a_minimised_window_needs_no_memory(void)
 {
     for (uint32_t side = 0; side < 2; side++) {
@@ -92,6 +99,7 @@ int main(void)
     memory = fenced_memory(FENCE_BYTES);
     cam = tap_open(SIDE, SIDE);
     RUN(a_bad_field_is_named_and_recording_goes_on);
+    RUN(a_refused_picture_is_no_hang);
     RUN(a_minimised_window_needs_no_memory);
     RUN(a_frame_that_is_not_due_is_not_read);
     RUN(a_later_struct_works_while_its_new_fields_are_zero);

@@ -142,12 +142,14 @@ crashcam_result crashcam_gl_poll(crashcam_gl *gl)
 
 crashcam_result crashcam_gl_capture(crashcam_gl *gl, const crashcam_gl_picture *picture)
 {
-    crashcam_gl_picture ours;
-    crashcam_result result = crashcam_gl_poll(gl);
-    if (result == CRASHCAM_OK) {
-        result = read_picture(&ours, picture);
+    if (crashcam_gl_poll(gl) == CRASHCAM_OFF) {
+        return CRASHCAM_OFF;
     }
+    crashcam_gl_picture ours;
+    crashcam_result result = read_picture(&ours, picture);
     if (result != CRASHCAM_OK) {
+        /* No picture, but no hang either. */
+        crashcam_heartbeat(gl->cam);
         return result;
     }
     sink_picture presented = {.width = ours.width,

@@ -73,12 +73,14 @@ crashcam_result pixels_submit(pixels_converter *converter, crashcam *cam, const 
     if (result == CRASHCAM_OK && given.reserved) {
         result = CRASHCAM_ERROR_UNKNOWN_FIELD;
     }
-    if (result != CRASHCAM_OK) {
+    if (result == CRASHCAM_OK) {
+        result = read_source(cam, &given, &source);
+    } else {
         sink_log(cam, CRASHCAM_LOG_ERROR, "crashcam_submit_pixels: %s", crashcam_result_string(result));
-        return result;
     }
-    result = read_source(cam, &given, &source);
     if (result != CRASHCAM_OK) {
+        /* No picture, but no hang either. */
+        crashcam_heartbeat(cam);
         return result;
     }
     sink_picture picture = {.width = given.width,
