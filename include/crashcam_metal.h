@@ -41,10 +41,10 @@ typedef struct crashcam_metal_picture {
     void *command_buffer;       /* id<MTLCommandBuffer>: not yet committed, and with no encoder open */
     void *texture;              /* id<MTLTexture>: 2D, one sample, readable by a shader; null means minimised */
     uint32_t width, height;     /* the part to capture, from the top left; the whole texture */
-    uint64_t window;            /* needed only with several windows: the main one is followed */
     const crashcam_rect *masks; /* areas to black out in this picture alone */
     uint32_t mask_count;
-    uint32_t reserved; /* zero */
+    uint32_t window_kind; /* CRASHCAM_WINDOW_* */
+    uint64_t window;      /* needed only with several windows: the main one is followed */
 } crashcam_metal_picture;
 
 /* Call on every frame, once the picture is complete. If this one is due, it encodes one compute pass and adds a
@@ -61,7 +61,7 @@ CRASHCAM_API crashcam_result crashcam_metal_flush(crashcam_metal *metal, uint32_
 
 /* Before or after crashcam_stop, and beside no other call on `metal`. It never waits: frames on their way are
  * still delivered, and the last of them frees what they use. */
-CRASHCAM_API crashcam_result crashcam_metal_destroy(crashcam_metal *metal);
+CRASHCAM_API void crashcam_metal_destroy(crashcam_metal *metal);
 
 #ifdef CRASHCAM_DISABLED
 /* clang-format off */
@@ -72,8 +72,8 @@ CRASHCAM_API crashcam_result crashcam_metal_capture(crashcam_metal *metal, const
 { (void)metal; (void)picture; return CRASHCAM_OFF; }
 CRASHCAM_API crashcam_result crashcam_metal_flush(crashcam_metal *metal, uint32_t timeout_ms)
 { (void)metal; (void)timeout_ms; return CRASHCAM_OFF; }
-CRASHCAM_API crashcam_result crashcam_metal_destroy(crashcam_metal *metal)
-{ (void)metal; return CRASHCAM_OFF; }
+CRASHCAM_API void crashcam_metal_destroy(crashcam_metal *metal)
+{ (void)metal; }
 /* clang-format on */
 #endif
 

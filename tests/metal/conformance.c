@@ -33,7 +33,7 @@ static crashcam_result present(void *metal, const conformance_picture *given)
 
 static void close_metal(void *metal)
 {
-    CHECK(crashcam_metal_destroy(metal) == CRASHCAM_OK);
+    crashcam_metal_destroy(metal);
     fake_release(gpu);
     CHECK(fake_alive() == 0);
 }

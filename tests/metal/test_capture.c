@@ -31,7 +31,7 @@ static void begin(void)
 
 static void destroy(void)
 {
-    CHECK(crashcam_metal_destroy(metal) == (metal ? CRASHCAM_OK : CRASHCAM_OFF));
+    crashcam_metal_destroy(metal);
     metal = NULL;
 }
 
@@ -211,8 +211,11 @@ static void bad_structs_and_null_objects_do_nothing(void)
     CHECK(crashcam_metal_capture(metal, &picture) == CRASHCAM_ERROR_STRUCT_SIZE);
     picture.struct_size = sizeof picture;
     CHECK(crashcam_metal_capture(metal, &picture) == CRASHCAM_ERROR_ARGUMENT);
-    picture.reserved = 1;
-    CHECK(crashcam_metal_capture(metal, &picture) == CRASHCAM_ERROR_UNKNOWN_FIELD);
+    struct {
+        crashcam_metal_picture known;
+        uint64_t later;
+    } newer = {{.struct_size = sizeof newer}, 1};
+    CHECK(crashcam_metal_capture(metal, &newer.known) == CRASHCAM_ERROR_UNKNOWN_FIELD);
     end();
 }
 

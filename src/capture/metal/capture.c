@@ -7,7 +7,7 @@
 
 /* The sizes of the first release, which later ones must go on accepting. */
 #define FIRST_OPTIONS_SIZE (offsetof(crashcam_metal_options, device) + sizeof(void *))
-#define FIRST_PICTURE_SIZE (offsetof(crashcam_metal_picture, reserved) + sizeof(uint32_t))
+#define FIRST_PICTURE_SIZE (offsetof(crashcam_metal_picture, window) + sizeof(uint64_t))
 
 enum { STATUS_COMMITTED = 2, STATUS_COMPLETED = 4, STATUS_ERROR = 5 };
 enum { ERROR_ACCESS_REVOKED = 4, ERROR_DEVICE_REMOVED = 11 };
@@ -136,13 +136,11 @@ static bool is_ours(const crashcam_metal *metal)
     return metal && metal->fork_count == os_fork_count();
 }
 
-crashcam_result crashcam_metal_destroy(crashcam_metal *metal)
+void crashcam_metal_destroy(crashcam_metal *metal)
 {
-    if (!is_ours(metal)) {
-        return CRASHCAM_OFF;
+    if (is_ours(metal)) {
+        let_go(metal);
     }
-    let_go(metal);
-    return CRASHCAM_OK;
 }
 
 /* ---- When a command buffer ends ---- */
@@ -260,6 +258,7 @@ static crashcam_result present(crashcam_metal *metal, const crashcam_metal_pictu
     sink_picture presented = {.width = source.width,
                               .height = source.height,
                               .window = picture->window,
+                              .window_kind = picture->window_kind,
                               .mask_count = picture->mask_count,
                               .masks = picture->masks};
     result = sink_present(metal->cam, &presented, &frame);
@@ -273,13 +272,9 @@ crashcam_result crashcam_metal_capture(crashcam_metal *metal, const crashcam_met
         return CRASHCAM_OFF;
     }
     crashcam_metal_picture ours;
-    crashcam_result result =
-        picture ? sink_read_struct(&ours, sizeof ours, FIRST_PICTURE_SIZE, picture) : CRASHCAM_ERROR_ARGUMENT;
+    crashcam_result result = sink_read_struct(&ours, sizeof ours, FIRST_PICTURE_SIZE, picture);
     if (result != CRASHCAM_OK) {
         return result;
-    }
-    if (ours.reserved) {
-        return CRASHCAM_ERROR_UNKNOWN_FIELD;
     }
     void *pool = metal_pool_push();
     result = present(metal, &ours);
