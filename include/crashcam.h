@@ -6,7 +6,8 @@
  *    default. A non-zero field that this version does not know is an error.
  *  - Strings are UTF-8 and are copied. Invalid bytes become U+FFFD.
  *  - Any thread may make any call. Pictures have one caller at a time, and so has sound.
- *  - Only start, stop and the calls that take a timeout ever wait.
+ *  - Unless a call says otherwise, only start, stop and those that take a timeout wait for the GPU, the
+ *    recorder, the disk or the network.
  *  - With a null `cam`, or in a forked child, a call does nothing and returns CRASHCAM_OFF.
  *
  * Define CRASHCAM_DISABLED to turn every call into a no-op that needs no linking.
@@ -104,8 +105,9 @@ typedef enum crashcam_result {
 
 enum { CRASHCAM_LOG_ERROR = 1, CRASHCAM_LOG_WARNING = 2, CRASHCAM_LOG_INFO = 3 };
 
-/* Called during crashcam_start on its thread, and later on a thread of the library's. It must not call
- * crashcam_stop. `message` is one line, valid during the call. */
+/* Called during crashcam_start on its thread, and later on a thread of the library's; under `crashcam run` the
+ * later messages go to that command instead. crashcam_stop waits for it, so it must not call that.
+ * `message` is one line, valid during the call. */
 typedef void (*crashcam_log_callback)(void *user_data, uint32_t level, const char *message);
 
 enum {
@@ -128,7 +130,7 @@ typedef struct crashcam_options {
     uint32_t hold_uploads;     /* non-zero: start as after crashcam_set_upload_allowed(cam, false) */
     uint64_t max_clip_bytes;   /* at least 64 KiB; no cap, or 9 MiB with a DSN */
     uint32_t hang_ms;          /* report after this long with no frame or heartbeat: 100 ms to 1 h; off */
-    uint32_t snapshot_ms;      /* how often it is replaced: 100 ms to 10 min; 1 s */
+    uint32_t snapshot_ms;      /* how often the snapshot is replaced: 100 ms to 10 min; 1 s */
     const char *snapshot_path; /* keep a complete, recent clip at this path; off */
     uint32_t keep_reports;     /* 1 to 10,000; 20 */
     uint32_t sentry_mode;      /* CRASHCAM_SENTRY_* */

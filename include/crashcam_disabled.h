@@ -47,7 +47,7 @@ CRASHCAM_API void crashcam_note_fault(crashcam *cam, uint32_t signal_or_exceptio
 CRASHCAM_API crashcam_result crashcam_get_stats(const crashcam *cam, crashcam_stats *stats)
 {
     (void)cam;
-    for (size_t i = sizeof(uint32_t); stats && i < stats->struct_size; i++) {
+    for (size_t i = sizeof(uint32_t); stats && stats->struct_size <= 4096 && i < stats->struct_size; i++) {
         ((unsigned char *)stats)[i] = 0;
     }
     return CRASHCAM_OFF;

@@ -109,31 +109,42 @@ void channel_close(channel *c)
     }
 }
 
-void channel_lock(channel *c)
+bool channel_try_lock(channel *c, channel_key *key)
 {
-    enum { SPINS = 200 };
     const int64_t patience_ns = 250 * NS_PER_MS;
-    int64_t since_ns = 0;
-    uint64_t holder = 0;
-    for (uint32_t tries = 0;; tries++) {
-        /* Odd while held, and new with each holder, so that a busy lock is not taken for an abandoned one. */
-        uint64_t seen = atomic_load(&c->shared->lock);
-        bool held = unseal(seen, 0) & 1;
-        if (held && tries > SPINS) {
-            os_thread_yield();
-            since_ns = seen == holder ? since_ns : os_now_ns();
-            holder = seen;
-            held = os_now_ns() - since_ns < patience_ns;
-        }
-        if (!held && atomic_compare_exchange_weak(&c->shared->lock, &seen, seal((unseal(seen, 0) + 2) | 1))) {
-            return;
+    /* Odd while held, and new with each holder, so that a busy lock is not taken for an abandoned one. */
+    uint64_t seen = atomic_load(&c->shared->lock);
+    uint32_t turn = unseal(seen, 0);
+    if (turn & 1) {
+        int64_t now_ns = os_now_ns();
+        *key = turn == key->turn ? *key : (channel_key){turn, now_ns};
+        if (now_ns - key->since_ns < patience_ns) {
+            return false;
         }
     }
+    *key = (channel_key){(turn + 2) | 1, 0};
+    if (!atomic_compare_exchange_strong(&c->shared->lock, &seen, seal(key->turn))) {
+        key->turn = 0;
+    }
+    return key->turn != 0;
 }
 
-void channel_unlock(channel *c)
+channel_key channel_lock(channel *c)
 {
-    sealed_store(&c->shared->lock, sealed_load(&c->shared->lock, 0) & ~1u);
+    enum { SPINS = 50 };
+    channel_key key = {0};
+    for (uint32_t tries = 0; !channel_try_lock(c, &key); tries++) {
+        if (tries > SPINS) {
+            os_thread_yield();
+        }
+    }
+    return key;
+}
+
+void channel_unlock(channel *c, channel_key key)
+{
+    uint64_t ours = seal(key.turn);
+    atomic_compare_exchange_strong(&c->shared->lock, &ours, seal(key.turn - 1));
 }
 
 void channel_ring(channel *c)

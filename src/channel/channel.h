@@ -21,10 +21,17 @@ channel *channel_create(const settings *s, problem *why);
 channel *channel_open(const char *name, problem *why);
 void channel_close(channel *c); /* accepts null */
 
+typedef struct channel_key {
+    uint32_t turn;
+    int64_t since_ns;
+} channel_key;
+
 /* Makes the caller the one writer of the game's boards and tables. Nobody does more than copy under it, and one
  * who keeps it is taken for dead, so it is bounded even on a scribbled channel. */
-void channel_lock(channel *c);
-void channel_unlock(channel *c);
+channel_key channel_lock(channel *c);
+/* For the render thread. `key` starts zeroed, and is kept between tries to time the holder. */
+bool channel_try_lock(channel *c, channel_key *key);
+void channel_unlock(channel *c, channel_key key);
 
 /* Wakes the recorder's encoding thread. */
 void channel_ring(channel *c);

@@ -148,7 +148,7 @@ typedef struct channel_status {
     uint32_t saves_done;
     uint32_t reserved;
     char id[40];
-    char next_id[40]; /* once ended: for the recording that follows if a launcher starts its game again */
+    char next_id[40]; /* with the ending: for the recording that follows if a launcher starts its game again */
     char encoder[32];
 } channel_status;
 

@@ -17,6 +17,16 @@ static bool is_old_self(const channel *c, uint32_t member, const member_identity
            memcmp(&old.process, &identity->process, sizeof old.process) == 0;
 }
 
+/* The answer to a crash names a pid, which can start another recording, or be used again. */
+static void forget_old_crash(channel *c, const member_identity *identity)
+{
+    channel_answer answer;
+    if (identity->role == MEMBER_GAME && cell_read(c->shared->crash_answer, 0, &answer, sizeof answer, NULL) &&
+        answer.ticket == identity->process.pid) {
+        cell_write(c->shared->crash_answer, 0, &(channel_answer){0}, sizeof answer);
+    }
+}
+
 uint32_t channel_join(channel *c, const member_identity *identity)
 {
     for (uint32_t turn = 0; turn < 2 * CHANNEL_MEMBERS; turn++) {
@@ -27,6 +37,7 @@ uint32_t channel_join(channel *c, const member_identity *identity)
         if (usable && atomic_compare_exchange_strong(&place->state, &seen, seal(MEMBER_JOINING))) {
             sealed_store(&place->crashed, 0);
             sealed_store(&place->fault, 0);
+            forget_old_crash(c, identity);
             cell_write(place->identity, member, identity, sizeof *identity);
             channel_set_member_state(c, member, MEMBER_JOINED);
             return member;

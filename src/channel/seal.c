@@ -113,11 +113,17 @@ queue_reader queue_open(queue q)
     return (queue_reader){.q = q, .next = atomic_load(q.words + QUEUE_TAIL)};
 }
 
+void queue_fence(queue_reader *reader)
+{
+    reader->fence = atomic_load(reader->q.words + QUEUE_HEAD);
+    reader->fenced = true;
+}
+
 bool queue_pop(queue_reader *reader, int64_t now_ns, bool hurry, void *out, size_t *size)
 {
     const int64_t patience_ns = 100000000;
     queue q = reader->q;
-    uint64_t head = atomic_load(q.words + QUEUE_HEAD);
+    uint64_t head = reader->fenced ? reader->fence : atomic_load(q.words + QUEUE_HEAD);
     uint64_t waiting = head - reader->next;
     if (waiting > q.entries) {
         /* A jump that no flood explains is a scribble, and is not counted. */

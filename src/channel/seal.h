@@ -72,12 +72,16 @@ void queue_push(queue q, const void *data, size_t size);
 typedef struct queue_reader {
     queue q;
     uint64_t next;
-    uint64_t lost;    /* entries that were overwritten or torn */
+    uint64_t lost; /* entries that were overwritten or torn */
+    uint64_t fence;
+    bool fenced;
     int64_t stuck_ns; /* since when `next` has been unreadable, or 0 */
 } queue_reader;
 
 /* Goes on where the last reader left off. */
 queue_reader queue_open(queue q);
+/* Until the next call, only what has been pushed by now can be popped. */
+void queue_fence(queue_reader *reader);
 /* `out` holds `entry_bytes`. An entry still being written holds up those behind it for a moment, unless
  * `hurry` says that its writer is probably dead. */
 bool queue_pop(queue_reader *reader, int64_t now_ns, bool hurry, void *out, size_t *size);

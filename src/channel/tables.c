@@ -49,7 +49,7 @@ crashcam_result tables_set_tag(channel *c, const char *key, const char *value)
     if (!text_copy_utf8(tag.key, CRASHCAM_MAX_TAG_KEY + 1, key, strlen(key))) {
         return CRASHCAM_ERROR_LIMIT;
     }
-    channel_lock(c);
+    channel_key held = channel_lock(c);
     channel_tag old;
     uint32_t place = find_tag(c, tag.key, &old);
     if (value) {
@@ -62,7 +62,7 @@ crashcam_result tables_set_tag(channel *c, const char *key, const char *value)
         cell_write(c->shared->tags[place], place, &tag, sizeof tag);
         atomic_fetch_add(&c->shared->tables_edition, 1);
     }
-    channel_unlock(c);
+    channel_unlock(c, held);
     return place < CRASHCAM_MAX_TAGS || !value ? CRASHCAM_OK : CRASHCAM_ERROR_LIMIT;
 }
 
@@ -73,7 +73,7 @@ crashcam_result tables_attach(channel *c, const char *path)
     if (!path || !path[0] || !os_absolute_path(path, absolute, sizeof absolute)) {
         return CRASHCAM_ERROR_ARGUMENT;
     }
-    channel_lock(c);
+    channel_key held = channel_lock(c);
     uint32_t place = 0;
     while (place < CRASHCAM_MAX_ATTACHMENTS && tables_read_attachment(c, place, there) &&
            strcmp(there, absolute) != 0) {
@@ -83,6 +83,6 @@ crashcam_result tables_attach(channel *c, const char *path)
         cell_write(c->shared->attachments[place], place, absolute, strlen(absolute));
         atomic_fetch_add(&c->shared->tables_edition, 1);
     }
-    channel_unlock(c);
+    channel_unlock(c, held);
     return place < CRASHCAM_MAX_ATTACHMENTS ? CRASHCAM_OK : CRASHCAM_ERROR_LIMIT;
 }

@@ -24,9 +24,10 @@ typedef struct run {
     os_launch *launch;
     run_output output;
 
-    bool child_ended, crashed;
-    os_end end;       /* the child's, or that of a descendant which crashed after it */
-    bool end_is_late; /* it came after the last frame, and not from a script passing a status on */
+    bool child_ended, crashed, renewed, game_is_starting;
+    int earlier_status; /* of the presenting process of a recording that has been followed by another */
+    os_end end;         /* the child's, or that of a descendant which crashed after it */
+    bool end_is_late;   /* it came after the last frame, and not from a script passing a status on */
     uint64_t presents;
     int64_t quiet_since_ns; /* since the child ended and nothing presents */
     int64_t inspect_ns, inspect_step_ns;
@@ -98,6 +99,15 @@ static bool start_recording(run *r, problem *why)
     return state != CRASHCAM_STATE_FAILED || problem_set(why, "the game is not started, as it cannot be recorded");
 }
 
+/* Of a game that a launcher left behind and that died before its first frame; not of a daemon being cleared up. */
+static bool is_late_crash(const run *r, os_end end)
+{
+    char name[48];
+    os_fault_name(end.code, name, sizeof name);
+    return r->quiet_since_ns && os_end_status(r->end) == 0 && (r->presents == 0 || r->game_is_starting) &&
+           end.kind == OS_END_FAULT && strcmp(name, "SIGPIPE") != 0 && strcmp(name, "SIGKILL") != 0;
+}
+
 /* Waits a moment for the family, and passes on to the recorder what only we can see. */
 static void tend(run *r, uint32_t timeout_ms)
 {
@@ -109,8 +119,7 @@ static void tend(run *r, uint32_t timeout_ms)
          os_launch_next(r->launch, timeout_ms, &told.pid, &told.end); timeout_ms = 0) {
         queue_push(r->channel->ends, &told, sizeof told);
         bool is_child = !r->child_ended && told.pid == os_launch_child(r->launch).pid;
-        bool late_crash = r->child_ended && told.end.kind == OS_END_FAULT && os_end_status(r->end) == 0;
-        if (is_child || (late_crash && r->quiet_since_ns)) {
+        if (is_child || is_late_crash(r, told.end)) {
             r->end = told.end;
             r->end_is_late = !is_child;
             r->child_ended = true;
@@ -156,8 +165,18 @@ static bool may_still_present(run *r, int64_t now_ns)
     if (went_wrong || os_launch_interrupted(r->launch) || quiet_ms > STARTING_GAME_MS) {
         return false;
     }
-    return r->presents == 0 || quiet_ms < GRACE_MS ? os_launch_has_descendants(r->launch)
-                                                   : os_launch_may_present(r->launch);
+    r->game_is_starting = os_launch_may_present(r->launch);
+    return r->game_is_starting ||
+           ((r->presents == 0 || quiet_ms < GRACE_MS) && os_launch_has_descendants(r->launch));
+}
+
+static void renew(run *r)
+{
+    r->renewed = true;
+    r->crashed = r->crashed || r->status.ending.kind == ENDING_CRASH;
+    r->earlier_status = r->status.game_end.kind == OS_END_UNKNOWN ? 0 : os_end_status(r->status.game_end);
+    owner_renew(r->owner);
+    read_state(r);
 }
 
 static void follow_family(run *r)
@@ -168,10 +187,8 @@ static void follow_family(run *r)
         bool waiting;
         bool ended = read_state(r) == CRASHCAM_STATE_ENDED;
         bool lives = a_game_lives(r, &waiting);
-        r->crashed = r->crashed || r->status.ending.kind == ENDING_CRASH;
         if (ended && waiting) {
-            owner_renew(r->owner);
-            read_state(r);
+            renew(r);
         }
         /* A game in a container of its own cannot be watched, but its frames show that it lives. */
         uint64_t presents = r->channel->shared->presents;
@@ -185,7 +202,8 @@ static void follow_family(run *r)
     }
 }
 
-static void await_report(run *r)
+/* False if the recording did not come to its end. */
+static bool await_report(run *r)
 {
     int64_t answered_ns = os_now_ns();
     for (uint32_t state; (state = read_state(r)) != CRASHCAM_STATE_ENDED && state != CRASHCAM_STATE_FAILED;
@@ -193,10 +211,15 @@ static void await_report(run *r)
         answered_ns = state == CRASHCAM_STATE_STALLED || !r->status.recorder.pid ? answered_ns : os_now_ns();
         if (os_now_ns() - answered_ns > RECORDER_PATIENCE_MS * NS_PER_MS) {
             cli_say("the recorder does not answer; if it dies, `crashcam recover` gets its footage");
-            return;
+            return false;
         }
     }
     r->crashed = r->crashed || r->status.ending.kind == ENDING_CRASH;
+    return r->status.state == CRASHCAM_STATE_ENDED;
+}
+
+static void await_delivery(run *r)
+{
     int64_t deadline_ns = os_now_ns() + DELIVERY_PATIENCE_MS * NS_PER_MS;
     bool interrupted = os_launch_interrupted(r->launch);
     for (; owner_recorder_alive(r->owner); tend(r, 5)) {
@@ -219,8 +242,22 @@ static void finish(run *r)
                     channel_read_game_error(r->channel, &error) ? error.text : why.text);
         text_copy_utf8(finished.no_frames, sizeof finished.no_frames, why.text, strlen(why.text));
     }
-    board_write(r->channel->shared->finish, &finished, sizeof finished);
-    await_report(r);
+    /* A game that was started again, and died during the last cut, has a report of its own to come. */
+    bool waiting = true;
+    for (int turn = 0; waiting && turn < CHANNEL_MEMBERS; turn++) {
+        /* After a report, a launcher's status is only its echo. */
+        finished.end = r->renewed || turn > 0 ? (os_end){OS_END_EXITED, 0} : finished.end;
+        board_write(r->channel->shared->finish, &finished, sizeof finished);
+        if (turn > 0) {
+            renew(r);
+        }
+        if (!await_report(r)) {
+            return;
+        }
+        a_game_lives(r, &waiting);
+        waiting = waiting && r->status.ending.pid != 0;
+    }
+    await_delivery(r);
     if (finished.no_frames[0] && r->status.ending.kind <= ENDING_CLEAN) {
         channel_say(r->channel, CRASHCAM_LOG_WARNING, NULL, finished.no_frames);
     }
@@ -230,6 +267,7 @@ static int exit_status(const run *r)
 {
     bool games_is_known = r->status.game_end.kind != OS_END_UNKNOWN && !r->end_is_late;
     int status = os_end_status(games_is_known ? r->status.game_end : r->end);
+    status = status == 0 ? r->earlier_status : status;
     return status == 0 && r->crashed ? 1 : status;
 }
 

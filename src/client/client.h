@@ -26,6 +26,8 @@ struct crashcam {
     uint64_t holder_edition;
     uint64_t holders_presents; /* when another window last presented */
     uint32_t unanswered;
+    channel_key key;
+    bool yielded; /* a hook, in a process whose game has captured for itself */
     bool counted; /* crashcam_wants_frame has counted the present in progress */
     channel_masks masks;
 };

@@ -42,9 +42,9 @@ void sink_set_gpu(crashcam *cam, uint32_t vendor_id, const char *name)
 {
     channel_gpu gpu = {.vendor_id = vendor_id};
     text_copy_utf8(gpu.name, sizeof gpu.name, name, name ? strlen(name) : 0);
-    channel_lock(cam->channel);
+    channel_key held = channel_lock(cam->channel);
     board_write(cam->channel->shared->gpu, &gpu, sizeof gpu);
-    channel_unlock(cam->channel);
+    channel_unlock(cam->channel, held);
 }
 
 void sink_log(crashcam *cam, uint32_t level, const char *format, ...)
@@ -75,7 +75,12 @@ static void refresh_holder(crashcam *cam)
     uint64_t edition = board_edition(cam->channel->shared->holder);
     if (edition != cam->holder_edition) {
         cam->holder_edition = edition;
-        channel_read_holder(cam->channel, &cam->holder);
+        member_identity game;
+        /* For good: after the game's crashcam_stop, its window still shows what only the game knows to mask. */
+        cam->yielded = (channel_read_holder(cam->channel, &cam->holder) && cam->passive && !cam->holder.passive &&
+                        channel_read_member(cam->channel, cam->holder.member, &game) != MEMBER_FREE &&
+                        game.process.pid == cam->pid) ||
+                       cam->yielded;
     }
 }
 
@@ -105,13 +110,16 @@ static bool holds_the_picture(crashcam *cam, const sink_picture *picture, int64_
                            .area = minimised ? cam->holder.area : picture->width * picture->height,
                            .minimised = minimised};
     bool holds = cam->holder.member == ours.member && cam->holder.window == ours.window;
-    if (!holds && !wins_the_picture(cam, &ours, now_ns)) {
+    if (!holds && (cam->yielded || !wins_the_picture(cam, &ours, now_ns))) {
         return false;
     }
     if (!holds || ours.area != cam->holder.area || ours.minimised != cam->holder.minimised) {
-        channel_lock(cam->channel);
+        /* If another thread has the lock, the next frame tries again. */
+        if (!channel_try_lock(cam->channel, &cam->key)) {
+            return holds && !minimised;
+        }
         board_write(cam->channel->shared->holder, &ours, sizeof ours);
-        channel_unlock(cam->channel);
+        channel_unlock(cam->channel, cam->key);
     }
     return !minimised;
 }
@@ -128,6 +136,7 @@ crashcam_result sink_present(crashcam *cam, const sink_picture *picture, sink_fr
     if (picture->width > CRASHCAM_MAX_PICTURE_SIDE || picture->height > CRASHCAM_MAX_PICTURE_SIDE) {
         sink_log(cam, CRASHCAM_LOG_ERROR, "a picture of %ux%u is too large: a side is at most %u", picture->width,
                  picture->height, CRASHCAM_MAX_PICTURE_SIDE);
+        crashcam_heartbeat(cam);
         return CRASHCAM_ERROR_PICTURE_SIZE;
     }
     bool masks_are_valid =
@@ -162,8 +171,8 @@ bool crashcam_wants_frame(crashcam *cam)
     if (holds ? is_wanted(cam, present, now_ns) : !channel_is_paused(cam->channel, present)) {
         return true;
     }
-    /* With no holder yet, a pause would otherwise never see the presents that end it. */
-    cam->counted = holds || cam->holder.member == CHANNEL_MEMBERS;
+    /* With no holder there, a pause would otherwise never see the presents that end it. */
+    cam->counted = holds || !channel_member_is_joined(cam->channel, cam->holder.member);
     if (cam->counted) {
         count_present(cam, now_ns);
     }

@@ -106,7 +106,7 @@ static void linger(channel_masks *masks, crashcam_rect mask, uint32_t last_prese
 static void replace_masks(channel *c, const crashcam_rect *rects, uint32_t count)
 {
     channel_masks masks;
-    channel_lock(c);
+    channel_key held = channel_lock(c);
     uint64_t presents = atomic_load(&c->shared->presents);
     if (!read_masks(c, &masks)) {
         masks = (channel_masks){.count = 1, .rects = {everything}};
@@ -132,7 +132,7 @@ static void replace_masks(channel *c, const crashcam_rect *rects, uint32_t count
         masks.rects[i] = rects[i];
     }
     board_write(c->shared->masks, &masks, sizeof masks);
-    channel_unlock(c);
+    channel_unlock(c, held);
 }
 
 crashcam_result crashcam_set_masks(crashcam *cam, const crashcam_rect *rects, size_t count)
@@ -183,10 +183,10 @@ crashcam_result crashcam_discard(crashcam *cam)
     if (!sink_active(cam)) {
         return CRASHCAM_OFF;
     }
-    channel_lock(cam->channel);
+    channel_key held = channel_lock(cam->channel);
     int64_t now_ns = os_now_ns();
     board_write(cam->channel->shared->discarded_ns, &now_ns, sizeof now_ns);
-    channel_unlock(cam->channel);
+    channel_unlock(cam->channel, held);
     channel_ring(cam->channel);
     return CRASHCAM_OK;
 }

@@ -47,15 +47,40 @@ void sink_release(crashcam *cam)
     }
 }
 
-static bool another_game_is_there(const channel *c)
+/* Looks at the others in a recording of `crashcam run`. One in another pid namespace cannot be seen to die. */
+static void look_around(const channel *c, os_process self, bool *a_game_lives, bool *a_death_is_unseen)
 {
-    member_identity identity;
+    *a_game_lives = *a_death_is_unseen = false;
     for (uint32_t member = 0; member < CHANNEL_MEMBERS; member++) {
-        if (channel_read_member(c, member, &identity) == MEMBER_JOINED && identity.role == MEMBER_GAME) {
-            return true;
+        member_identity other;
+        member_state state = channel_read_member(c, member, &other);
+        if (state != MEMBER_FREE && state != MEMBER_LEFT && other.role != MEMBER_CHILD) {
+            bool lives = other.process.realm != self.realm || os_process_alive(other.process);
+            *a_game_lives = *a_game_lives || (lives && other.role == MEMBER_GAME);
+            *a_death_is_unseen = *a_death_is_unseen || (!lives && state != MEMBER_REPORTED);
         }
     }
-    return false;
+}
+
+/* A launcher can start its game again at once. The newcomer then belongs to the next recording, with its id, and
+ * is not bound by the pause and masks of the dead. */
+static void succeed_the_dead(crashcam *cam, os_process self)
+{
+    enum { PATIENCE_MS = 250 };
+    bool a_game_lives = true;
+    bool a_death_is_unseen = cam->channel->origin.settings.launched;
+    for (int waited_ms = 0; a_death_is_unseen && waited_ms < PATIENCE_MS; waited_ms++) {
+        look_around(cam->channel, self, &a_game_lives, &a_death_is_unseen);
+        /* A hook joins on the render thread, and has no use for the id. */
+        a_death_is_unseen = a_death_is_unseen && !cam->passive;
+        os_sleep_ms(a_death_is_unseen);
+    }
+    channel_status status;
+    channel_read_status(cam->channel, &status);
+    text_copy(cam->id, sizeof cam->id, status.ending.kind == ENDING_NOT_YET ? status.id : status.next_id);
+    if (!cam->passive && !a_game_lives) {
+        privacy_reset(cam->channel);
+    }
 }
 
 static void name_program(const char *given, member_identity *identity)
@@ -79,15 +104,9 @@ static crashcam_result take_part(crashcam *cam, channel *c, bool passive, const 
     if (!cam->converter) {
         return CRASHCAM_ERROR_OUT_OF_MEMORY;
     }
-    channel_status status;
-    channel_read_status(c, &status);
-    text_copy(cam->id, sizeof cam->id, status.state == CRASHCAM_STATE_ENDED ? status.next_id : status.id);
-
-    if (!passive && s->launched && !another_game_is_there(c)) {
-        privacy_reset(c);
-    }
     member_identity identity = {.process = os_this_process(), .role = passive ? MEMBER_HOOK : MEMBER_GAME};
     name_program(program, &identity);
+    succeed_the_dead(cam, identity.process);
     cam->member = channel_join(c, &identity);
     if (cam->member == CHANNEL_MEMBERS) {
         return CRASHCAM_ERROR_LIMIT;

@@ -14,9 +14,9 @@ void trouble_vlog(channel *c, uint32_t level, const char *format, va_list argume
         if (channel_read_game_error(c, &last) && strcmp(last.text, error.text) == 0) {
             return;
         }
-        channel_lock(c);
+        channel_key held = channel_lock(c);
         board_write(c->shared->game_error, &error, sizeof error);
-        channel_unlock(c);
+        channel_unlock(c, held);
     }
     channel_say(c, level, NULL, text);
 }

@@ -2,6 +2,7 @@
 #include "recorder/family.h"
 
 #include "channel/frames.h"
+#include "recorder/idleness.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,7 @@ struct family {
     channel_holder holder;
     relative relatives[CHANNEL_MEMBERS];
     os_end childs_end;
+    idleness idleness;
     channel_ending last_game; /* the presenting process that last ended well */
 };
 
@@ -208,6 +210,12 @@ static channel_ending look_for_crash_report(const family *f, int64_t now_ns)
     return (channel_ending){0};
 }
 
+/* One in another pid namespace never seems to end, so only its frames show that it lives. */
+static bool can_be_watched(const family *f, const relative *r)
+{
+    return r->identity.process.realm == f->channel->origin.owner.realm;
+}
+
 channel_ending family_look(family *f, int64_t now_ns)
 {
     /* In this order: whatever a process wrote before it ended, or `run` saw before it finished, is then seen. */
@@ -226,9 +234,10 @@ channel_ending family_look(family *f, int64_t now_ns)
     }
     bool undecided = false;
     bool anyone_lives = false;
+    bool presenting = idleness_look(&f->idleness, f->channel->shared->presents, now_ns) < 10 * NS_PER_SECOND;
     for (uint32_t member = 0; member < CHANNEL_MEMBERS && ending.kind == ENDING_NOT_YET; member++) {
         relative *r = &f->relatives[member];
-        anyone_lives = anyone_lives || (r->watch && !r->ended_ns);
+        anyone_lives = anyone_lives || (r->watch && !r->ended_ns && (can_be_watched(f, r) || presenting));
         if (r->ended_ns && !r->judged && awaits_status(f, r, now_ns)) {
             undecided = true;
         } else if (r->ended_ns && !r->judged) {

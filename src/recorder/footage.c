@@ -194,6 +194,11 @@ static void encode_sound(footage *f, const channel_sound *in, size_t bytes)
     }
 }
 
+void footage_fence(footage *f)
+{
+    queue_fence(&f->sound_blocks);
+}
+
 void footage_take_sound(footage *f, bool hurry)
 {
     channel_sound block;

@@ -17,6 +17,7 @@ struct intake {
     footage *footage;
     timeline timeline;
     int64_t discarded_ns;
+    _Atomic int64_t last_ns;
     _Atomic bool ending, ended;
 
     os_monitor *monitor; /* guards the rest */
@@ -32,15 +33,26 @@ static void obey_discard(intake *in)
         in->discarded_ns = discarded_ns;
         timeline_discard(&in->timeline, discarded_ns);
         footage_discard(in->footage, discarded_ns);
-        writer_wipe(in->writer);
-        board_write(in->channel->shared->wiped_ns, &discarded_ns, sizeof discarded_ns);
+        writer_wipe(in->writer, discarded_ns);
     }
 }
 
 static bool take_frame(intake *in, int64_t until_ns)
 {
     obey_discard(in);
-    return footage_take_frame(in->footage, until_ns);
+    return footage_take_frame(in->footage, until_ns < in->last_ns ? until_ns : in->last_ns);
+}
+
+/* Takes only what was there before the look for a discard, so that nothing later than one precedes its wipe. */
+static void take_the_rest(intake *in, bool everything)
+{
+    footage_fence(in->footage);
+    for (size_t i = 0; i < COUNT_OF(in->timeline.flows); i++) {
+        queue_fence(&in->timeline.flows[i].reader);
+    }
+    obey_discard(in);
+    footage_take_sound(in->footage, everything);
+    timeline_move(&in->timeline, os_now_ns(), everything);
 }
 
 static void catch_up_if_asked(intake *in)
@@ -55,8 +67,7 @@ static void catch_up_if_asked(intake *in)
     }
     for (int count = 0; count < 2 * CHANNEL_MOST_SLOTS && take_frame(in, until_ns); count++) {
     }
-    footage_take_sound(in->footage, true);
-    timeline_move(&in->timeline, os_now_ns(), true);
+    take_the_rest(in, true);
     if (drain) {
         footage_drain(in->footage);
     }
@@ -81,8 +92,7 @@ static void run_intake(void *argument)
     while (!in->ending) {
         uint32_t rings = atomic_load(&c->shared->bell);
         bool took = take_frame(in, os_now_ns());
-        footage_take_sound(in->footage, false);
-        timeline_move(&in->timeline, os_now_ns(), false);
+        take_the_rest(in, false);
         catch_up_if_asked(in);
         if (!took && !in->ending) {
             os_shared_wait(c->memory, &c->shared->bell, rings, LOOK_EVERY_MS);
@@ -99,6 +109,7 @@ intake *intake_start(channel *c, ledger *l, writer *w)
         return NULL;
     }
     in->channel = c;
+    in->last_ns = INT64_MAX;
     in->ledger = l;
     in->writer = w;
     in->timeline = timeline_open(c, w);
@@ -112,6 +123,11 @@ intake *intake_start(channel *c, ledger *l, writer *w)
         return NULL;
     }
     return in;
+}
+
+void intake_close_at(intake *in, int64_t time_ns)
+{
+    in->last_ns = time_ns;
 }
 
 void intake_end(intake *in)

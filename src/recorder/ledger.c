@@ -193,6 +193,11 @@ int64_t ledger_discarded_ns(ledger *l)
     return discarded_ns;
 }
 
+void ledger_wiped(ledger *l, int64_t discarded_ns)
+{
+    board_write(l->channel->shared->wiped_ns, &discarded_ns, sizeof discarded_ns);
+}
+
 bool ledger_upload_allowed(ledger *l)
 {
     os_monitor_enter(l->monitor);

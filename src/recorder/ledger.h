@@ -20,6 +20,8 @@ bool ledger_refresh(ledger *l, int64_t now_ns);
 void ledger_copy(ledger *l, recording *out);
 char *ledger_header(ledger *l, size_t *size);
 int64_t ledger_discarded_ns(ledger *l);
+/* Tells the owner, and a recorder that follows us, that this discard is carried out. From one thread. */
+void ledger_wiped(ledger *l, int64_t discarded_ns);
 bool ledger_upload_allowed(ledger *l);
 
 /* Between these two the caller may change the status; the second publishes it. Once a status that has ended is

@@ -18,6 +18,7 @@ typedef struct recorder {
     cutter *cutter;
     hang_watch hang;
     uint32_t saves_asked;
+    bool had_a_forerunner;
 } recorder;
 
 static int64_t show_life(recorder *r)
@@ -34,7 +35,7 @@ static bool start_threads(recorder *r)
     channel_status *status = ledger_edit(r->ledger);
     r->saves_asked = status->saves_done;
     status->state = CRASHCAM_STATE_STARTING;
-    c->shared->recorder_beat_ns = (uint64_t)os_now_ns();
+    r->had_a_forerunner = atomic_exchange(&c->shared->recorder_beat_ns, (uint64_t)os_now_ns()) != 0;
     ledger_publish(r->ledger);
     sealed_store(&c->shared->supervision, 0);
     blame_start(c, r->ledger, r->writer);
@@ -75,8 +76,14 @@ static channel_ending watch_until_the_end(recorder *r)
 
 static void end_recording(recorder *r, const channel_ending *ending)
 {
-    ledger_edit(r->ledger)->ending = *ending;
+    channel_status *status = ledger_edit(r->ledger);
+    status->ending = *ending;
+    if (!settings_is_id(status->next_id)) {
+        settings_new_id(status->next_id);
+    }
     ledger_publish(r->ledger);
+    intake_close_at(r->intake, os_now_ns());
+    family_mark_reported(r->family, ending->pid);
     cutter_end(r->cutter, ending);
     for (; !cutter_has_ended(r->cutter); os_sleep_ms(1)) {
         show_life(r);
@@ -87,14 +94,16 @@ static void end_recording(recorder *r, const channel_ending *ending)
     blame_end();
     intake_destroy(r->intake);
     writer_end(r->writer, cutter_destroy(r->cutter));
+    /* A report that an earlier recorder of ours left half made can be swept only now that the ring has gone. */
+    const settings *s = &r->channel->origin.settings;
+    if (r->had_a_forerunner) {
+        report_prune(s->directory, s->keep_reports);
+    }
 
-    family_mark_reported(r->family, ending->pid);
-    if (!r->channel->origin.settings.launched) {
+    if (!s->launched) {
         sealed_store(&r->channel->shared->off, 1);
     }
-    channel_status *status = ledger_edit(r->ledger);
-    settings_new_id(status->next_id);
-    status->state = CRASHCAM_STATE_ENDED;
+    ledger_edit(r->ledger)->state = CRASHCAM_STATE_ENDED;
     ledger_publish(r->ledger);
 }
 

@@ -78,6 +78,9 @@ static bool write_item(writer *w, const item *it)
     if (keyframe) {
         w->video_is_broken = false;
     }
+    if (!w->ring && it->lane == RING_LANES) {
+        ledger_wiped(w->ledger, it->record.time_ns);
+    }
     if (!w->ring || (it->lane == RING_VIDEO && w->video_is_broken)) {
         return false;
     }
@@ -88,6 +91,8 @@ static bool write_item(writer *w, const item *it)
     if (!(it->lane == RING_LANES ? ring_wipe(w->ring, &why) : ring_append(w->ring, it->lane, &it->record, &why))) {
         w->video_is_broken = w->video_is_broken || it->lane == RING_VIDEO;
         ledger_note(w->ledger, "%s", why.text);
+    } else if (it->lane == RING_LANES) {
+        ledger_wiped(w->ledger, it->record.time_ns);
     }
     return keyframe;
 }
@@ -250,9 +255,9 @@ void writer_append(writer *w, ring_lane lane, const ring_record *record)
     os_monitor_leave(w->monitor);
 }
 
-void writer_wipe(writer *w)
+void writer_wipe(writer *w, int64_t discarded_ns)
 {
-    writer_append(w, RING_LANES, &(ring_record){.data = ""});
+    writer_append(w, RING_LANES, &(ring_record){.time_ns = discarded_ns, .data = ""});
 }
 
 void writer_renew_header(writer *w)

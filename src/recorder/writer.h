@@ -18,7 +18,7 @@ ring *writer_ring(writer *w);
 /* Copies the record. Waits while the queue is full; the channel then drops frames, which costs less than a hole
  * in encoded footage would. */
 void writer_append(writer *w, ring_lane lane, const ring_record *record);
-void writer_wipe(writer *w);
+void writer_wipe(writer *w, int64_t discarded_ns);
 void writer_renew_header(writer *w);
 
 /* Returns once everything queued before the call can be read from the ring. */

@@ -27,6 +27,14 @@ static void act_stop(game *g, const char *argument)
     g->frames = g->frame;
 }
 
+/* Stops recording, and plays on. */
+static void act_leave(game *g, const char *argument)
+{
+    (void)argument;
+    crashcam_stop(g->cam);
+    g->cam = NULL;
+}
+
 static void act_die(game *g, const char *how)
 {
     (void)g;
@@ -179,6 +187,20 @@ static void act_ready(game *g, const char *argument)
     act_stats(g, argument);
 }
 
+/* Waits until each frame that reached the channel has been encoded or dropped, and gives the stats. */
+static void act_settle(game *g, const char *argument)
+{
+    crashcam_stats s = {.struct_size = sizeof s};
+    for (int waited = 0; waited < PATIENCE_MS; waited += 5) {
+        crashcam_get_stats(g->cam, &s);
+        if (s.frames_encoded + s.frames_dropped >= s.frames_captured) {
+            break;
+        }
+        os_sleep_ms(5);
+    }
+    act_stats(g, argument);
+}
+
 /* Overwrites the whole channel, as a wild pointer might: with one byte, or above 255 with chance from that seed.
  */
 static void act_scribble(game *g, const char *fill)
@@ -213,14 +235,19 @@ void game_act(game *g, const char *action)
         const char *name;
         void (*run)(game *g, const char *argument);
     } actions[] = {
-        {"stop", act_stop},     {"segv", act_die},      {"abort", act_die},
-        {"kill", act_die},      {"killgroup", act_die}, {"term", act_die},
-        {"exit", act_exit},     {"sleep", act_sleep},   {"load", act_load},
-        {"await", act_await},   {"say", act_say},       {"resize", act_resize},
-        {"mark", act_mark},     {"tag", act_tag},       {"mask", act_mask},
-        {"pause", act_pause},   {"upload", act_upload}, {"discard", act_discard},
-        {"attach", act_attach}, {"save", act_save},     {"report_crash", act_report_crash},
-        {"stats", act_stats},   {"ready", act_ready},   {"scribble", act_scribble},
+        {"stop", act_stop},       {"leave", act_leave},
+        {"segv", act_die},        {"abort", act_die},
+        {"kill", act_die},        {"killgroup", act_die},
+        {"term", act_die},        {"exit", act_exit},
+        {"sleep", act_sleep},     {"load", act_load},
+        {"await", act_await},     {"say", act_say},
+        {"resize", act_resize},   {"mark", act_mark},
+        {"tag", act_tag},         {"mask", act_mask},
+        {"pause", act_pause},     {"upload", act_upload},
+        {"discard", act_discard}, {"attach", act_attach},
+        {"save", act_save},       {"report_crash", act_report_crash},
+        {"stats", act_stats},     {"ready", act_ready},
+        {"settle", act_settle},   {"scribble", act_scribble},
 #ifndef _WIN32
         {"fork", act_fork},
 #endif

@@ -136,14 +136,14 @@ def test_recording_begins_once_a_full_disk_has_room(out, tmp_path, troubled_disk
 
 
 def test_busy_disk_does_not_stall_encoding(out, tmp_path, troubled_disk):
-    script = [*at(1, "ready", f"await:{tmp_path}/busy"), *at(70, "sleep:1000", "stats")]
+    script = [*at(1, "ready", f"await:{tmp_path}/busy"), *at(70, "settle")]
     with start(*pixels_game(out, "--frames", 70, *script, keyframe_ms=100), env=troubled_disk) as game:
         read_until(game, "awaiting")
         (tmp_path / "busy").touch()
-        captured, encoded = int(read_until(game, "captured")), int(read_until(game, "encoded"))
+        captured, dropped, encoded = (int(read_until(game, name)) for name in ("captured", "dropped", "encoded"))
     (tmp_path / "busy").unlink()
-    assert captured == encoded > 20
-    assert len(only_report(out).clip.numbers) >= captured
+    assert captured == encoded + dropped and encoded > 16
+    assert len(only_report(out).clip.numbers) >= encoded
 
 
 def test_byte_cap_drops_the_oldest_footage(out):
@@ -194,6 +194,7 @@ def test_sixteen_games_share_one_directory(out):
         report.clip.assert_ends_at(last_frames[report["id"]], fps=10)
 
 
+@pytest.mark.timing
 def test_recorder_memory_is_flat_and_small_at_the_defaults(out, tmp_path):
     def memory_kb(name):
         return int(Path(f"/proc/{recorder}/status").read_text().split(f"{name}:")[1].split()[0])

@@ -66,6 +66,22 @@ def test_discard_wipes_the_ring_the_snapshot_and_every_later_report(out, tmp_pat
     assert ([mark["text"] for mark in report["marks"]], report["tags"]) == (["later"], {"kept": "yes"})
 
 
+def test_mark_right_after_a_discard_is_kept(out):
+    run(*pixels_game(out, "--frames", 16, "--noise", *at(1, "ready"), *at(16, "discard", "mark:later")))
+    assert [mark["text"] for mark in only_report(out)["marks"]] == ["later"]
+
+
+def test_discard_holds_with_no_recorder_left(out, tmp_path):
+    snapshot = tmp_path / "now.mp4"
+    script = at(10, "report_crash", f"await:{tmp_path}/1", "discard", f"await:{tmp_path}/2")
+    with start(*pixels_game(out, "--frames", 10, *script, snapshot_path=snapshot)) as game:
+        read_until(game, "awaiting")
+        assert snapshot.exists()
+        (tmp_path / "1").touch()
+        wait_for(lambda: not snapshot.exists(), "the snapshot to go")
+        (tmp_path / "2").touch()
+
+
 def test_crash_right_after_a_discard_shows_nothing(out):
     run(*pixels_game(out, "--frames", 30, *at(1, "ready"), *at(30, "discard", "segv")))
     report = only_report(out)

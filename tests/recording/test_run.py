@@ -9,8 +9,8 @@ import time
 
 import pytest
 
-from support.product import (BUILD, CRASHCAM, at, is_running, only_report, pixels_game, program, read_until, run, said,
-                             settled_reports, start, wait_for)
+from support.product import (BUILD, CRASHCAM, ROOT, at, is_running, only_report, pixels_game, program, read_until,
+                             reports, run, said, settled_reports, start, wait_for)
 
 
 def game(*script):
@@ -72,11 +72,46 @@ def test_largest_of_several_presenting_processes_is_followed(launch, out):
 
 
 def test_launcher_that_starts_its_crashed_game_again_gets_a_report_for_each(launch, out):
-    finish(launch(f"{game()}; sleep 1; {game('--frames', 30, '--end', 'abort')}"))
+    finish(launch(f"{game()}; {game('--frames', 30, '--end', 'abort')}"))
     first, second = settled_reports(out)
     assert first["id"] != second["id"] and first["reason"] == second["reason"] == "crash"
     first.clip.assert_ends_at(20)
     second.clip.assert_ends_at(30)
+
+
+def linked(*script):
+    return shlex.join(str(word) for word in pixels_game("unused", *script))
+
+
+def test_game_started_again_at_once_has_its_own_id_report_and_privacy(launch, out):
+    result = finish(launch(f"{linked('--frames', 20, *at(20, 'pause:1'))}; {linked('--frames', 9, '--end', 'abort')}"))
+    first, second = settled_reports(out)
+    assert [first["id"], second["id"]] == said(result.stdout, "id") and first["id"] != second["id"]
+    second.clip.assert_ends_at(9)
+
+
+def test_another_process_that_lives_on_does_not_double_the_report(launch, out, tmp_path):
+    helper = linked("--set", "passive=1", *at(1, f"await:{tmp_path}/go", "exit:0"))
+    with launch(f"{helper} & exec {linked('--frames', 30)}") as command:
+        wait_for(lambda: reports(out), "the report")
+        time.sleep(0.5)
+        (tmp_path / "go").touch()
+    assert (command.returncode, only_report(out)["signal"]) == (139, "SIGSEGV")
+
+
+def test_daemon_that_dies_after_a_clean_game_is_no_crash(launch, out):
+    result = finish(launch(f"{game('--end', 'stop')}; sh -c 'sleep 0.5; kill -SEGV $$' & exit 0"))
+    assert (result.returncode, settled_reports(out)) == (0, [])
+
+
+def test_process_that_outlives_run_can_still_print_under_log(launch):
+    assert finish(launch("(sleep 1; echo still here) & exit 3", "--log")).stdout == "still here\n"
+
+
+def test_hook_never_takes_over_from_a_game_that_has_stopped_recording(launch, out):
+    finish(launch(game("--dir", "unused", "--secret", "--frames", 60, *at(20, "leave"))))
+    frames = list(only_report(out).clip.frames())
+    assert frames[-1].number < 20 and not any(frame.shows_secret for frame in frames)
 
 
 def test_steam_style_command_reaches_a_game_in_a_container(launch, out):
@@ -84,6 +119,16 @@ def test_steam_style_command_reaches_a_game_in_a_container(launch, out):
     result = finish(launch(f"exec env SteamAppId=1 nice setsid --wait unshare --user --map-root-user {game()}"))
     assert result.returncode != 0, result.stderr
     only_report(out).clip.assert_ends_at(20)
+
+
+def test_game_built_with_address_sanitizer_is_recorded(launch, out, tmp_path):
+    examples = ROOT / "examples"
+    subprocess.run(["cc", "-fsanitize=address", f"-I{examples}/bricks", examples / "demo/main.c",
+                    examples / "bricks/bricks.c", "-lGL", "-lX11", "-o", tmp_path / "bricks"], check=True)
+    with launch(f"exec {tmp_path}/bricks", "--save-on-exit") as command:
+        assert "a brick broke" in command.stderr.readline()
+        command.terminate()
+    assert len(only_report(out).clip.numbers) > 3
 
 
 def test_hooks_work_from_a_folder_whose_name_ld_preload_cannot_spell(launch, out, tmp_path):

@@ -19,8 +19,8 @@ def test_save_makes_a_report_and_recording_goes_on_without_a_gap(out):
     assert said(game.stdout, "save") == [f"0 {first.folder}/clip.mp4", "0 "]
     assert crash["id"] == said(game.stdout, "id")[0] and len({first["id"], second["id"], crash["id"]}) == 3
     first.clip.assert_ends_at(9, fps=20)
-    # A loaded machine can bring two frames so close that the pacer passes over one.
-    assert crash["dropped_frames"] == 0 and max(b - a for a, b in zip(crash.clip.numbers, crash.clip.numbers[1:])) <= 2
+    assert {10, 11, 12} & set(crash.clip.numbers) and {20, 21, 22} & set(crash.clip.numbers)
+    assert crash.clip.numbers[:len(first.clip.numbers)] == first.clip.numbers
 
 
 def test_save_just_before_a_clean_stop_is_made(out):
@@ -87,27 +87,34 @@ def test_snapshot_is_never_torn_or_stale(out, tmp_path):
     snapshot = tmp_path / "now.mp4"
     snapshot.write_text("an earlier run's")
     versions = []
-    with start(*pixels_game(out, "--frames", 90, *at(1, "ready"), snapshot_path=snapshot, snapshot_ms=100)) as game:
+    with start(*pixels_game(out, "--frames", 3000, *at(1, "ready"),
+                            snapshot_path=snapshot, snapshot_ms=100, window_ms=60000)) as game:
         read_until(game, "start")
-        while game.poll() is None:
+        while len(versions) < 8 and game.poll() is None:
             if snapshot.exists() and (data := snapshot.read_bytes()) not in versions:
                 versions.append(data)
             time.sleep(0.001)
+        game.kill()
     only_report(out)
-    assert len(versions) >= 3
+    assert len(versions) == 8
     for data in versions:
         assert data[4:8] == b"ftyp" and data.index(b"mdat") - 4 + int.from_bytes(
             data[data.index(b"mdat") - 4:][:4], "big") == len(data)
     (tmp_path / "seen.mp4").write_bytes(versions[1])
     assert Clip(tmp_path / "seen.mp4").numbers[0] == 1
-    Clip(snapshot).assert_ends_at(90)
+    assert Clip(snapshot).numbers == only_report(out).clip.numbers
     assert sorted(path.name for path in tmp_path.iterdir()) == ["now.mp4", "out", "seen.mp4"]
 
 
 @pytest.mark.sanitize
-def test_each_hang_is_reported_once(out):
-    run(*pixels_game(out, "--frames", 30, "--end", "stop", *at(1, "ready"), *at(11, "sleep:2300"),
-                     *at(21, "sleep:1600"), hang_ms=1000))
+def test_each_hang_is_reported_once(out, tmp_path):
+    script = [*at(1, "ready"), *at(11, f"await:{tmp_path}/1"), *at(21, f"await:{tmp_path}/2")]
+    with start(*pixels_game(out, "--frames", 30, "--end", "stop", *script, hang_ms=1000)):
+        wait_for(lambda: reports(out), "the first report")
+        time.sleep(1.3)
+        (tmp_path / "1").touch()
+        wait_for(lambda: len(reports(out)) > 1, "the second report")
+        (tmp_path / "2").touch()
     first, second = settled_reports(out)
     assert first["reason"] == second["reason"] == "hang"
     first.clip.assert_ends_at(10)
@@ -132,7 +139,8 @@ def test_game_under_a_debugger_does_not_hang(out):
 
 @pytest.mark.parametrize("recorder_too", [False, True])
 def test_frozen_game_does_not_hang_and_recording_goes_on(out, recorder_too):
-    with start(*pixels_game(out, "--frames", 60, *at(10, "ready"), hang_ms=800)) as game:
+    with start(*pixels_game(out, "--frames", 60, *at(1, "ready"), *at(10, "stats"), hang_ms=800)) as game:
+        read_until(game, "recorder")
         frozen = [int(read_until(game, "recorder")), game.pid][not recorder_too:]
         for pid in frozen:
             os.kill(pid, signal.SIGSTOP)

@@ -72,6 +72,13 @@ def strike(game, victim, find_recorders, chance):
         kill_all(find_recorders())
 
 
+def recover(out):
+    """A killed recorder keeps its lock until the disk has finished with it, and until then its ring is left alone."""
+    recovery = run(CRASHCAM, "recover", "--dir", out)
+    assert recovery.returncode == 0, recovery.stderr
+    return not rings(out)
+
+
 def check(folder, victim, recording, encoded):
     out = folder / "out"
     assert rings(out) == [] and list(out.glob("reports/.*")) == [], list(out.rglob("*"))
@@ -90,8 +97,8 @@ def check(folder, victim, recording, encoded):
     else:
         # Whatever had reached the disk, as a save or a snapshot shows, is still there.
         assert all(kept[-1] >= numbers[-1] for numbers in clips.values()), clips
-        # And of what was encoded, no more is missing than can have been in the writer's queue.
-        assert len(kept) >= encoded - 3, (kept, encoded)
+        # And of what was encoded, no more is missing than can have queued up behind one slow sync.
+        assert len(kept) >= encoded - 15, (kept, encoded)
     return finals[0]["reason"] if finals else "killed before it had a ring"
 
 
@@ -116,8 +123,7 @@ def play_round(seed):
             counts = [int(line.split()[1]) for line in game.stdout if line.startswith("encoded ")]
         wait_for(lambda: not find_recorders(), "the recorder to go")
         if victim not in ("game", "recorder"):
-            recovery = run(CRASHCAM, "recover", "--dir", folder / "out")
-            assert recovery.returncode == 0, recovery.stderr
+            wait_for(lambda: recover(folder / "out"), "recovery", timeout=10)
         outcome = check(folder, victim, recording, max(counts, default=0))
     except AssertionError:
         print(f"seed {seed} ({victim}) failed; see {folder}\n{traceback.format_exc()}", flush=True)

@@ -77,6 +77,9 @@ bool hooks_prepare(hooks *h, const char *channel_name, problem *why)
         const char *users = variable_or("LD_PRELOAD", "");
         make_spellable(h, folder, " :");
         added = added && add_change(h, "LD_PRELOAD=%s%s%s/" GL_HOOK, users, users[0] ? ":" : "", folder);
+        /* A game built with AddressSanitizer refuses to start behind a preload, lest that replace malloc. */
+        added =
+            added && add_change(h, "ASAN_OPTIONS=verify_asan_link_order=0:%s", variable_or("ASAN_OPTIONS", ""));
     }
     if (find_hook(VULKAN_MANIFEST, folder, &missing)) {
         /* An implicit layer found this way works beside VK_LAYER_PATH. Drivers are found by the defaults. */

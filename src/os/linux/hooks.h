@@ -5,7 +5,7 @@
 #include "os/launch.h"
 
 typedef struct hooks {
-    char *changes[5]; /* to the game's environment; ends with null */
+    char *changes[6]; /* to the game's environment; ends with null */
     int descriptor;   /* keeps open a hook whose path LD_PRELOAD cannot spell, or -1 */
     int likelihood;   /* of `suspicion` */
     problem suspicion;

@@ -197,6 +197,7 @@ void os_launch_close(os_launch *launch)
 {
     for (size_t i = 0; i < COUNT_OF(launch->relays); i++) {
         relay_pump(&launch->relays[i], &launch->request);
+        relay_hand_over(&launch->relays[i]);
         relay_close(&launch->relays[i]);
     }
     if (launch->signals >= 0) {

@@ -26,6 +26,9 @@ enum { INHERITED_MEMORY = 3, INHERITED_PIDFD = 4 };
 #define INHERITED_MEMORY_NAME "inherited"
 #define INHERITED_PID_VARIABLE "CRASHCAM_STARTED_BY"
 
+/* Where os_spawn_detached keeps the environment of the first process that it gave this memory to. */
+char ***shared_environment(const os_shared *shared);
+
 int proc_open_pidfd(uint32_t pid);
 
 #endif

@@ -80,6 +80,21 @@ void relay_pump(relay *r, const os_launch_request *request)
     }
 }
 
+void relay_hand_over(relay *r)
+{
+    if (r->ours < 0 || fork() != 0) {
+        return;
+    }
+    /* Our other streams must be able to close without us. */
+    close(STDIN_FILENO);
+    close(r->stream == STDOUT_FILENO ? STDERR_FILENO : STDOUT_FILENO);
+    fcntl(r->ours, F_SETFL, 0);
+    char data[4096];
+    for (ssize_t size; (size = read(r->ours, data, sizeof data)) > 0 && pass_on(r->stream, data, (size_t)size);) {
+    }
+    _exit(0);
+}
+
 void relay_close_games_end(relay *r)
 {
     if (r->games >= 0) {

@@ -12,6 +12,9 @@ typedef struct relay {
 bool relay_open(relay *r, int stream);
 /* Passes on what is waiting, without waiting for more. */
 void relay_pump(relay *r, const os_launch_request *request);
+/* If the game's end is still open somewhere, leaves a process that passes its output on, so that whoever outlives
+ * us is not killed by a broken pipe. */
+void relay_hand_over(relay *r);
 void relay_close_games_end(relay *r);
 void relay_close(relay *r);
 

@@ -26,6 +26,7 @@ struct os_shared {
     size_t size;
     int descriptor; /* -1 for a segment */
     ino_t inode;
+    char **environment;
     char name[OS_SHARED_NAME_SIZE];
 };
 
@@ -151,7 +152,13 @@ void os_shared_close(os_shared *shared)
     if (os_shared_handle(shared) >= 0) {
         close(shared->descriptor);
     }
+    free(shared->environment);
     free(shared);
+}
+
+char ***shared_environment(const os_shared *shared)
+{
+    return &((os_shared *)shared)->environment;
 }
 
 void *os_shared_memory(const os_shared *shared)

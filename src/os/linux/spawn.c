@@ -105,7 +105,10 @@ bool os_spawn_detached(const char *const *arguments, const os_shared *shared, os
     }
     char started_by[48];
     text_format(started_by, sizeof started_by, INHERITED_PID_VARIABLE "=%u", e.starter);
-    e.environment = posix_clean_environment(started_by);
+    /* A recorder is started again from a thread of ours, where the game's setenv could pull `environ` away. */
+    char **only_now = NULL;
+    char ***kept = shared ? shared_environment(shared) : &only_now;
+    e.environment = *kept = *kept ? *kept : posix_clean_environment(started_by);
     char *stack = malloc(MIDDLE_STACK_BYTES);
     if (e.environment && stack) {
         posix_plain_attributes(&e.attributes, POSIX_SPAWN_SETSID);
@@ -115,7 +118,7 @@ bool os_spawn_detached(const char *const *arguments, const os_shared *shared, os
         e.error = ENOMEM;
     }
     free(stack);
-    free(e.environment);
+    free(only_now);
     if (e.error == 0 && started) {
         *started = proc_identify((uint32_t)e.started);
     }

@@ -10,7 +10,7 @@ enum { POSIX_MOST_ARGUMENTS = 64 };
 
 char **posix_environment(void);
 /* Our environment without the variables that the `changes` name, and then each of those that has a '='.
- * `changes` ends with null. Only the array is new: free() it. */
+ * `changes` ends with null. The result is one block, strings and all, to free(). */
 char **posix_changed_environment(const char *const *changes);
 /* The environment for a detached process: none of the game's libraries, and none of our hooks. */
 char **posix_clean_environment(const char *addition);

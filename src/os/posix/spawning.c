@@ -40,21 +40,34 @@ static bool is_named(const char *variable, const char *const *changes)
     return false;
 }
 
-char **posix_changed_environment(const char *const *changes)
+/* With a null `out`, only measures. */
+static size_t gather(const char *const *changes, char **out, size_t *count, char *text, size_t room)
 {
-    char **ours = posix_environment();
-    size_t our_count = count_strings((const char *const *)ours);
-    char **changed = calloc(our_count + count_strings(changes) + 1, sizeof *changed);
-    size_t count = 0;
-    for (size_t i = 0; changed && i < our_count && ours[i]; i++) {
-        if (!is_named(ours[i], changes)) {
-            changed[count++] = ours[i];
+    const char *const *lists[] = {(const char *const *)posix_environment(), changes};
+    size_t most = *count;
+    size_t bytes = 0;
+    *count = 0;
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (const char *const *variable = lists[list]; *variable; variable++) {
+            size_t size = strlen(*variable) + 1;
+            bool wanted = lists[list] == changes ? strchr(*variable, '=') != NULL : !is_named(*variable, changes);
+            if (wanted && out && *count < most && bytes + size <= room) {
+                out[(*count)++] = memcpy(text + bytes, *variable, size);
+            }
+            *count += wanted && !out;
+            bytes += wanted ? size : 0;
         }
     }
-    for (; changed && *changes; changes++) {
-        if (strchr(*changes, '=')) {
-            changed[count++] = (char *)*changes;
-        }
+    return bytes;
+}
+
+char **posix_changed_environment(const char *const *changes)
+{
+    size_t count = 0;
+    size_t bytes = gather(changes, NULL, &count, NULL, 0);
+    char **changed = calloc(1, (count + 1) * sizeof *changed + bytes);
+    if (changed) {
+        gather(changes, changed, &count, (char *)(changed + count + 1), bytes);
     }
     return changed;
 }
