@@ -74,6 +74,15 @@ static void a_lock_keeps_out_lockers_and_no_reader(void)
     os_file_close(second);
 }
 
+static void a_removed_file_loses_its_name_while_it_is_still_open(void)
+{
+    char path[OS_PATH_SIZE];
+    os_file_facts facts;
+    os_file *file = os_file_open(in_scratch(path, "removed"), OS_OPEN_REPLACE);
+    CHECK(file && os_remove_file(path) && !os_path_facts(path, &facts) && os_file_write(file, 0, "ring", 4));
+    os_file_close(file);
+}
+
 static void close_soon(void *file)
 {
     os_sleep_ms(100);
@@ -233,6 +242,7 @@ int main(int count, char **arguments)
     RUN(roots_and_network_paths_keep_their_meaning);
     RUN(only_regular_files_open);
     RUN(a_lock_keeps_out_lockers_and_no_reader);
+    RUN(a_removed_file_loses_its_name_while_it_is_still_open);
     RUN(a_rename_outlasts_a_reader_or_gives_up_whole);
     RUN(any_argument_survives_a_command_line);
     RUN(a_batch_file_gets_no_command_among_its_arguments);

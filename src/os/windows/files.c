@@ -213,10 +213,28 @@ bool os_rename(const char *from, const char *to)
     return true;
 }
 
+static bool is_open_somewhere(const win_path *path)
+{
+    HANDLE alone = CreateFileW(path->text, DELETE, 0, NULL, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT, NULL);
+    win_close(alone);
+    return alone == INVALID_HANDLE_VALUE && GetLastError() == ERROR_SHARING_VIOLATION;
+}
+
 bool os_remove_file(const char *path)
 {
     win_path native;
-    return win_path_from(path, &native) && DeleteFileW(native.text);
+    if (!win_path_from(path, &native)) {
+        return false;
+    }
+    /* On FAT, on early Windows 10 and under Wine, a deleted file keeps its name until its last handle closes.
+     * Callers take a name that is gone to mean a file that is, so an open one is moved aside first. */
+    uint32_t unique;
+    char text[OS_PATH_SIZE];
+    win_path aside;
+    bool moved = is_open_somewhere(&native) && os_random(&unique, sizeof unique) &&
+                 text_format(text, sizeof text, "%s.%08x.deleted", path, unique) && win_path_from(text, &aside) &&
+                 MoveFileExW(native.text, aside.text, 0);
+    return DeleteFileW(moved ? aside.text : native.text);
 }
 
 bool os_remove_directory(const char *path)
