@@ -10,6 +10,7 @@
 
 struct os_file {
     HANDLE handle;
+    _Atomic(HANDLE) spare_event; /* so that only calls which overlap need to make one */
 };
 
 static int64_t ms_since_1970(FILETIME time)
@@ -57,6 +58,7 @@ os_file *os_file_open(const char *path, os_open_mode mode)
         os_fail(OS_FAIL_NO_MEMORY);
         return NULL;
     }
+    atomic_init(&file->spare_event, NULL);
     file->handle = open_regular(path, mode);
     if (file->handle == INVALID_HANDLE_VALUE) {
         os_file_close(file);
@@ -68,37 +70,41 @@ os_file *os_file_open(const char *path, os_open_mode mode)
 void os_file_close(os_file *file)
 {
     DWORD error = GetLastError();
-    win_close(file ? file->handle : NULL);
+    if (file) {
+        win_close(file->handle);
+        win_close(atomic_load(&file->spare_event));
+    }
     free(file);
     SetLastError(error);
 }
 
-static bool begin_call(OVERLAPPED *call, uint64_t offset)
+static bool begin_call(os_file *file, OVERLAPPED *call, uint64_t offset)
 {
-    *call = (OVERLAPPED){.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL)};
+    HANDLE event = atomic_exchange(&file->spare_event, NULL);
+    *call = (OVERLAPPED){.hEvent = event ? event : CreateEventW(NULL, TRUE, FALSE, NULL)};
     call->Offset = (DWORD)offset;
     call->OffsetHigh = (DWORD)(offset >> 32);
     return call->hEvent != NULL;
 }
 
 /* `moved` is set here only if the call did not finish at once. */
-static bool end_call(const os_file *file, OVERLAPPED *call, BOOL finished, DWORD *moved)
+static bool end_call(os_file *file, OVERLAPPED *call, BOOL finished, DWORD *moved)
 {
     finished =
         finished || (GetLastError() == ERROR_IO_PENDING && GetOverlappedResult(file->handle, call, moved, TRUE));
-    win_close(call->hEvent);
+    win_close(atomic_exchange(&file->spare_event, call->hEvent));
     return finished;
 }
 
 /* One of `in` and `out` is null. */
-static bool transfer(const os_file *file, uint64_t offset, char *in, const char *out, size_t size)
+static bool transfer(os_file *file, uint64_t offset, char *in, const char *out, size_t size)
 {
     enum { MOST_AT_ONCE = 16 << 20 };
     DWORD moved = 0;
     for (size_t done = 0; done < size; done += moved) {
         OVERLAPPED call;
         DWORD part = size - done < MOST_AT_ONCE ? (DWORD)(size - done) : MOST_AT_ONCE;
-        if (!begin_call(&call, offset + done)) {
+        if (!begin_call(file, &call, offset + done)) {
             return false;
         }
         BOOL finished = in ? ReadFile(file->handle, in + done, part, &moved, &call)
@@ -155,7 +161,7 @@ bool os_file_try_lock(os_file *file)
     /* A lock here also keeps readers from its bytes, so it is on a byte far past the end of any file. */
     OVERLAPPED call;
     DWORD unused;
-    return begin_call(&call, UINT64_C(1) << 62) &&
+    return begin_call(file, &call, UINT64_C(1) << 62) &&
            end_call(file, &call,
                     LockFileEx(file->handle, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &call),
                     &unused);
