@@ -33,15 +33,15 @@ CRASHCAM_API crashcam_result crashcam_d3d11_create(crashcam *cam, const crashcam
  * R11G11B10_FLOAT, or their typeless forms. */
 typedef struct crashcam_d3d11_picture {
     uint32_t struct_size;
-    uint32_t color_space;   /* CRASHCAM_COLOR_SPACE_* */
-    uint32_t width, height; /* the part to capture, from the top left; a side of 0 or 1 means minimised */
-    uint64_t window;        /* the HWND; needed only with several windows, or to excuse a hang while minimised */
-    uint32_t window_kind;   /* CRASHCAM_WINDOW_* */
-    uint32_t array_slice;   /* its largest mip level is the picture */
+    uint32_t reserved;               /* zero */
     struct ID3D11Texture2D *texture; /* such as the back buffer; D3D11_BIND_SHADER_RESOURCE saves a copy */
+    uint32_t width, height;          /* the part to capture, from the top left; a side of 0 or 1 means minimised */
+    uint32_t color_space;            /* CRASHCAM_COLOR_SPACE_* */
+    uint32_t array_slice;            /* its largest mip level is the picture */
     const crashcam_rect *masks;      /* areas to black out in this picture alone */
     uint32_t mask_count;
-    uint32_t reserved; /* zero */
+    uint32_t window_kind; /* CRASHCAM_WINDOW_* */
+    uint64_t window;      /* the HWND; needed only with several windows, or to excuse a hang while minimised */
 } crashcam_d3d11_picture;
 
 /* Call on every frame, after its last draw and before Present; it paces itself and never waits for the GPU. A

@@ -44,18 +44,19 @@ CRASHCAM_API crashcam_result crashcam_d3d12_create(crashcam *cam, const crashcam
  * R11G11B10_FLOAT, or their typeless forms. */
 typedef struct crashcam_d3d12_picture {
     uint32_t struct_size;
-    uint32_t color_space;   /* CRASHCAM_COLOR_SPACE_* */
-    uint32_t width, height; /* the part to capture, from the top left; a side of 0 or 1 means minimised */
-    uint64_t window;        /* the HWND; needed only with several windows, or to excuse a hang while minimised */
-    uint32_t window_kind;   /* CRASHCAM_WINDOW_* */
-    uint32_t array_slice;   /* its largest mip level is the picture */
-    uint32_t state;         /* its D3D12_RESOURCE_STATES here, PRESENT by default; it is left in the same */
-    uint32_t sampleable;    /* non-zero: a shader may read it, which saves a copy (DXGI_USAGE_SHADER_INPUT) */
-    struct ID3D12Resource *texture;                 /* it must live until the list has run */
+    uint32_t reserved;                              /* zero */
     struct ID3D12GraphicsCommandList *command_list; /* direct, open, outside a render pass; null drops the frame */
-    const crashcam_rect *masks;                     /* areas to black out in this picture alone */
+    struct ID3D12Resource *texture;                 /* it must live until the list has run */
+    uint32_t width, height;     /* the part to capture, from the top left; a side of 0 or 1 means minimised */
+    uint32_t color_space;       /* CRASHCAM_COLOR_SPACE_* */
+    uint32_t array_slice;       /* its largest mip level is the picture */
+    uint32_t state;             /* its D3D12_RESOURCE_STATES here, PRESENT by default; it is left in the same */
+    uint32_t sampleable;        /* non-zero: a shader may read it, which saves a copy (DXGI_USAGE_SHADER_INPUT) */
+    void *reserved_pointer;     /* null */
+    const crashcam_rect *masks; /* areas to black out in this picture alone */
     uint32_t mask_count;
-    uint32_t reserved; /* zero */
+    uint32_t window_kind; /* CRASHCAM_WINDOW_* */
+    uint64_t window;      /* the HWND; needed only with several windows, or to excuse a hang while minimised */
 } crashcam_d3d12_picture;
 
 /* Call on every frame, once the picture is complete. It hands finished frames to the recorder and, if this one is

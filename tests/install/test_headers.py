@@ -10,7 +10,7 @@ HEADERS = sorted(path for path in (ROOT / "include").glob("*.h") if not re.searc
 
 
 @pytest.mark.parametrize("target, absent", [("x86_64-linux-gnu", ()), ("x86_64-windows-gnu", ()),
-                                            ("i686-windows-gnu", ("d3d12",)),
+                                            ("i686-windows-gnu", ()),
                                             ("armv7-linux-gnueabihf", ("d3d",))])
 def test_no_struct_ends_in_padding_that_a_later_field_would_fall_into(tmp_path, target, absent):
     headers = [header for header in HEADERS if not any(name in header.name for name in absent)]

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #define FIRST_OPTIONS_SIZE (offsetof(crashcam_d3d11_options, context) + sizeof(void *))
-#define FIRST_PICTURE_SIZE (offsetof(crashcam_d3d11_picture, reserved) + sizeof(uint32_t))
+#define FIRST_PICTURE_SIZE (offsetof(crashcam_d3d11_picture, window) + sizeof(uint64_t))
 
 typedef struct flight {
     ID3D11Resource *readback;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define FIRST_OPTIONS_SIZE (offsetof(crashcam_d3d12_options, device) + sizeof(void *))
-#define FIRST_PICTURE_SIZE (offsetof(crashcam_d3d12_picture, reserved) + sizeof(uint32_t))
+#define FIRST_PICTURE_SIZE (offsetof(crashcam_d3d12_picture, window) + sizeof(uint64_t))
 _Static_assert(D3D_FLIGHTS == CRASHCAM_D3D12_MAX_IN_FLIGHT, "the header promises this");
 
 /* A ticket is its frame's number plus one, and is also the value that its fence will reach. */
@@ -267,7 +267,7 @@ crashcam_result crashcam_d3d12_capture(crashcam_d3d12 *self, const crashcam_d3d1
     d3d12_job job = {0};
     crashcam_result result = crashcam_d3d12_flush(self, 0);
     result = result == CRASHCAM_OK ? sink_read_struct(&given, sizeof given, FIRST_PICTURE_SIZE, picture) : result;
-    if (result == CRASHCAM_OK && given.reserved) {
+    if (result == CRASHCAM_OK && (given.reserved || given.reserved_pointer)) {
         result = CRASHCAM_ERROR_UNKNOWN_FIELD;
     }
     if (result == CRASHCAM_OK && given.width > 1 && given.height > 1) {

@@ -1,5 +1,6 @@
 /* Captures OpenGL at wglSwapBuffers, which gdi32's SwapBuffers calls too. */
 #include "crashcam_gl.h"
+#include "hooks/conversion.h"
 #include "hooks/dxgi/routes.h"
 #include "hooks/dxgi/session.h"
 
@@ -42,6 +43,8 @@ static crashcam_gl *capture_of(HGLRC context)
         oldest = known->used < oldest->used ? known : oldest;
     }
     crashcam_gl_options options = {.struct_size = sizeof options, .get_proc_address = look_up};
+    options.convert =
+        hook_wanted_conversion(CRASHCAM_GL_CONVERT_AUTO, CRASHCAM_GL_CONVERT_GPU, CRASHCAM_GL_CONVERT_CPU);
     crashcam_gl_abandon(oldest->gl);
     *oldest = (known_context){.context = context, .used = ++uses};
     crashcam_gl_create(session_cam(), &options, &oldest->gl);
