@@ -10,23 +10,10 @@
 
 #define ROW "%-19s  %-16s  %-16s  %7s  %-8s  %s\n"
 
-/* A game chooses its own name and a server its own errors, and neither may send commands to the terminal. */
-static void make_printable(char *out, size_t size, const char *text)
-{
-    text_copy_utf8(out, size, text, strlen(text));
-    for (unsigned char *c = (unsigned char *)out; *c; c++) {
-        if (*c < ' ' || *c == 0x7f) {
-            *c = '?';
-        } else if (c[0] == 0xc2 && c[1] < 0xa0) {
-            c[0] = c[1] = '?';
-        }
-    }
-}
-
 static void print_detail(const char *label, const char *text)
 {
     char printable[sizeof(problem)];
-    make_printable(printable, sizeof printable, text);
+    text_copy_printable(printable, sizeof printable, text);
     if (printable[0]) {
         printf("    %s: %s\n", label, printable);
     }
@@ -44,7 +31,7 @@ static void describe_reason(const cJSON *report, char *out, size_t size)
     } else {
         text_copy(text, sizeof text, reason);
     }
-    make_printable(out, size, text);
+    text_copy_printable(out, size, text);
 }
 
 static void print_row(const cJSON *report, const char *folder, const outbox_status *status)
@@ -53,12 +40,12 @@ static void print_row(const cJSON *report, const char *folder, const outbox_stat
     char program[128];
     char reason[128];
     char length[24] = "none";
-    make_printable(date, sizeof date, json_text_of(report, "time", "?"));
+    text_copy_printable(date, sizeof date, json_text_of(report, "time", "?"));
     char *separator = strchr(date, 'T');
     if (separator) {
         *separator = ' ';
     }
-    make_printable(program, sizeof program, json_text_of(report, "program", "?"));
+    text_copy_printable(program, sizeof program, json_text_of(report, "program", "?"));
     describe_reason(report, reason, sizeof reason);
     const cJSON *footage = json_field(report, "clip");
     if (cJSON_IsObject(footage)) {

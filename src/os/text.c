@@ -84,6 +84,16 @@ bool text_copy_utf8(char *out, size_t size, const char *text, size_t length)
     return read == length;
 }
 
+bool text_copy_printable(char *out, size_t size, const char *text)
+{
+    bool whole = text_copy_utf8(out, size, text, strlen(text));
+    for (unsigned char *c = (unsigned char *)out; size > 0 && *c; c++) {
+        size_t control_bytes = c[0] == 0xc2 && c[1] < 0xa0 ? 2 : *c < ' ' || *c == 0x7f;
+        memset(c, ' ', control_bytes);
+    }
+    return whole;
+}
+
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -24,6 +24,8 @@ bool text_format(char *out, size_t size, const char *format, ...) PRINTF_LIKE(3,
 bool text_vformat(char *out, size_t size, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
 /* Replaces each invalid sequence and NUL by U+FFFD, and cuts only between characters. */
 bool text_copy_utf8(char *out, size_t size, const char *text, size_t length);
+/* The same, with spaces for control characters: a game's or a server's words must not command a terminal. */
+bool text_copy_printable(char *out, size_t size, const char *text);
 
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);

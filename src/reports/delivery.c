@@ -41,12 +41,8 @@ const char *delivery_state_name(delivery_state state)
 
 void delivery_set_note(delivery *d, delivery_part part, const char *text)
 {
-    text_copy_utf8(d->notes[part], sizeof d->notes[part], text, strlen(text));
     /* It may quote a server, and goes to a terminal and onto one line of the file. */
-    for (unsigned char *c = (unsigned char *)d->notes[part]; *c; c++) {
-        size_t control_bytes = c[0] == 0xc2 && c[1] < 0xa0 ? 2 : *c < ' ' || *c == 0x7f;
-        memset(c, ' ', control_bytes);
-    }
+    text_copy_printable(d->notes[part], sizeof d->notes[part], text);
 }
 
 void delivery_last_error(const delivery *d, char *out, size_t size)
