@@ -1,5 +1,6 @@
 """Fixtures for every test."""
 import os
+import signal
 
 import pytest
 
@@ -11,6 +12,10 @@ from support.xvfb import xvfb  # noqa: E402
 if os.name == "posix":
     import resource
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+    # A run in the background or under nohup ignores these, and so would every game that a test sends them to.
+    for number in (signal.SIGINT, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 # The tests talk to servers of their own on the loopback address, and to nothing else.
 for variable in list(os.environ):
     if variable.lower().endswith("_proxy"):
