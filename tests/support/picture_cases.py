@@ -57,6 +57,7 @@ def finish(process):
         process.kill()
     # A check that fails in the game is a crash too.
     assert ": failed: " not in stderr, stderr
+    print(f"the game ended with status {process.returncode}:\n{stdout}{stderr}")
     return stdout
 
 
