@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-LABEL_WIDTH, PLOT_WIDTH, ROW_HEIGHT, TOP = 600, 300, 20, 34
+LABEL_WIDTH, PLOT_WIDTH, ROW_HEIGHT, TOP = 710, 260, 20, 34
 LEAST_RATIO, MOST_RATIO = 1 / 32, 8
 
 

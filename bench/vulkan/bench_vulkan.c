@@ -133,15 +133,13 @@ static void measure_route(stage *s, const route *r, size_t samples)
     crashcam_vulkan_options options = gpu_options(&s->gpu, r->convert);
     CHECK(crashcam_vulkan_create(s->cam, &options, &s->vulkan) == CRASHCAM_OK);
     s->source.picture.usage = r->usage;
-    /* The targets are for the route that this device takes by itself. */
-    bool chosen = is_software(s) == (r->convert == CRASHCAM_VULKAN_CONVERT_CPU);
     for (size_t i = 0; i < COUNT_OF(quantities); i++) {
         text_format(what, sizeof what, "Vulkan at 4K, %s: %s", r->name, quantities[i].name);
         measure_row row = {.what = what,
                            .peer_name = "full-size copy and draw",
                            .unit = "ms",
                            .device = device,
-                           .target = chosen && quantities[i].pick == gpu_time ? r->gpu_target : 0};
+                           .target = quantities[i].pick == gpu_time ? r->gpu_target : 0};
         probe ours = {s, METHOD_OURS, quantities[i].pick};
         probe peer = {s, METHOD_BASELINE, quantities[i].pick};
         measure_alternating(&row, (measure_work){run_probe, &ours}, (measure_work){run_probe, &peer}, samples);
