@@ -83,7 +83,9 @@ def test_the_hook_needs_only_libc_and_exports_only_what_it_stands_in_for():
 
 def is_moving_picture(report):
     lumas = [frame.luma.astype(int) for frame in report.clip.frames()] if report["clip"] else []
-    return len(lumas) >= 8 and lumas[-1].std() > 10 and np.abs(lumas[-1] - lumas[-8]).mean() > 0.2
+    # glmark2's crate turns its dark side to us now and then.
+    lit = len(lumas) >= 8 and max(luma.std() for luma in lumas) > 10 and lumas[-1].max() > lumas[-1].min() + 8
+    return lit and np.abs(lumas[-1] - lumas[0]).mean() > 0.2 and np.abs(lumas[-1] - lumas[-8]).max() > 8
 
 
 @pytest.mark.parametrize("command, convert", [

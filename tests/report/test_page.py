@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from support.browser import Browser
-from support.product import SMALL_LINKED, only_report, program, run, settled_reports
+from support.product import SMALL_LINKED, only_report, program, run, settled_reports, wait_for
 
 HOSTILE = '</script><b>bold</b><!--<script> "REPORT" /* SCRIPT */ <img src="x" onerror="window.hacked = 1">'
 
@@ -32,9 +32,13 @@ class Page:
 
     def shown(self):
         """The number of the game's frame that is on the screen, once the video has come to rest."""
-        self.wait_until("video.readyState >= 2 && !video.seeking && video.paused")
+        self.wait_until("video.currentTime > 0 && video.readyState >= 2 && !video.seeking && video.paused")
         self.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
         return self.browser.frame_in("#video").number
+
+    def comes_to_show(self, number):
+        """On a busy machine the screen lags the video."""
+        return wait_for(lambda: self.shown() == number, f"frame {number} on the screen", timeout=10)
 
     def press(self, *keys):
         for key in keys:
@@ -63,12 +67,12 @@ def number_at(report, at_ms):
 
 def test_it_opens_on_the_last_frame_and_steps_by_one(page, report):
     numbers = report.clip.numbers
-    assert page.shown() == numbers[-1]
+    assert page.comes_to_show(numbers[-1])
     assert page.texts("#cause") == ["SIGSEGV"] and report["id"] in page.texts("#facts dd")
     page.press("ArrowLeft")
-    assert page.shown() == numbers[-2]
+    assert page.comes_to_show(numbers[-2])
     page.press("Home", "ArrowLeft", "ArrowRight", "ArrowRight", "ArrowRight")
-    assert page.shown() == numbers[3]
+    assert page.comes_to_show(numbers[3])
     assert page.texts("#frame") == [f"frame 4 of {len(numbers)}"]
 
 
@@ -83,16 +87,16 @@ def test_it_plays_at_the_chosen_speed_and_the_marks_follow(page, report):
     page.wait_until("video.ended && video.played.length && video.played.start(0) < 0.1")
     followed = page.evaluate("followed")
     assert followed[0] is None and followed[-1] == HOSTILE
-    assert page.shown() == report.clip.numbers[-1]
+    assert page.comes_to_show(report.clip.numbers[-1])
 
 
 def test_a_mark_seeks_to_the_frame_that_was_on_screen(page, report):
     page.call("click", "#marks >> text=entered the caves")
-    assert page.shown() == number_at(report, report["marks"][0]["at_ms"]) <= 19
+    assert page.comes_to_show(number_at(report, report["marks"][0]["at_ms"]) <= 19)
     assert page.texts("#marks [aria-current] .text") == ["entered the caves"]
     assert page.texts("#marks .ahead .text") == ["opened the door", HOSTILE]
     page.press("]")
-    assert page.shown() == number_at(report, report["marks"][1]["at_ms"]) <= 59
+    assert page.comes_to_show(number_at(report, report["marks"][1]["at_ms"]) <= 59)
 
 
 def test_the_filter_narrows_the_marks_and_keeps_its_keys(page):
@@ -111,7 +115,7 @@ def test_a_hitch_is_drawn_where_it_happened(page, report):
     frame = lasted_ms.index(max(lasted_ms[:-1])) + 1
     at_ms = page.evaluate(f"presentsMs[{frame - 1}]")
     page.call("click", "#findings >> text=hitch")
-    assert page.shown() == number_at(report, at_ms + 0.1) <= frame
+    assert page.comes_to_show(number_at(report, at_ms + 0.1) <= frame)
     # At the foot of the graph, just after the playhead, is the hitch's orange.
     red, _, blue, alpha = page.evaluate("""[...bars.getContext("2d")
         .getImageData(playhead.offsetLeft + 20, bars.height - 20, 1, 1).data]""")
@@ -141,7 +145,7 @@ def test_a_fragmented_clip_of_a_hang_opens_on_its_frozen_frame(browser, out):
         "--frames", 12, "--at", "1:ready", "--at", "12:sleep:1500", "--end", "stop")
     report = settled_reports(out)[-1]
     page = Page(browser, report.folder)
-    assert page.shown() == report.clip.numbers[-1]
+    assert page.comes_to_show(report.clip.numbers[-1])
     assert page.texts("#headline") == ["pixels_game stopped responding"]
     assert page.texts("#findings strong")[-1].startswith("Frozen for")
 

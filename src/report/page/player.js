@@ -21,7 +21,13 @@ class Player {
     const { video } = this;
     this.playable = true;
     video.style.aspectRatio = `${clip.width} / ${clip.height}`;
-    video.onloadedmetadata = () => this.seek(this.positionMs);
+    // After a seek made before the first frame is on screen, Chromium sometimes goes on showing that frame.
+    const goToPosition = () => this.seek(this.positionMs);
+    if (typeof video.requestVideoFrameCallback === "function") {
+      video.requestVideoFrameCallback(goToPosition);
+    } else {
+      video.onloadedmetadata = goToPosition;
+    }
     video.onerror = () => this.giveUp(`${clip.file} is not beside this page, or this browser cannot play H.264.`);
     video.onplay = video.onpause = () => {
       byId("play").setAttribute("aria-label", video.paused ? "Play" : "Pause");
