@@ -92,11 +92,13 @@ def test_it_plays_at_the_chosen_speed_and_the_marks_follow(page, report):
 
 def test_a_mark_seeks_to_the_frame_that_was_on_screen(page, report):
     page.call("click", "#marks >> text=entered the caves")
-    assert page.comes_to_show(number_at(report, report["marks"][0]["at_ms"]) <= 19)
+    number = number_at(report, report["marks"][0]["at_ms"])
+    assert number <= 19 and page.comes_to_show(number)
     assert page.texts("#marks [aria-current] .text") == ["entered the caves"]
     assert page.texts("#marks .ahead .text") == ["opened the door", HOSTILE]
     page.press("]")
-    assert page.comes_to_show(number_at(report, report["marks"][1]["at_ms"]) <= 59)
+    number = number_at(report, report["marks"][1]["at_ms"])
+    assert number <= 59 and page.comes_to_show(number)
 
 
 def test_the_filter_narrows_the_marks_and_keeps_its_keys(page):
@@ -115,7 +117,8 @@ def test_a_hitch_is_drawn_where_it_happened(page, report):
     frame = lasted_ms.index(max(lasted_ms[:-1])) + 1
     at_ms = page.evaluate(f"presentsMs[{frame - 1}]")
     page.call("click", "#findings >> text=hitch")
-    assert page.comes_to_show(number_at(report, at_ms + 0.1) <= frame)
+    number = number_at(report, at_ms + 0.1)
+    assert number <= frame and page.comes_to_show(number)
     # At the foot of the graph, just after the playhead, is the hitch's orange.
     red, _, blue, alpha = page.evaluate("""[...bars.getContext("2d")
         .getImageData(playhead.offsetLeft + 20, bars.height - 20, 1, 1).data]""")
