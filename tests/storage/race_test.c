@@ -19,6 +19,10 @@ static void write_for_ever(void *argument)
         if (w->wipes && number % 700 == 699) {
             CHECK(ring_wipe(w->r, NULL));
         }
+        /* Where a cut is slow, as under a sanitizer, a writer that never rests laps every one of them. */
+        if (number > 2500) {
+            os_sleep_ms(1);
+        }
     }
 }
 
