@@ -76,6 +76,17 @@ def test_it_opens_on_the_last_frame_and_steps_by_one(page, report):
     assert page.texts("#frame") == [f"frame 4 of {len(numbers)}"]
 
 
+def test_seeks_in_quick_succession_end_on_the_last_ones_frame(page, report):
+    page.shown()
+    for frames in range(2, 8):
+        page.call("run", """async (frames) => {
+            for (const key of ["Home", ...Array(frames).fill("ArrowRight")]) {
+              document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+              await new Promise((done) => video.addEventListener("seeked", done, {once: true}));
+            }}""", frames)
+        assert page.comes_to_show(report.clip.numbers[frames])
+
+
 def test_it_plays_at_the_chosen_speed_and_the_marks_follow(page, report):
     page.shown()
     page.press("-", "-")
@@ -83,7 +94,9 @@ def test_it_plays_at_the_chosen_speed_and_the_marks_follow(page, report):
     page.evaluate("""window.followed = [];
         new MutationObserver(() => followed.push(marks.querySelector("[aria-current] .text")?.textContent ?? null))
             .observe(marks, {subtree: true, attributeFilter: ["aria-current"]})""")
-    page.press("+", "+", "+", "Space")
+    page.press("Space")
+    page.wait_until("still.hidden")
+    page.press("+", "+", "+")
     page.wait_until("video.ended && video.played.length && video.played.start(0) < 0.1")
     followed = page.evaluate("followed")
     assert followed[0] is None and followed[-1] == HOSTILE

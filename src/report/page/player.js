@@ -21,13 +21,7 @@ class Player {
     const { video } = this;
     this.playable = true;
     video.style.aspectRatio = `${clip.width} / ${clip.height}`;
-    // After a seek made before the first frame is on screen, Chromium sometimes goes on showing that frame.
-    const goToPosition = () => this.seek(this.positionMs);
-    if (typeof video.requestVideoFrameCallback === "function") {
-      video.requestVideoFrameCallback(goToPosition);
-    } else {
-      video.onloadedmetadata = goToPosition;
-    }
+    video.onloadedmetadata = () => this.seek(this.positionMs);
     video.onerror = () => this.giveUp(`${clip.file} is not beside this page, or this browser cannot play H.264.`);
     video.onplay = video.onpause = () => {
       byId("play").setAttribute("aria-label", video.paused ? "Play" : "Pause");
@@ -42,13 +36,39 @@ class Player {
     byId("full").onclick = () => this.toggleFullScreen();
     this.speed.onchange = () => this.changeSpeed(0);
     this.follow(() => this.showPosition());
+    this.coverWhilePaused(clip);
     video.src = clip.file;
+  }
+
+  /**
+   * When two seeks end within one refresh of the screen, Chromium may go on showing the first one's frame for good.
+   * A canvas is always given the right frame, so one covers the video while that is paused.
+   * @param {Clip} clip
+   */
+  coverWhilePaused({ width, height }) {
+    const { video } = this;
+    const still = Object.assign(/** @type {HTMLCanvasElement} */ (byId("still")), { width, height });
+    const draw = () => {
+      if (!video.paused) {
+        still.hidden = true;
+      } else if (video.readyState >= video.HAVE_CURRENT_DATA) {
+        still.getContext("2d")?.drawImage(video, 0, 0, width, height);
+        still.hidden = false;
+      }
+    };
+    const drawEachFrame = () => {
+      // Asked for before drawing, so that no frame can come unnoticed between the two.
+      video.requestVideoFrameCallback?.(drawEachFrame);
+      draw();
+    };
+    ["play", "pause", "seeked"].forEach((event) => video.addEventListener(event, draw));
+    drawEachFrame();
   }
 
   /** @param {string} problem */
   giveUp(problem) {
     this.playable = false;
-    this.video.hidden = byId("controls").hidden = byId("keys").hidden = true;
+    this.video.hidden = byId("still").hidden = byId("controls").hidden = byId("keys").hidden = true;
     byId("no-clip").hidden = false;
     byId("problem").textContent = problem.charAt(0).toUpperCase() + problem.slice(1);
   }
