@@ -216,6 +216,16 @@ def test_recording_outlives_run_itself(launch, out, tmp_path):
     only_report(out).clip.assert_ends_at(20)
 
 
+def test_game_can_still_print_under_log_once_run_is_killed(launch, out, tmp_path):
+    with launch(f"exec {game(*at(10, f'await:{tmp_path}/go', 'say:still here'))}", "--log") as command:
+        read_until(command, "awaiting")
+        command.kill()
+        command.wait()
+        (tmp_path / "go").touch()
+        assert "still here" in command.stdout.read() + command.stderr.read()
+    only_report(out).clip.assert_ends_at(20)
+
+
 def test_flags_win_over_the_options_of_a_game_that_joins(out, tmp_path):
     run(CRASHCAM, "run", "--dir", out, "--size=256X144", "--window=1.5m", "--bitrate", "2M", "--",
         *pixels_game(tmp_path / "its own", "--frames", 10))

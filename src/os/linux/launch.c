@@ -49,7 +49,6 @@ static bool note_process(void *user, const char *name)
     return launch->population < MOST_PROCESSES;
 }
 
-/* A recorder that was started again is adopted by us too, but it is not of the family. */
 static bool is_recorder(uint32_t pid)
 {
     char command[OS_PATH_SIZE + 64];
@@ -58,11 +57,14 @@ static bool is_recorder(uint32_t pid)
     return first < length && strcmp(command + first, "record") == 0 && getsid((pid_t)pid) == (pid_t)pid;
 }
 
+/* We adopt a recorder that was started again, and as a container's first process the relays' standbys too. They
+ * are not of the family. */
 static void add_children(os_launch *launch, uint32_t parent)
 {
     for (size_t i = 0; i < launch->population && launch->family_size < LARGEST_FAMILY; i++) {
-        if (launch->everyone[i].parent == parent && !is_recorder(launch->everyone[i].pid)) {
-            launch->family[launch->family_size++] = launch->everyone[i].pid;
+        uint32_t pid = launch->everyone[i].pid;
+        if (launch->everyone[i].parent == parent && !is_recorder(pid) && !relay_is_standby(pid)) {
+            launch->family[launch->family_size++] = pid;
         }
     }
 }
@@ -172,7 +174,7 @@ int os_launch_start(const os_launch_request *request, os_launch **out, problem *
     launch->signals = -1;
     bool ready = hooks_prepare(&launch->hooks, request->channel_name, why);
     for (int i = 0; i < 2; i++) {
-        launch->relays[i] = (relay){i + 1, -1, -1};
+        launch->relays[i] = RELAY_CLOSED(i + 1);
         if (ready && request->on_output && !relay_open(&launch->relays[i], i + 1)) {
             ready = problem_set_os(why, "cannot read the game's output");
         }
@@ -197,7 +199,6 @@ void os_launch_close(os_launch *launch)
 {
     for (size_t i = 0; i < COUNT_OF(launch->relays); i++) {
         relay_pump(&launch->relays[i], &launch->request);
-        relay_hand_over(&launch->relays[i]);
         relay_close(&launch->relays[i]);
     }
     if (launch->signals >= 0) {

@@ -30,5 +30,7 @@ enum { INHERITED_MEMORY = 3, INHERITED_PIDFD = 4 };
 char ***shared_environment(const os_shared *shared);
 
 int proc_open_pidfd(uint32_t pid);
+/* Closes every descriptor from `first` up, by raw system calls. Async-signal-safe. */
+void proc_close_from(int first);
 
 #endif

@@ -9,7 +9,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 size_t proc_read(const char *path, char *out, size_t size)
@@ -95,6 +97,17 @@ int proc_open_pidfd(uint32_t pid)
 {
     enum { PIDFD_OPEN = 434 }; /* the same on every architecture; older C libraries lack the name */
     return (int)syscall(PIDFD_OPEN, pid, 0);
+}
+
+void proc_close_from(int first)
+{
+    enum { CLOSE_RANGE = 436, MOST_TO_TRY = 65536 };
+    struct rlimit limit;
+    if (syscall(CLOSE_RANGE, first, ~0u, 0) != 0 && getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        for (rlim_t number = (rlim_t)first; number < limit.rlim_cur && number < MOST_TO_TRY; number++) {
+            syscall(SYS_close, number);
+        }
+    }
 }
 
 os_process os_this_process(void)

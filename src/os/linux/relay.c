@@ -1,13 +1,21 @@
 /* Stands between a game and one of our standard streams, so that its output can be read on the way. */
 #include "os/linux/relay.h"
 
+#include "os/linux/proc.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
+
+#define STANDBY_NAME "crashcam-relay"
 
 /* A game that would have had a terminal gets one: behind a pipe its C library would hold lines back, and the
  * last ones would die with it. */
@@ -30,17 +38,15 @@ static bool open_terminal(relay *r)
     return true;
 }
 
-bool relay_open(relay *r, int stream)
+static bool open_pipe(int *reading, int *writing)
 {
-    *r = (relay){stream, -1, -1};
-    if (!isatty(stream) || !open_terminal(r)) {
-        int ends[2];
-        if (pipe2(ends, O_CLOEXEC) != 0) {
-            return false;
-        }
-        *r = (relay){stream, ends[0], ends[1]};
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return false;
     }
-    return fcntl(r->ours, F_SETFL, O_NONBLOCK) == 0;
+    *reading = ends[0];
+    *writing = ends[1];
+    return true;
 }
 
 static bool pass_on(int stream, const char *data, size_t size)
@@ -57,6 +63,64 @@ static bool pass_on(int stream, const char *data, size_t size)
         }
     }
     return true;
+}
+
+/* Waits until we let go of the lifeline or die, then relays until the game's end is closed everywhere. Runs in a
+ * forked child: only async-signal-safe calls. */
+static _Noreturn void stand_by(const relay *r, int lifeline)
+{
+    enum { GAMES_OUTPUT = STDIN_FILENO, LIFELINE = STDERR_FILENO + 1 };
+    /* Whoever reads our other streams must see them end without this process. */
+    lifeline = fcntl(lifeline, F_DUPFD, LIFELINE);
+    dup2(r->ours, GAMES_OUTPUT);
+    dup2(lifeline, LIFELINE);
+    close(r->stream == STDOUT_FILENO ? STDERR_FILENO : STDOUT_FILENO);
+    proc_close_from(LIFELINE + 1);
+    char data[4096];
+    if (read(LIFELINE, data, 1) == 0 && fcntl(GAMES_OUTPUT, F_SETFL, 0) == 0) {
+        ssize_t size;
+        while ((size = read(GAMES_OUTPUT, data, sizeof data)) > 0 && pass_on(r->stream, data, (size_t)size)) {
+        }
+    }
+    _exit(0);
+}
+
+/* It is a grandchild, so that we need not reap it. No signal for the group is meant for it. */
+static bool start_standby(relay *r)
+{
+    int lifeline;
+    if (!open_pipe(&lifeline, &r->lifeline)) {
+        return false;
+    }
+    pid_t middle = fork();
+    if (middle == 0) {
+        sigset_t all;
+        sigfillset(&all);
+        sigprocmask(SIG_SETMASK, &all, NULL);
+        prctl(PR_SET_NAME, STANDBY_NAME);
+        if (fork() == 0) {
+            stand_by(r, lifeline);
+        }
+        _exit(0);
+    }
+    if (middle > 0) {
+        waitpid(middle, NULL, 0);
+    }
+    close(lifeline);
+    return middle > 0;
+}
+
+bool relay_is_standby(uint32_t pid)
+{
+    char name[32];
+    return proc_read_of(pid, "comm", name, sizeof name) && strcmp(name, STANDBY_NAME "\n") == 0;
+}
+
+bool relay_open(relay *r, int stream)
+{
+    *r = RELAY_CLOSED(stream);
+    return ((isatty(stream) && open_terminal(r)) || open_pipe(&r->ours, &r->games)) &&
+           fcntl(r->ours, F_SETFL, O_NONBLOCK) == 0 && start_standby(r);
 }
 
 void relay_pump(relay *r, const os_launch_request *request)
@@ -80,34 +144,22 @@ void relay_pump(relay *r, const os_launch_request *request)
     }
 }
 
-void relay_hand_over(relay *r)
+static void close_if_open(int *descriptor)
 {
-    if (r->ours < 0 || fork() != 0) {
-        return;
+    if (*descriptor >= 0) {
+        close(*descriptor);
     }
-    /* Our other streams must be able to close without us. */
-    close(STDIN_FILENO);
-    close(r->stream == STDOUT_FILENO ? STDERR_FILENO : STDOUT_FILENO);
-    fcntl(r->ours, F_SETFL, 0);
-    char data[4096];
-    for (ssize_t size; (size = read(r->ours, data, sizeof data)) > 0 && pass_on(r->stream, data, (size_t)size);) {
-    }
-    _exit(0);
+    *descriptor = -1;
 }
 
 void relay_close_games_end(relay *r)
 {
-    if (r->games >= 0) {
-        close(r->games);
-    }
-    r->games = -1;
+    close_if_open(&r->games);
 }
 
 void relay_close(relay *r)
 {
-    relay_close_games_end(r);
-    if (r->ours >= 0) {
-        close(r->ours);
-    }
-    r->ours = -1;
+    close_if_open(&r->games);
+    close_if_open(&r->ours);
+    close_if_open(&r->lifeline);
 }

@@ -7,14 +7,17 @@
 typedef struct relay {
     int stream;
     int ours, games; /* the two ends, or -1 */
+    int lifeline;    /* its closing wakes the standby */
 } relay;
 
+#define RELAY_CLOSED(stream) ((relay){stream, -1, -1, -1})
+
+/* Also starts a standby process that passes the output on once we have closed the relay or been killed, so that
+ * whoever outlives us does not die of a broken pipe. */
 bool relay_open(relay *r, int stream);
+bool relay_is_standby(uint32_t pid);
 /* Passes on what is waiting, without waiting for more. */
 void relay_pump(relay *r, const os_launch_request *request);
-/* If the game's end is still open somewhere, leaves a process that passes its output on, so that whoever outlives
- * us is not killed by a broken pipe. */
-void relay_hand_over(relay *r);
 void relay_close_games_end(relay *r);
 void relay_close(relay *r);
 

@@ -13,7 +13,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,17 +48,6 @@ static void raw_place(long descriptor, int number)
     }
 }
 
-static void raw_close_from(int first)
-{
-    enum { CLOSE_RANGE = 436, MOST_TO_TRY = 65536 };
-    struct rlimit limit;
-    if (syscall(CLOSE_RANGE, first, ~0u, 0) != 0 && getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        for (rlim_t number = (rlim_t)first; number < limit.rlim_cur && number < MOST_TO_TRY; number++) {
-            syscall(SYS_close, number);
-        }
-    }
-}
-
 __attribute__((no_sanitize("address", "thread"))) static int run_middle(void *argument)
 {
     errand *e = argument;
@@ -68,14 +56,14 @@ __attribute__((no_sanitize("address", "thread"))) static int run_middle(void *ar
     if (e->memory >= 0) {
         syscall(SYS_fcntl, INHERITED_MEMORY, F_SETFD, 0);
     }
-    raw_close_from(INHERITED_PIDFD);
+    proc_close_from(INHERITED_PIDFD);
     long nothing = raw_copy_from(syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR), FIRST_UNINHERITED);
     long pidfd = raw_copy_from(proc_open_pidfd(e->starter), FIRST_UNINHERITED);
     for (int number = 0; number <= (e->memory < 0 ? INHERITED_MEMORY : STDERR_FILENO); number++) {
         raw_place(nothing, number);
     }
     raw_place(pidfd < 0 ? nothing : pidfd, INHERITED_PIDFD);
-    raw_close_from(FIRST_UNINHERITED);
+    proc_close_from(FIRST_UNINHERITED);
     e->error = posix_spawn(&e->started, e->arguments[0], NULL, &e->attributes, e->arguments, e->environment);
     return 0;
 }
