@@ -1,6 +1,8 @@
 /* Makes and opens the channel, and holds the small exchanges that several rooms share. */
 #include "channel/channel.h"
 
+#include "channel/places.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -177,9 +179,9 @@ void channel_spell_message(const channel_message *message, const char *directory
         text_copy(out, size, message->text);
         return;
     }
-    text_format(out, size, "%s: %s%sreports/%s%s", message->text, directory,
+    text_format(out, size, "%s: %s%s" REPORT_FOLDERS "/%s%s", message->text, directory,
                 text_ends_with(directory, "/") ? "" : "/", message->folder,
-                message->level == CRASHCAM_LOG_INFO ? "/clip.mp4" : "");
+                message->level == CRASHCAM_LOG_INFO ? "/" REPORT_CLIP : "");
 }
 
 void channel_push_mark(channel *c, queue q, int64_t time_ns, const char *category, const char *text, size_t length)

@@ -1,5 +1,6 @@
 /* Asks the recorder for a report and waits for its answer. This runs in signal handlers, on small stacks. */
 #include "channel/channel.h"
+#include "channel/places.h"
 
 enum { POLL_MS = 2 };
 
@@ -33,8 +34,8 @@ static crashcam_result give_path(const channel *c, channel_answer *answer, char 
     answer->folder[sizeof answer->folder - 1] = '\0';
     size_t length = 0;
     bool fits = append(path, size, &length, c->origin.settings.directory) &&
-                append(path, size, &length, "/reports/") && append(path, size, &length, answer->folder) &&
-                append(path, size, &length, "/clip.mp4");
+                append(path, size, &length, "/" REPORT_FOLDERS "/") &&
+                append(path, size, &length, answer->folder) && append(path, size, &length, "/" REPORT_CLIP);
     if (size > 0) {
         path[fits ? length : 0] = '\0';
     }

@@ -38,7 +38,7 @@ static channel *open_live_channel(saving *s, const char *ring_name)
 static bool save_one(void *user, const char *name)
 {
     saving *s = user;
-    channel *c = text_ends_with(name, ".ring") ? open_live_channel(s, name) : NULL;
+    channel *c = text_ends_with(name, RECORDING_RING_SUFFIX) ? open_live_channel(s, name) : NULL;
     if (!c) {
         return true;
     }
@@ -78,7 +78,7 @@ int command_save(int count, char **arguments)
     if (read != FLAGS_READ) {
         return read == FLAGS_HELPED ? 0 : CLI_USAGE_ERROR;
     }
-    if (path_join(s.rings, sizeof s.rings, directory, "rings")) {
+    if (path_join(s.rings, sizeof s.rings, directory, RECORDING_RINGS)) {
         os_list_directory(s.rings, save_one, &s);
     }
     if (s.found == 0) {

@@ -1,6 +1,7 @@
 /* Starts the recorder and keeps it going. */
 #include "client/owner.h"
 
+#include "client/deputy.h"
 #include "client/locate.h"
 #include "client/trouble.h"
 #include "os/files.h"
@@ -17,9 +18,9 @@ struct owner {
     os_thread *thread;
     char recorder_path[OS_PATH_SIZE];
 
-    os_monitor *monitor;  /* guards the rest */
-    os_process started;   /* the recorder that we last started */
-    int64_t discarded_ns; /* the discard that we carried out ourselves */
+    os_monitor *monitor; /* guards the rest */
+    os_process started;  /* the recorder that we last started */
+    deputy deputy;
     uint32_t restarts;
     bool failed, ended, quitting;
 };
@@ -167,38 +168,6 @@ static void look_after_recorder(owner *o)
     trouble_log(o->channel, CRASHCAM_LOG_ERROR, "%s", why.text);
 }
 
-static void remove_footage(const owner *o, const char *id)
-{
-    char path[OS_PATH_SIZE];
-    const settings *s = &o->channel->origin.settings;
-    if (text_format(path, sizeof path, "%s/rings/%s.ring", s->directory, settings_is_id(id) ? id : s->id)) {
-        os_remove_file(path);
-    }
-    if (s->snapshot_path[0]) {
-        os_remove_file(s->snapshot_path);
-    }
-}
-
-/* A discard must hold even with no recorder to carry it out, or recovery would bring the footage back. */
-static void discard_in_its_place(owner *o)
-{
-    const int64_t patience_ns = 5 * NS_PER_SECOND;
-    int64_t asked_ns;
-    int64_t wiped_ns;
-    channel_layout *shared = o->channel->shared;
-    if (!board_read(shared->discarded_ns, &asked_ns, sizeof asked_ns) || asked_ns == o->discarded_ns ||
-        (board_read(shared->wiped_ns, &wiped_ns, sizeof wiped_ns) && wiped_ns >= asked_ns)) {
-        return;
-    }
-    channel_status status;
-    channel_read_status(o->channel, &status);
-    bool stalled = channel_state(o->channel, &status, os_now_ns()) == CRASHCAM_STATE_STALLED;
-    if (o->failed || o->ended || (stalled && os_now_ns() - asked_ns > patience_ns)) {
-        o->discarded_ns = asked_ns;
-        remove_footage(o, status.id);
-    }
-}
-
 static void pass_messages_on(owner *o)
 {
     channel_message message;
@@ -216,7 +185,7 @@ static void supervise(void *argument)
         if (!o->quitting) {
             look_after_recorder(o);
         }
-        discard_in_its_place(o);
+        deputy_act(&o->deputy, o->channel, o->failed || o->ended);
         os_monitor_leave(o->monitor);
         pass_messages_on(o);
         os_monitor_enter(o->monitor);
@@ -286,7 +255,7 @@ void owner_stop(owner *o)
     }
     /* Left there, the ring of a clean run would be recovered as a crash. */
     if (!crash_is_pending(c)) {
-        remove_footage(o, status.id);
+        deputy_remove_footage(c);
     }
 }
 

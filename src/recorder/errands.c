@@ -51,7 +51,7 @@ static void on_recovery(void *user, const report_outcome *outcome, const problem
 static void run_command(errands *e, const char *name)
 {
     char folder[OS_PATH_SIZE];
-    text_format(folder, sizeof folder, "%s/reports/%s", e->settings->directory, name);
+    text_format(folder, sizeof folder, "%s/" REPORT_FOLDERS "/%s", e->settings->directory, name);
     const char *arguments[] = {e->settings->on_report, folder, NULL};
     os_end end;
     problem why = {""};

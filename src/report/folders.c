@@ -1,4 +1,4 @@
-/* What is where in a crashcam directory, which folders are our reports, and removing one. Both sides use it. */
+/* Which folders are our reports, and finding or removing one. Both sides use it. */
 #include "report/folders.h"
 
 #include "channel/settings.h"
@@ -38,13 +38,6 @@ static bool is_real_folder(const char *path)
 {
     os_file_facts facts;
     return os_path_facts(path, &facts) && facts.is_directory && !facts.is_link;
-}
-
-bool recording_ring_path(char *out, size_t size, const char *directory, const char *id)
-{
-    char name[64];
-    text_format(name, sizeof name, RECORDING_RINGS "/%.32s" RECORDING_RING_SUFFIX, id);
-    return path_join(out, size, directory, name);
 }
 
 void report_name(char out[REPORT_NAME_SIZE], int64_t wall_ms, const char *id)

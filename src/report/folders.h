@@ -1,22 +1,11 @@
-/* What is where in a crashcam directory, which folders are our reports, and removing one. Both sides use it. */
+/* Which folders are our reports, and finding or removing one. Both sides use it. */
 #ifndef CRASHCAM_REPORT_FOLDERS_H
 #define CRASHCAM_REPORT_FOLDERS_H
 
+#include "channel/places.h"
 #include "crashcam.h"
 #include "os/files.h"
 #include "os/text.h"
-
-#define RECORDING_RINGS "rings"
-#define RECORDING_RING_SUFFIX ".ring"
-
-/* DIRECTORY/rings/ID.ring */
-bool recording_ring_path(char *out, size_t size, const char *directory, const char *id);
-
-#define REPORT_FOLDERS "reports"
-#define REPORT_JSON "report.json"
-#define REPORT_CLIP "clip.mp4"
-#define REPORT_PAGE "report.html"
-#define REPORT_FILES "files"
 
 #define REPORT_NAME_SIZE 56
 

@@ -3,6 +3,7 @@
 #include "report/report.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct recovery {
     char directory[OS_PATH_SIZE];
@@ -14,6 +15,12 @@ typedef struct recovery {
 } recovery;
 
 typedef enum verdict { RECOVERED, LEFT_ALONE, FAILED } verdict;
+
+static bool is_absent(const char *path)
+{
+    os_file_facts facts;
+    return !os_path_facts(path, &facts) && os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND;
+}
 
 /* Frees `header`, which is null if it could not be read. */
 static bool take_header(char *header, size_t size, recording *rec, problem *why)
@@ -44,6 +51,13 @@ static int64_t time_of_end_ns(ring *r, const char *path, recording *rec)
     return 0;
 }
 
+/* In doubt, it was. */
+static bool consent_was_withdrawn(const recovery *job)
+{
+    char hold[OS_PATH_SIZE];
+    return !recording_hold_path(hold, sizeof hold, job->directory, job->rec.settings.id) || !is_absent(hold);
+}
+
 static verdict recover_locked(recovery *job, ring *r, const char *path, report_outcome *outcome, problem *why)
 {
     recording *rec = &job->rec;
@@ -57,6 +71,7 @@ static verdict recover_locked(recovery *job, ring *r, const char *path, report_o
     }
     /* The directory may have been moved since, or brought from another machine. */
     text_copy(rec->settings.directory, sizeof rec->settings.directory, job->directory);
+    rec->upload_allowed = rec->upload_allowed && !consent_was_withdrawn(job);
     report_request request = {.reason = REPORT_RECOVERED, .cut_ns = time_of_end_ns(r, path, rec)};
     text_copy(request.id, sizeof request.id, rec->settings.id);
     return report_make(r, rec, &request, outcome, why) ? RECOVERED : FAILED;
@@ -123,11 +138,24 @@ static bool recover_one(void *user, const char *name)
     return true;
 }
 
+static bool remove_if_idle_hold(void *user, const char *name)
+{
+    const recovery *job = user;
+    char ring_path[OS_PATH_SIZE];
+    char hold[OS_PATH_SIZE];
+    if (recording_hold_path(hold, sizeof hold, job->directory, name) && strcmp(path_base_name(hold), name) == 0 &&
+        recording_ring_path(ring_path, sizeof ring_path, job->directory, name) && is_absent(ring_path)) {
+        os_remove_file(hold);
+    }
+    return true;
+}
+
 static bool recover_all(recovery *job, const char *directory)
 {
     bool listed = os_absolute_path(directory, job->directory, sizeof job->directory) &&
                   path_join(job->rings, sizeof job->rings, job->directory, RECORDING_RINGS) &&
-                  os_list_directory(job->rings, recover_one, job);
+                  os_list_directory(job->rings, recover_one, job) &&
+                  os_list_directory(job->rings, remove_if_idle_hold, job);
     if (!listed && os_error_kind_of(os_last_error()) != OS_ERROR_NOT_FOUND) {
         problem why;
         problem_set_os(&why, "cannot list the rings in %s", directory);

@@ -10,8 +10,8 @@ import pytest
 
 from support.clip import Clip
 from support.outbox import listed, states, stored_report, upload
-from support.product import (CRASHCAM, SMALL, SMALL_LINKED, journal, only_report, program, read_until, reports, run,
-                             said, settled_reports, start, wait_for)
+from support.product import (CRASHCAM, SMALL, SMALL_LINKED, at, is_running, journal, only_report, program, read_until,
+                             reports, run, said, settled_reports, start, wait_for)
 from support.sentry_server import KEY, MIB, Answer, SentryServer
 
 BOTH = [("event", 200), ("replay_video", 200)]
@@ -24,13 +24,6 @@ def game(out, *flags, frames=FRAMES):
 
 def under_run(out, flags, *game_flags, **options):
     return run(CRASHCAM, "run", "--dir", out, *SMALL, *flags, "--", *game(out, *game_flags), **options)
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
 
 
 def wait_for_recorder(stdout):
@@ -138,6 +131,26 @@ def test_report_made_while_uploads_are_off_is_held_even_after_they_are_on(sentry
     linked(out, sentry.dsn, "--at", "2:upload:0", "--at", "15:save", "--at", "16:upload:1")
     assert states(out) == ["held", "sent"]
     assert sentry.log == BOTH and sentry.requests[1].header["event_id"] == reports(out)[1]["id"]
+
+
+@pytest.mark.parametrize("given_again, state", [(0, "held"), (1, "queued")])
+def test_consent_withdrawn_while_the_recorder_is_stopped_binds_recovery(sentry, out, tmp_path, given_again, state):
+    script = at(10, f"await:{tmp_path}/1", "upload:0", f"await:{tmp_path}/2", f"upload:{given_again}",
+                f"await:{tmp_path}/3")
+    with start(*game(out, "--set", f"sentry_dsn={sentry.dsn}", *script)) as process:
+        recorder = int(read_until(process, "recorder"))
+        os.kill(recorder, signal.SIGSTOP)
+        try:
+            (tmp_path / "1").touch()
+            wait_for(lambda: list(out.glob("rings/*.hold")), "the withdrawal to reach the disk")
+            (tmp_path / "2").touch()
+            wait_for(lambda: not (given_again and list(out.glob("rings/*.hold"))), "the consent to reach the disk")
+        finally:
+            process.kill()
+            process.wait()
+            os.kill(recorder, signal.SIGKILL)
+    wait_for(lambda: run(CRASHCAM, "recover", "--dir", out).returncode == 0 and reports(out), "the recovery")
+    assert states(out) == [state] and not list(out.glob("rings/*"))
 
 
 def test_game_that_starts_with_uploads_off_sends_no_earlier_report(sentry, out):
