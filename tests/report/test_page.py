@@ -92,12 +92,13 @@ def test_it_plays_at_the_chosen_speed_and_the_marks_follow(page, report):
     page.press("-", "-")
     assert page.evaluate("video.playbackRate") == 0.25
     page.evaluate("""window.followed = [];
+        video.addEventListener("ended", () => { window.ended = true; });
         new MutationObserver(() => followed.push(marks.querySelector("[aria-current] .text")?.textContent ?? null))
             .observe(marks, {subtree: true, attributeFilter: ["aria-current"]})""")
     page.press("Space")
     page.wait_until("still.hidden")
     page.press("+", "+", "+")
-    page.wait_until("video.ended && video.played.length && video.played.start(0) < 0.1")
+    page.wait_until("window.ended && video.played.length && video.played.start(0) < 0.1")
     followed = page.evaluate("followed")
     assert followed[0] is None and followed[-1] == HOSTILE
     assert page.comes_to_show(report.clip.numbers[-1])

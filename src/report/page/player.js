@@ -27,7 +27,8 @@ class Player {
       byId("play").setAttribute("aria-label", video.paused ? "Play" : "Pause");
       this.followVideo();
     };
-    video.onended = () => this.moveTo(spanMs);
+    // A busy browser skips frames, and the last is the one that matters.
+    video.onended = () => this.seek(spanMs);
     video.onclick = byId("play").onclick = () => this.toggle();
     byId("back").onclick = () => this.step(-1);
     byId("forward").onclick = () => this.step(1);
