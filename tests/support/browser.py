@@ -18,13 +18,20 @@ PLAY = """async ({data, seekTo, rate}) => {
   const video = Object.assign(document.createElement("video"), {muted: true});
   document.body.replaceChildren(video);
   const until = (name) => new Promise((resolve, reject) => {
-    video.addEventListener(name, resolve, {once: true});
+    name === "frame" ? video.requestVideoFrameCallback(resolve) : video.addEventListener(name, resolve, {once: true});
     video.onerror = () => reject(new Error(video.error.message));
     setTimeout(() => reject(new Error(`no "${name}" event`)), 60000);
   });
-  const seek = async (seconds) => { video.currentTime = seconds; await until("seeked"); };
+  // "seeked" can come before the frame does.
+  const seek = async (seconds) => {
+    if (Math.abs(seconds - video.currentTime) > 1e-5) {
+      const arrived = Promise.all([until("seeked"), until("frame")]);
+      video.currentTime = seconds;
+      await arrived;
+    }
+  };
   video.src = URL.createObjectURL(await (await fetch(`data:video/mp4;base64,${data}`)).blob());
-  await until("loadedmetadata");
+  await Promise.all([until("loadedmetadata"), until("frame")]);
   const facts = {duration: video.duration, width: video.videoWidth, height: video.videoHeight, pictures: []};
   const canvas = Object.assign(document.createElement("canvas"), {width: facts.width, height: facts.height});
   for (const seconds of seekTo) {
@@ -32,7 +39,7 @@ PLAY = """async ({data, seekTo, rate}) => {
     canvas.getContext("2d").drawImage(video, 0, 0, canvas.width, canvas.height);
     facts.pictures.push(canvas.toDataURL().split(",")[1]);
   }
-  if (seekTo.length) { await seek(0); }
+  await seek(0);
   video.playbackRate = rate;
   await Promise.all([until("ended"), video.play()]);
   return {...facts, ended: video.ended, has_sound: video.webkitAudioDecodedByteCount > 0};
