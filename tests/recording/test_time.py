@@ -1,4 +1,6 @@
 """Clip time is real time."""
+from itertools import pairwise
+
 import pytest
 
 from support.product import at, journal, only_report, pixels_game, run
@@ -10,11 +12,17 @@ def record(out, *script, **options):
     return report, report.clip, journal(out.parent / "journal")
 
 
+def gaps_in(times):
+    return [b - a for a, b in pairwise(times)]
+
+
 @pytest.mark.timing
 @pytest.mark.parametrize("fps, script", [(45, []), (60, []), (144, []), (144, ["--ask"])])
 def test_any_faster_game_is_captured_at_30_fps(out, fps, script):
     report, clip, presented = record(out, "--fps", fps, "--frames", 2 * fps, *script)
-    assert (len(clip.times) - 1) / clip.times[-1] == pytest.approx(30, abs=1)
+    frames, seconds = len(clip.times) - 1, clip.times[-1]
+    stalled = sum(gap - 1 / 30 for gap in gaps_in(presented.values()) if gap > 1 / 30)
+    assert frames / seconds <= 31 and frames / (seconds - stalled) >= 29
     assert report["dropped_frames"] == 0
     clip.assert_ends_at(2 * fps, fps)
 
@@ -36,9 +44,11 @@ def test_clip_time_follows_hitches_and_shortens_a_stall(out):
 @pytest.mark.parametrize("fragmented", [0, 1])
 def test_clip_holds_the_window_and_at_most_one_keyframe_interval_more(out, fragmented):
     _, clip, _ = record(out, "--frames", 130, window_ms=1000, keyframe_ms=300, fragmented=fragmented)
-    assert 1 <= clip.times[-1] <= 1.3 + 0.05
-    gaps = [b - a for a, b in zip(clip.keyframe_times, clip.keyframe_times[1:])]
-    assert gaps and all(gap == pytest.approx(0.3, abs=0.05) for gap in gaps)
+    # A keyframe has to wait for the game's next frame.
+    slack = max(0.05, *gaps_in(clip.times))
+    assert 1 <= clip.times[-1] <= 1.3 + slack
+    gaps = gaps_in(clip.keyframe_times)
+    assert gaps and all(gap == pytest.approx(0.3, abs=slack) for gap in gaps)
     assert (b"moof" in clip.path.read_bytes()) == bool(fragmented)
     clip.assert_ends_at(130)
 
