@@ -110,7 +110,7 @@ class Graph {
         this.ink("--line");
         this.pen.fillRect(GUTTER_PX, y, this.width, 1);
         this.ink("--quiet");
-        this.pen.fillText(`${Math.round(ms)} ms`, GUTTER_PX - 6, y);
+        this.pen.fillText(formatDuration(Math.round(ms)), GUTTER_PX - 6, y);
         lastY = y;
       }
     }
