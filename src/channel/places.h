@@ -19,5 +19,6 @@
 /* DIRECTORY/rings/ID.ring and DIRECTORY/rings/ID.hold. Only the first 32 characters of `id` count. */
 bool recording_ring_path(char *out, size_t size, const char *directory, const char *id);
 bool recording_hold_path(char *out, size_t size, const char *directory, const char *id);
+bool recording_ring_is_gone(const char *directory, const char *id);
 
 #endif

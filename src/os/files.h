@@ -57,6 +57,8 @@ bool path_join(char *out, size_t size, const char *directory, const char *name);
 const char *path_base_name(const char *path);
 /* Cuts the last name off, in place. */
 void path_to_parent(char *path);
+/* True only if the system says that nothing is there, not if it refuses to look. */
+bool path_is_absent(const char *path);
 /* Makes every missing folder of the path. */
 bool path_make_directories(const char *path);
 /* Removes a file, or a folder with all that is in it. Follows no link. */

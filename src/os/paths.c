@@ -44,6 +44,12 @@ static bool make_one_directory(const char *path)
     return os_make_directory(path) || os_error_kind_of(os_last_error()) == OS_ERROR_EXISTS;
 }
 
+bool path_is_absent(const char *path)
+{
+    os_file_facts facts;
+    return !os_path_facts(path, &facts) && os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND;
+}
+
 bool path_make_directories(const char *path)
 {
     char prefix[OS_PATH_SIZE];

@@ -217,11 +217,7 @@ typedef struct sweeping {
 
 static bool is_abandoned_draft(const char *directory, const char *name)
 {
-    char ring_path[OS_PATH_SIZE];
-    os_file_facts facts;
-    return matches(name, draft_pattern) &&
-           recording_ring_path(ring_path, sizeof ring_path, directory, name + strlen(DRAFT_PREFIX)) &&
-           !os_path_facts(ring_path, &facts) && is_missing();
+    return matches(name, draft_pattern) && recording_ring_is_gone(directory, name + strlen(DRAFT_PREFIX));
 }
 
 static bool sweep_one(void *user, const char *name)

@@ -16,12 +16,6 @@ typedef struct recovery {
 
 typedef enum verdict { RECOVERED, LEFT_ALONE, FAILED } verdict;
 
-static bool is_absent(const char *path)
-{
-    os_file_facts facts;
-    return !os_path_facts(path, &facts) && os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND;
-}
-
 /* Frees `header`, which is null if it could not be read. */
 static bool take_header(char *header, size_t size, recording *rec, problem *why)
 {
@@ -55,7 +49,7 @@ static int64_t time_of_end_ns(ring *r, const char *path, recording *rec)
 static bool consent_was_withdrawn(const recovery *job)
 {
     char hold[OS_PATH_SIZE];
-    return !recording_hold_path(hold, sizeof hold, job->directory, job->rec.settings.id) || !is_absent(hold);
+    return !recording_hold_path(hold, sizeof hold, job->directory, job->rec.settings.id) || !path_is_absent(hold);
 }
 
 static verdict recover_locked(recovery *job, ring *r, const char *path, report_outcome *outcome, problem *why)
@@ -141,10 +135,9 @@ static bool recover_one(void *user, const char *name)
 static bool remove_if_idle_hold(void *user, const char *name)
 {
     const recovery *job = user;
-    char ring_path[OS_PATH_SIZE];
     char hold[OS_PATH_SIZE];
     if (recording_hold_path(hold, sizeof hold, job->directory, name) && strcmp(path_base_name(hold), name) == 0 &&
-        recording_ring_path(ring_path, sizeof ring_path, job->directory, name) && is_absent(ring_path)) {
+        recording_ring_is_gone(job->directory, name)) {
         os_remove_file(hold);
     }
     return true;
