@@ -43,9 +43,9 @@ def test_clip_time_follows_hitches_and_shortens_a_stall(out):
 @pytest.mark.timing
 @pytest.mark.parametrize("fragmented", [0, 1])
 def test_clip_holds_the_window_and_at_most_one_keyframe_interval_more(out, fragmented):
-    _, clip, _ = record(out, "--frames", 130, window_ms=1000, keyframe_ms=300, fragmented=fragmented)
-    # A keyframe has to wait for the game's next frame.
-    slack = max(0.05, *gaps_in(clip.times))
+    _, clip, presented = record(out, "--frames", 130, window_ms=1000, keyframe_ms=300, fragmented=fragmented)
+    # A keyframe has to wait for the next capture, and that for the game's next frame.
+    slack = max(0.05, 1 / 30 + max(gaps_in(time for number, time in presented.items() if number >= clip.numbers[0])))
     assert 1 <= clip.times[-1] <= 1.3 + slack
     gaps = gaps_in(clip.keyframe_times)
     assert gaps and all(gap == pytest.approx(0.3, abs=slack) for gap in gaps)
