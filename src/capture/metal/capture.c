@@ -116,7 +116,7 @@ crashcam_result crashcam_metal_create(crashcam *cam, const crashcam_metal_option
     if (!sink_active(cam)) {
         return CRASHCAM_OFF;
     }
-    if (!metal || !options) {
+    if (!metal) {
         return CRASHCAM_ERROR_ARGUMENT;
     }
     crashcam_metal_options ours;
