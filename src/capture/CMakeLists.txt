@@ -1,2 +1,1 @@
-target_sources(crashcam_game PRIVATE canvas.c)
 crashcam_add_rooms(.)

@@ -2,7 +2,7 @@
 #ifndef CRASHCAM_CAPTURE_COMPUTE_H
 #define CRASHCAM_CAPTURE_COMPUTE_H
 
-#include "capture/canvas.h"
+#include "sink/canvas.h"
 
 /* The invocations in a group. */
 enum { COMPUTE_GROUP_WIDTH = 32, COMPUTE_GROUP_HEIGHT = 2 };

@@ -1,2 +1,2 @@
-target_sources(crashcam_game PRIVATE channel.c dsn.c frames.c members.c places.c requests.c seal.c settings.c
+target_sources(crashcam_game PRIVATE channel.c frames.c log.c members.c requests.c results.c seal.c settings.c
                                      tables.c)

@@ -1,7 +1,7 @@
 /* Makes and opens the channel, and holds the small exchanges that several rooms share. */
 #include "channel/channel.h"
 
-#include "channel/places.h"
+#include "store/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,7 +82,7 @@ static bool read_beginning(channel *c, problem *why)
     }
     bool whole = size >= sizeof(channel_layout) &&
                  cell_read(c->shared->origin, CHANNEL_VERSION, &c->origin, sizeof c->origin, NULL) &&
-                 settings_check(&c->origin.settings) == CRASHCAM_OK && settings_is_id(c->origin.settings.id) &&
+                 settings_check(&c->origin.settings) == CRASHCAM_OK && id_is_valid(c->origin.settings.id) &&
                  plan_frames(c) <= size;
     return whole || problem_set(why, "the recording's shared memory is damaged");
 }
@@ -149,9 +149,9 @@ void channel_unlock(channel *c, channel_key key)
     atomic_compare_exchange_strong(&c->shared->lock, &ours, seal(key.turn - 1));
 }
 
-void channel_ring(channel *c)
+void channel_wake(channel *c)
 {
-    os_shared_ring(c->memory, &c->shared->bell);
+    os_shared_wake(c->memory, &c->shared->bell);
 }
 
 void channel_say(channel *c, uint32_t level, const char *folder, const char *text)
@@ -191,7 +191,7 @@ void channel_push_mark(channel *c, queue q, int64_t time_ns, const char *categor
     bool whole = text_copy_utf8(mark.text, CRASHCAM_MAX_MARK_CATEGORY + 1, category, strlen(category));
     char *body = mark.text + strlen(mark.text) + 1;
     if (!text_copy_utf8(body, CRASHCAM_MAX_MARK_TEXT + 1, text, length) || !whole) {
-        atomic_fetch_add_explicit(&c->shared->cut_marks, 1, memory_order_relaxed);
+        atomic_fetch_add_explicit(&c->shared->shortened_marks, 1, memory_order_relaxed);
     }
     queue_push(q, &mark, (size_t)(body + strlen(body) - (char *)&mark));
 }
@@ -230,10 +230,10 @@ bool channel_read_game_error(const channel *c, channel_error *error)
     return whole;
 }
 
-bool channel_read_holder(const channel *c, channel_holder *holder)
+bool channel_read_followed(const channel *c, followed_window *holder)
 {
     if (!board_read(c->shared->holder, holder, sizeof *holder) || holder->member >= CHANNEL_MEMBERS) {
-        *holder = (channel_holder){.member = CHANNEL_MEMBERS};
+        *holder = (followed_window){.member = CHANNEL_MEMBERS};
         return false;
     }
     return true;

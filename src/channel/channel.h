@@ -34,7 +34,7 @@ bool channel_try_lock(channel *c, channel_key *key);
 void channel_unlock(channel *c, channel_key key);
 
 /* Wakes the recorder's encoding thread. */
-void channel_ring(channel *c);
+void channel_wake(channel *c);
 
 /* For the owner's log callback. `folder` may be null. */
 void channel_say(channel *c, uint32_t level, const char *folder, const char *text);
@@ -55,7 +55,7 @@ bool channel_read_status(const channel *c, channel_status *status);
 bool channel_read_gpu(const channel *c, channel_gpu *gpu);
 bool channel_read_game_error(const channel *c, channel_error *error);
 /* False, with a holder that is nobody, if there is none. */
-bool channel_read_holder(const channel *c, channel_holder *holder);
+bool channel_read_followed(const channel *c, followed_window *holder);
 /* Whether a pause covers the present with this number. A broken word counts as a pause. */
 bool channel_is_paused(const channel *c, uint64_t present);
 

@@ -77,7 +77,7 @@ void frames_publish(channel *c, frame_claim claim, int64_t time_ns)
     cell_write(c->shared->slots[claim.slot].time, ready, &time_ns, sizeof time_ns);
     bool published = change(c, claim.slot, seal(claim.state), ready);
     atomic_fetch_add_explicit(published ? &c->shared->captured : &c->shared->dropped, 1, memory_order_relaxed);
-    channel_ring(c);
+    channel_wake(c);
 }
 
 bool frames_take(channel *c, int64_t until_ns, frame_claim *claim, int64_t *time_ns)

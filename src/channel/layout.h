@@ -61,7 +61,7 @@ typedef struct channel_member {
 } channel_member;
 
 /* The window whose picture is recorded. */
-typedef struct channel_holder {
+typedef struct followed_window {
     uint64_t window;
     uint32_t window_kind;
     uint32_t member; /* CHANNEL_MEMBERS: nobody */
@@ -69,7 +69,7 @@ typedef struct channel_holder {
     uint32_t area; /* in pixels, when last shown */
     uint32_t minimised;
     uint32_t reserved;
-} channel_holder;
+} followed_window;
 
 typedef struct channel_masks {
     uint32_t count, lingering_count;
@@ -178,7 +178,7 @@ typedef struct channel_layout {
 
     _Alignas(64) shared_word presents;
     shared_word heartbeats, captured, dropped;
-    shared_word holder[BOARD_WORDS(channel_holder)];
+    shared_word holder[BOARD_WORDS(followed_window)];
     shared_word present_ns[CHANNEL_PRESENTS];
 
     _Alignas(64) shared_word lock; /* among those who write boards and tables; the recorder never takes it */
@@ -189,7 +189,7 @@ typedef struct channel_layout {
     shared_word saves;             /* sealed: the last ticket */
     shared_word tables_edition;    /* of the tags and attachments */
     shared_word members_edition;
-    shared_word cut_marks;
+    shared_word shortened_marks;
     shared_word discarded_ns[BOARD_WORDS(int64_t)];
     shared_word masks[BOARD_WORDS(channel_masks)];
     shared_word gpu[BOARD_WORDS(channel_gpu)];
@@ -207,7 +207,7 @@ typedef struct channel_layout {
 
     _Alignas(64) shared_word recorder_beat_ns;
     shared_word encoded_frames, encoded_bytes, lost_marks, lost_sound, presents_read;
-    shared_word busy_row, banned_rows, warned_rows, last_strike; /* sealed; see recorder/blame.c */
+    shared_word busy_row, banned_rows, warned_rows, last_strike; /* sealed; see recorder/encoder_watchdog.c */
     shared_word wiped_ns[BOARD_WORDS(int64_t)];
     shared_word status[BOARD_WORDS(channel_status)];
     shared_word save_answers[CHANNEL_ANSWERS][CELL_WORDS(sizeof(channel_answer))];

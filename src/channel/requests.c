@@ -1,6 +1,6 @@
 /* Asks the recorder for a report and waits for its answer. This runs in signal handlers, on small stacks. */
 #include "channel/channel.h"
-#include "channel/places.h"
+#include "store/paths.h"
 
 enum { POLL_MS = 2 };
 

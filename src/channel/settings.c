@@ -1,8 +1,8 @@
 /* The defaults and the ranges of the options. */
 #include "channel/settings.h"
 
-#include "channel/dsn.h"
 #include "os/files.h"
+#include "store/dsn.h"
 
 #include <string.h>
 
@@ -144,27 +144,4 @@ bool settings_switched_off(void)
 {
     char value[16];
     return os_get_environment("CRASHCAM_DISABLE", value, sizeof value) && strcmp(value, "0") != 0;
-}
-
-static const char hex_digits[] = "0123456789abcdef";
-
-bool settings_new_id(char id[CRASHCAM_ID_SIZE])
-{
-    uint8_t bytes[16];
-    if (!os_random(bytes, sizeof bytes)) {
-        return false;
-    }
-    bytes[6] = (bytes[6] & 0x0f) | 0x40;
-    bytes[8] = (bytes[8] & 0x3f) | 0x80;
-    for (size_t i = 0; i < sizeof bytes; i++) {
-        id[2 * i] = hex_digits[bytes[i] >> 4];
-        id[2 * i + 1] = hex_digits[bytes[i] & 15];
-    }
-    id[2 * sizeof bytes] = '\0';
-    return true;
-}
-
-bool settings_is_id(const char *text)
-{
-    return strspn(text, hex_digits) == CRASHCAM_ID_SIZE - 1 && text[CRASHCAM_ID_SIZE - 1] == '\0';
 }

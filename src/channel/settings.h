@@ -4,6 +4,7 @@
 
 #include "crashcam.h"
 #include "os/os.h"
+#include "store/id.h"
 
 enum {
     SETTINGS_LEAST_WINDOW_MS = 1000,
@@ -54,9 +55,5 @@ bool settings_mask_is_valid(crashcam_rect mask);
 
 /* Whether CRASHCAM_DISABLE is set, to anything but 0. */
 bool settings_switched_off(void);
-
-/* A UUID v4 as 32 lower-case hex digits. */
-bool settings_new_id(char id[CRASHCAM_ID_SIZE]);
-bool settings_is_id(const char *text);
 
 #endif

@@ -3,7 +3,7 @@
 #include "cli/flags.h"
 #include "crashcam.h"
 #include "encode/video.h"
-#include "os/launch.h"
+#include "launch/launch.h"
 
 #include <cJSON.h>
 #include <stdio.h>
@@ -23,8 +23,8 @@ static void add_finding(cJSON *list, const char *name, bool works, const char *d
 /* Returns the encoder that `auto` would take, or null. */
 static const char *examine(cJSON *findings)
 {
-    os_hook_status hooks[8];
-    size_t hook_count = os_check_hooks(hooks, COUNT_OF(hooks));
+    hook_status hooks[8];
+    size_t hook_count = launch_check_hooks(hooks, COUNT_OF(hooks));
     cJSON *list = cJSON_AddArrayToObject(findings, "hooks");
     for (size_t i = 0; i < hook_count; i++) {
         add_finding(list, hooks[i].name, hooks[i].works, hooks[i].detail.text);

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "os/watch.h"
-#include "report/folders.h"
+#include "store/folders.h"
 
 #include <stdio.h>
 

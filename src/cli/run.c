@@ -3,8 +3,8 @@
 #include "cli/commands.h"
 #include "cli/run_flags.h"
 #include "cli/run_output.h"
-#include "client/owner.h"
-#include "os/launch.h"
+#include "launch/launch.h"
+#include "supervisor/supervisor.h"
 
 #include <string.h>
 
@@ -19,9 +19,9 @@ enum {
 
 typedef struct run {
     run_flags flags;
-    owner *owner;
+    supervisor *supervisor;
     channel *channel;
-    os_launch *launch;
+    launched_game *launch;
     run_output output;
 
     bool child_ended, crashed, renewed, game_is_starting;
@@ -80,13 +80,13 @@ static bool start_recording(run *r, problem *why)
         !os_program_path(recorder, sizeof recorder)) {
         return problem_set_os(why, "cannot find this program's own file");
     }
-    owner_request request = {&r->flags.settings, recorder, true, on_message, r};
+    supervisor_request request = {&r->flags.settings, recorder, true, on_message, r};
     problem_set(why, "out of memory");
-    if (owner_create(&request, &r->owner, why) != CRASHCAM_OK) {
+    if (supervisor_create(&request, &r->supervisor, why) != CRASHCAM_OK) {
         return false;
     }
-    r->channel = owner_channel(r->owner);
-    if (!post_context(r, why) || owner_start(r->owner, why) != CRASHCAM_OK) {
+    r->channel = supervisor_channel(r->supervisor);
+    if (!post_context(r, why) || supervisor_start(r->supervisor, why) != CRASHCAM_OK) {
         return false;
     }
     /* Here nobody is waiting for a frame yet, so even the game's first ones can find the encoder ready. */
@@ -115,10 +115,10 @@ static void tend(run *r, uint32_t timeout_ms)
     uint32_t wanted = sealed_load(&shared->output_wanted, 0);
     bool output_is_wanted = r->flags.log && wanted != sealed_load(&shared->output_given, 0);
     channel_end told;
-    for (timeout_ms = output_is_wanted ? 0 : timeout_ms;
-         os_launch_next(r->launch, timeout_ms, &told.pid, &told.end); timeout_ms = 0) {
+    for (timeout_ms = output_is_wanted ? 0 : timeout_ms; launch_next(r->launch, timeout_ms, &told.pid, &told.end);
+         timeout_ms = 0) {
         queue_push(r->channel->ends, &told, sizeof told);
-        bool is_child = !r->child_ended && told.pid == os_launch_child(r->launch).pid;
+        bool is_child = !r->child_ended && told.pid == launch_child(r->launch).pid;
         if (is_child || is_late_crash(r, told.end)) {
             r->end = told.end;
             r->end_is_late = !is_child;
@@ -151,7 +151,7 @@ static bool a_game_lives(const run *r, bool *waiting)
 static void inspect(run *r, int64_t now_ns)
 {
     if (r->presents == 0 && now_ns >= r->inspect_ns) {
-        os_launch_inspect(r->launch);
+        launch_inspect(r->launch);
         r->inspect_step_ns += r->inspect_step_ns < NS_PER_SECOND ? 10 * NS_PER_MS : 0;
         r->inspect_ns = now_ns + r->inspect_step_ns;
     }
@@ -162,12 +162,11 @@ static bool may_still_present(run *r, int64_t now_ns)
 {
     int64_t quiet_ms = (now_ns - r->quiet_since_ns) / NS_PER_MS;
     bool went_wrong = r->end.kind != OS_END_EXITED || r->end.code != 0 || r->status.ending.kind != ENDING_NOT_YET;
-    if (went_wrong || os_launch_interrupted(r->launch) || quiet_ms > STARTING_GAME_MS) {
+    if (went_wrong || launch_interrupted(r->launch) || quiet_ms > STARTING_GAME_MS) {
         return false;
     }
-    r->game_is_starting = os_launch_may_present(r->launch);
-    return r->game_is_starting ||
-           ((r->presents == 0 || quiet_ms < GRACE_MS) && os_launch_has_descendants(r->launch));
+    r->game_is_starting = launch_may_present(r->launch);
+    return r->game_is_starting || ((r->presents == 0 || quiet_ms < GRACE_MS) && launch_has_descendants(r->launch));
 }
 
 static void renew(run *r)
@@ -175,7 +174,7 @@ static void renew(run *r)
     r->renewed = true;
     r->crashed = r->crashed || r->status.ending.kind == ENDING_CRASH;
     r->earlier_status = r->status.game_end.kind == OS_END_UNKNOWN ? 0 : os_end_status(r->status.game_end);
-    owner_renew(r->owner);
+    supervisor_renew(r->supervisor);
     read_state(r);
 }
 
@@ -221,9 +220,9 @@ static bool await_report(run *r)
 static void await_delivery(run *r)
 {
     int64_t deadline_ns = os_now_ns() + DELIVERY_PATIENCE_MS * NS_PER_MS;
-    bool interrupted = os_launch_interrupted(r->launch);
-    for (; owner_recorder_alive(r->owner); tend(r, 5)) {
-        if (os_now_ns() > deadline_ns || interrupted != os_launch_interrupted(r->launch)) {
+    bool interrupted = launch_interrupted(r->launch);
+    for (; supervisor_recorder_alive(r->supervisor); tend(r, 5)) {
+        if (os_now_ns() > deadline_ns || interrupted != launch_interrupted(r->launch)) {
             cli_say("delivery goes on in the background; `crashcam list` shows how it went");
             return;
         }
@@ -236,7 +235,7 @@ static void finish(run *r)
     if (r->presents == 0) {
         problem why;
         channel_error error;
-        os_launch_explain(r->launch, &why);
+        launch_explain(r->launch, &why);
         /* A hook that got in and failed knows better than our guess. */
         problem_set(&why, "no frames seen: %s",
                     channel_read_game_error(r->channel, &error) ? error.text : why.text);
@@ -274,35 +273,35 @@ static int exit_status(const run *r)
 static int run_recorded(run *r, char **arguments, problem *why)
 {
     if (!start_recording(r, why)) {
-        return OS_LAUNCH_FAILED;
+        return LAUNCH_FAILED;
     }
-    os_launch_request request = {arguments, os_shared_name(r->channel->memory),
-                                 r->flags.log ? run_output_take : NULL, &r->output};
-    int status = os_launch_start(&request, &r->launch, why);
+    launch_request request = {arguments, os_shared_name(r->channel->memory), r->flags.log ? run_output_take : NULL,
+                              &r->output};
+    int status = launch_start(&request, &r->launch, why);
     if (status != 0) {
-        owner_stop(r->owner);
+        supervisor_stop(r->supervisor);
         return status;
     }
     /* So that the recorder can still see the child end if we are killed. */
-    channel_join(r->channel, &(member_identity){.process = os_launch_child(r->launch), .role = MEMBER_CHILD});
+    channel_join(r->channel, &(member_identity){.process = launch_child(r->launch), .role = MEMBER_CHILD});
     follow_family(r);
     finish(r);
-    os_launch_close(r->launch);
+    launch_close(r->launch);
     why->text[0] = '\0';
     return exit_status(r);
 }
 
 static int run_unrecorded(char **arguments, problem *why)
 {
-    os_launch *launch;
-    int status = os_launch_start(&(os_launch_request){.arguments = arguments}, &launch, why);
+    launched_game *launch;
+    int status = launch_start(&(launch_request){.arguments = arguments}, &launch, why);
     if (status != 0) {
         return status;
     }
     channel_end told = {0};
-    while (!os_launch_next(launch, 1000, &told.pid, &told.end) || told.pid != os_launch_child(launch).pid) {
+    while (!launch_next(launch, 1000, &told.pid, &told.end) || told.pid != launch_child(launch).pid) {
     }
-    os_launch_close(launch);
+    launch_close(launch);
     return os_end_status(told.end);
 }
 
@@ -311,11 +310,11 @@ int command_run(int count, char **arguments)
     static run r;
     flags_result read = run_flags_read(&r.flags, count, arguments);
     if (read != FLAGS_READ) {
-        return read == FLAGS_HELPED ? 0 : OS_LAUNCH_FAILED;
+        return read == FLAGS_HELPED ? 0 : LAUNCH_FAILED;
     }
     problem why = {""};
     int status = settings_switched_off() ? run_unrecorded(arguments, &why) : run_recorded(&r, arguments, &why);
-    owner_destroy(r.owner);
+    supervisor_destroy(r.supervisor);
     channel_close(r.channel);
     os_monitor_destroy(r.output.monitor);
     if (why.text[0]) {

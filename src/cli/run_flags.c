@@ -1,9 +1,9 @@
 /* The flags of `crashcam run`. */
 #include "cli/run_flags.h"
 
-#include "channel/dsn.h"
 #include "encode/video.h"
 #include "os/files.h"
+#include "store/dsn.h"
 
 #include <stdlib.h>
 #include <string.h>

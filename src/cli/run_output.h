@@ -16,7 +16,7 @@ typedef struct run_output {
     run_line lines[2];
 } run_output;
 
-/* As os_launch_request's on_output. */
+/* As launch_request's on_output. */
 void run_output_take(void *output, int stream, const char *data, size_t size);
 /* Ends the lines in progress: a game's last words often have no line end. */
 void run_output_flush(run_output *output);

@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "os/watch.h"
-#include "report/folders.h"
 #include "sentry/outbox.h"
+#include "store/folders.h"
 
 #include <stdio.h>
 #include <string.h>

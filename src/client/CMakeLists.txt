@@ -1,2 +1,1 @@
-target_sources(crashcam_game PRIVATE audio.c deputy.c follow.c locate.c owner.c present.c privacy.c registry.c
-                                     reporting.c start.c trouble.c)
+target_sources(crashcam_game PRIVATE audio.c registry.c reporting.c reports.c start.c)

@@ -3,15 +3,15 @@
 #define CRASHCAM_CLIENT_CLIENT_H
 
 #include "capture/pixels/pixels.h"
-#include "client/owner.h"
-#include "client/pacer.h"
+#include "sink/pacer.h"
+#include "supervisor/supervisor.h"
 
 struct crashcam {
     _Atomic uint32_t references;
     _Atomic bool stopped;
     uint32_t fork_count, pid;
     channel *channel;
-    owner *owner; /* null when it has joined `crashcam run` */
+    supervisor *supervisor; /* null when it has joined `crashcam run` */
     uint32_t member;
     bool passive;
     char id[CRASHCAM_ID_SIZE];
@@ -22,7 +22,7 @@ struct crashcam {
     /* The rest belongs to whoever submits pictures. */
     pixels_converter *converter;
     pacer pacer;
-    channel_holder holder; /* as of `holder_edition` */
+    followed_window holder; /* as of `holder_edition` */
     uint64_t holder_edition;
     uint64_t holders_presents; /* when another window last presented */
     uint32_t unanswered;

@@ -79,7 +79,7 @@ static void gather_stats(const channel *c, crashcam_stats *stats)
     stats->bytes_encoded = shared->encoded_bytes;
     stats->audio_blocks_dropped = shared->lost_sound;
     stats->marks_dropped = shared->lost_marks;
-    stats->marks_cut = shared->cut_marks;
+    stats->marks_cut = shared->shortened_marks;
     stats->reports = status.reports;
     stats->recorder_restarts = sealed_load(&shared->restarts, 0);
     stats->recorder_pid = status.recorder.pid;

@@ -1,9 +1,8 @@
 /* The beginning and the end of a recording, in the game. */
 #include "client/client.h"
 
-#include "channel/dsn.h"
 #include "os/files.h"
-#include "os/launch.h"
+#include "store/dsn.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -151,16 +150,17 @@ static crashcam_result start_own(beginning *b, crashcam *cam)
     if (result == CRASHCAM_ERROR_OPTION_SENTRY_DSN) {
         dsn_check(b->options.sentry_dsn, &b->why);
     }
-    owner_request request = {.settings = &b->settings,
-                             .recorder_path = b->options.recorder_path,
-                             .upload_allowed = !b->options.hold_uploads,
-                             .on_message = pass_to_callback,
-                             .user = cam};
-    if (result != CRASHCAM_OK || (result = owner_create(&request, &cam->owner, &b->why)) != CRASHCAM_OK) {
+    supervisor_request request = {.settings = &b->settings,
+                                  .recorder_path = b->options.recorder_path,
+                                  .upload_allowed = !b->options.hold_uploads,
+                                  .on_message = pass_to_callback,
+                                  .user = cam};
+    if (result != CRASHCAM_OK ||
+        (result = supervisor_create(&request, &cam->supervisor, &b->why)) != CRASHCAM_OK) {
         return result;
     }
-    result = take_part(cam, owner_channel(cam->owner), false, b->options.program);
-    return result == CRASHCAM_OK ? owner_start(cam->owner, &b->why) : result;
+    result = take_part(cam, supervisor_channel(cam->supervisor), false, b->options.program);
+    return result == CRASHCAM_OK ? supervisor_start(cam->supervisor, &b->why) : result;
 }
 
 static crashcam_result join_run(beginning *b, crashcam *cam, channel *c)
@@ -211,7 +211,7 @@ crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
         *out = cam;
     } else if (cam) {
         registry_remove(cam);
-        owner_destroy(cam->owner);
+        supervisor_destroy(cam->supervisor);
         destroy(cam);
     }
     if (result > CRASHCAM_OFF && known.log_callback) {
@@ -230,9 +230,9 @@ void crashcam_stop(crashcam *cam)
     registry_remove(cam);
     cam->stopped = true;
     channel_leave(cam->channel, cam->member, MEMBER_LEFT);
-    if (cam->owner) {
-        owner_stop(cam->owner);
-        owner_destroy(cam->owner);
+    if (cam->supervisor) {
+        supervisor_stop(cam->supervisor);
+        supervisor_destroy(cam->supervisor);
     }
     sink_release(cam);
 }

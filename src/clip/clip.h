@@ -1,4 +1,4 @@
-/* The cut: chooses a window of a ring, lays it on the clip's own time line, and streams it out as an MP4. */
+/* The cut: chooses a window of a ring, lays it on the clip's own clip time, and streams it out as an MP4. */
 #ifndef CRASHCAM_CLIP_CLIP_H
 #define CRASHCAM_CLIP_CLIP_H
 

@@ -1,5 +1,5 @@
 /* The H.264 encoders that we know, best first, and what each needs to be told.
- * The settings that all share (no B-frames, the bitrate, the colour space) are in session.c. */
+ * The settings that all share (no B-frames, the bitrate, the colour space) are in codec.c. */
 #include "encode/table.h"
 
 #include <libavcodec/avcodec.h>

@@ -1,7 +1,7 @@
 /* Which encoder runs, when a keyframe is due, and what happens when the encoder lets us down. */
 #include "encode/video.h"
 
-#include "encode/session.h"
+#include "encode/codec.h"
 #include "os/os.h"
 
 #include <stdlib.h>
@@ -27,8 +27,8 @@ struct video_encoder {
 
     int row;
     row_state state;
-    session *session; /* null after a drain: opening it again waits for a frame, which after a crash never comes */
-    problem reason;   /* of the latest failure */
+    codec *codec;   /* null after a drain: opening it again waits for a frame, which after a crash never comes */
+    problem reason; /* of the latest failure */
     problem last_loss; /* the same with its row's name, if that row had been wanted */
 
     bool keyframe_needed;  /* nothing can be passed on before one */
@@ -65,26 +65,26 @@ static uint32_t frames_per_keyframe(const video_config *config)
     return frames > 0 ? frames : 1;
 }
 
-static bool open_session(video_encoder *e)
+static bool open_codec(video_encoder *e)
 {
     uint32_t gop_frames = e->state.ignores_forcing ? frames_per_keyframe(&e->config) : ENDLESS_GOP_FRAMES;
     e->keyframe_needed = true;
     announce(e, e->row, true);
-    e->session = session_open(&e->state.traits, &e->config, gop_frames, &e->reason);
-    return leave_row(e, e->session != NULL);
+    e->codec = codec_open(&e->state.traits, &e->config, gop_frames, &e->reason);
+    return leave_row(e, e->codec != NULL);
 }
 
-static void close_session(video_encoder *e)
+static void close_codec(video_encoder *e)
 {
-    if (e->session) {
+    if (e->codec) {
         enter_row(e);
-        session_close(e->session);
-        e->session = NULL;
+        codec_close(e->codec);
+        e->codec = NULL;
         leave_row(e, true);
     }
 }
 
-static void take_packet(video_encoder *e, const session_packet *packet)
+static void take_packet(video_encoder *e, const codec_packet *packet)
 {
     e->state.pictures++;
     if (packet->keyframe) {
@@ -102,9 +102,9 @@ static void take_packet(video_encoder *e, const session_packet *packet)
 static bool collect_packets(video_encoder *e)
 {
     for (;;) {
-        session_packet packet;
+        codec_packet packet;
         enter_row(e);
-        if (!leave_row(e, session_receive(e->session, &packet, &e->reason))) {
+        if (!leave_row(e, codec_receive(e->codec, &packet, &e->reason))) {
             return false;
         }
         if (!packet.data) {
@@ -114,29 +114,28 @@ static bool collect_packets(video_encoder *e)
     }
 }
 
-/* libavcodec takes no frame after a flush, so this ends the session. */
+/* libavcodec takes no frame after a flush, so this closes the codec. */
 static bool drain_and_close(video_encoder *e)
 {
     bool drained = true;
-    if (session_holds_frames(e->session)) {
+    if (codec_holds_frames(e->codec)) {
         enter_row(e);
-        drained = leave_row(e, session_flush(e->session, &e->reason)) && collect_packets(e);
+        drained = leave_row(e, codec_flush(e->codec, &e->reason)) && collect_packets(e);
     }
-    close_session(e);
+    close_codec(e);
     return drained;
 }
 
 static bool send_frame(video_encoder *e, const uint8_t *nv12, uint32_t stride, int64_t time_ns, bool keyframe)
 {
-    if (!e->session && !open_session(e)) {
+    if (!e->codec && !open_codec(e)) {
         return false;
     }
     enter_row(e);
-    if (!leave_row(e, session_send(e->session, nv12, stride, time_ns, keyframe, &e->reason)) ||
-        !collect_packets(e)) {
+    if (!leave_row(e, codec_send(e->codec, nv12, stride, time_ns, keyframe, &e->reason)) || !collect_packets(e)) {
         return false;
     }
-    if (session_holds_memory(e->session)) {
+    if (codec_holds_memory(e->codec)) {
         e->state.traits.borrows = false;
         return drain_and_close(e);
     }
@@ -153,7 +152,7 @@ static bool keyframe_is_due(const video_encoder *e, int64_t time_ns)
 }
 
 /* A row that ignores our requests counts frames instead, which is right while the game keeps its rate. When it
- * does not, only a new session starts with a keyframe. */
+ * does not, only a codec that was just opened starts with a keyframe. */
 static bool encode_with_row(video_encoder *e, const uint8_t *nv12, uint32_t stride, int64_t time_ns)
 {
     bool keyframe = keyframe_is_due(e, time_ns);
@@ -163,11 +162,11 @@ static bool encode_with_row(video_encoder *e, const uint8_t *nv12, uint32_t stri
         reopen = reopen || (keyframe && e->frames_since_keyframe + 1 < gop_frames);
         keyframe = e->frames_since_keyframe >= gop_frames;
     }
-    if (reopen && e->session && !drain_and_close(e)) {
+    if (reopen && e->codec && !drain_and_close(e)) {
         return false;
     }
     e->keyframe_overdue = false;
-    if (keyframe || !e->session || e->frames_since_keyframe == 0) {
+    if (keyframe || !e->codec || e->frames_since_keyframe == 0) {
         keyframe = true;
         e->keyframe_ns = time_ns;
         e->frames_since_keyframe = 0;
@@ -191,24 +190,25 @@ static bool encode_trial_frames(video_encoder *e)
     for (int i = 0; worked && i < TRIAL_FRAMES; i++) {
         worked = send_frame(e, grey, e->config.width, i, true);
     }
-    if (worked && e->session && session_holds_frames(e->session)) {
+    if (worked && e->codec && codec_holds_frames(e->codec)) {
         worked = drain_and_close(e);
     }
     if (!worked) {
-        close_session(e);
+        close_codec(e);
     }
     free(grey);
     return worked && (e->state.pictures > 0 || problem_set(&e->reason, "opens, but no trial frame comes out"));
 }
 
-/* A row that passes keeps its session where it can, since opening one takes a GPU a tenth of a second or more. */
+/* A row that passes keeps its codec open where it can, since opening one takes a GPU a tenth of a second or more.
+ */
 static bool try_row(video_encoder *e, int row)
 {
     e->row = row;
     e->state = (row_state){.traits = encoder_row_at(row), .on_trial = true};
     e->keyframe_overdue = false;
-    if (!open_session(e) || !encode_trial_frames(e)) {
-        close_session(e);
+    if (!open_codec(e) || !encode_trial_frames(e)) {
+        close_codec(e);
         e->row = VIDEO_NO_ROW;
         return false;
     }
@@ -249,9 +249,9 @@ static void replace_row(video_encoder *e)
     int failed = e->row;
     bool proven = e->state.pictures >= TRIAL_FRAMES + PROVEN_PICTURES;
     report_failure(e, failed, true);
-    close_session(e);
+    close_codec(e);
     e->config.banned_rows |= 1u << failed;
-    /* A GPU that was reset, or has slept, ends a session and then works as before. */
+    /* A GPU that was reset, or has slept, fails an open codec, and with a new one works as before. */
     if (!choose_next_row(e) && proven && !try_row(e, failed)) {
         report_failure(e, failed, true);
     }
@@ -293,7 +293,7 @@ video_encoder *video_open(const video_config *config, problem *why)
 void video_close(video_encoder *e)
 {
     if (e) {
-        close_session(e);
+        close_codec(e);
         free(e);
     }
 }
@@ -316,14 +316,14 @@ bool video_encode(video_encoder *e, const uint8_t *nv12, uint32_t stride, int64_
 void video_drain(video_encoder *e)
 {
     /* The cut must not wait for another row to open. If this one is broken, the next frame will show it. */
-    if (e->session && session_holds_frames(e->session) && !drain_and_close(e)) {
+    if (e->codec && codec_holds_frames(e->codec) && !drain_and_close(e)) {
         report_failure(e, e->row, true);
     }
 }
 
 void video_restart(video_encoder *e)
 {
-    close_session(e);
+    close_codec(e);
     e->delivered_ns = INT64_MIN;
 }
 
@@ -336,7 +336,7 @@ void video_follow_gpu(video_encoder *e, uint32_t gpu_vendor)
     int best = encoder_best_row(&e->config);
     if (best != VIDEO_NO_ROW && best != e->row) {
         video_drain(e);
-        close_session(e);
+        close_codec(e);
         choose_next_row(e);
     }
 }
@@ -346,6 +346,6 @@ bool video_probe(int row, problem *why)
     video_encoder e = {
         .config = {.width = 1280, .height = 720, .fps = 30, .bitrate_kbps = 2000, .keyframe_ms = 1000}};
     bool works = try_row(&e, row);
-    close_session(&e);
+    close_codec(&e);
     return works || problem_set(why, "%s", e.reason.text);
 }

@@ -93,6 +93,8 @@ void os_library_close(void *library);
 /* ---- Shared memory ---- */
 
 #define OS_SHARED_NAME_SIZE 96
+/* The variable through which a crashcam_start in any descendant finds the recording to join. */
+#define OS_CHANNEL_VARIABLE "CRASHCAM_CHANNEL"
 
 typedef struct os_shared os_shared;
 /* Zero-filled, aligned to 64 KiB or a page, open to this user only, and of a size that nobody can change. */
@@ -111,7 +113,7 @@ intptr_t os_shared_handle(const os_shared *shared);
 
 /* One bell, on a word inside the memory. Ringing never waits and is async-signal-safe. Waiting returns when
  * the word is no longer `seen`, at the timeout, or early. */
-void os_shared_ring(const os_shared *shared, _Atomic uint32_t *word);
+void os_shared_wake(const os_shared *shared, _Atomic uint32_t *word);
 void os_shared_wait(const os_shared *shared, _Atomic uint32_t *word, uint32_t seen, uint32_t timeout_ms);
 
 /* ---- Other processes ---- */

@@ -35,7 +35,7 @@ bool os_watch_ended(os_watch *watch, os_end *end);
 void os_watch_wait(os_watch *const *watches, size_t count, uint32_t timeout_ms);
 
 /* Stopped by a signal, frozen, or under a debugger. */
-bool os_process_held(os_process process);
+bool os_process_suspended(os_process process);
 /* `kind` is a CRASHCAM_WINDOW_* value. False where it cannot be known. Waits half a second at most. */
 bool os_window_minimised(uint32_t kind, uint64_t window);
 

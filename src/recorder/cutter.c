@@ -15,10 +15,10 @@ typedef struct orders {
 struct cutter {
     channel *channel;
     const settings *settings;
-    ledger *ledger;
+    recorder_state *state;
     writer *writer;
     intake *intake;
-    errands *errands;
+    background *background;
     os_thread *thread;
     _Atomic bool ended;
 
@@ -67,15 +67,15 @@ static channel_answer make_report(cutter *k, report_request *request)
     problem why;
     await_output(k);
     intake_catch_up(k->intake, request->cut_ns, true);
-    ledger_copy(k->ledger, &k->rec);
+    state_copy(k->state, &k->rec);
     explain_silence(k);
-    if (!(request->id[0] || settings_new_id(request->id) || problem_set_os(&why, "cannot get random bytes")) ||
+    if (!(request->id[0] || id_make(request->id) || problem_set_os(&why, "cannot get random bytes")) ||
         !report_make(writer_ring(k->writer), &k->rec, request, &k->outcome, &why)) {
-        ledger_error(k->ledger, "no %s report was made: %s%s", report_reason_name(request->reason), why.text,
-                     request->reason <= REPORT_EXIT ? "; the footage is kept for `crashcam recover`" : "");
+        state_error(k->state, "no %s report was made: %s%s", report_reason_name(request->reason), why.text,
+                    request->reason <= REPORT_EXIT ? "; the footage is kept for `crashcam recover`" : "");
         return answer;
     }
-    ledger_announce(k->ledger, request, &k->outcome);
+    state_announce(k->state, request, &k->outcome);
     answer.result = k->outcome.has_clip ? CRASHCAM_OK : CRASHCAM_ERROR_NO_CLIP;
     text_copy(answer.folder, sizeof answer.folder, path_base_name(k->outcome.folder));
     return answer;
@@ -85,7 +85,7 @@ static void follow_report(cutter *k, const channel_answer *answer)
 {
     if (answer->result != CRASHCAM_ERROR_REPORT) {
         report_prune(k->settings->directory, k->settings->keep_reports);
-        errands_after_report(k->errands, k->outcome.folder);
+        background_after_report(k->background, k->outcome.folder);
     }
 }
 
@@ -100,8 +100,8 @@ static void make_next_save(cutter *k, const orders *o)
     for (uint32_t i = 0; i < CHANNEL_ANSWERS && i < ticket - k->saves_done; i++) {
         cell_write(k->channel->shared->save_answers[(ticket - i) % CHANNEL_ANSWERS], 0, &answer, sizeof answer);
     }
-    ledger_edit(k->ledger)->saves_done = k->saves_done = ticket;
-    ledger_publish(k->ledger);
+    state_edit(k->state)->saves_done = k->saves_done = ticket;
+    state_publish(k->state);
 }
 
 static void make_snapshot(cutter *k, int64_t cut_ns)
@@ -109,15 +109,15 @@ static void make_snapshot(cutter *k, int64_t cut_ns)
     problem why;
     k->snapshot_frames = k->channel->shared->encoded_frames;
     writer_flush(k->writer);
-    ledger_copy(k->ledger, &k->rec);
+    state_copy(k->state, &k->rec);
     if (!report_snapshot(writer_ring(k->writer), &k->rec, cut_ns, &why)) {
-        ledger_error(k->ledger, "%s", why.text);
+        state_error(k->state, "%s", why.text);
     }
 }
 
 static void remove_discarded_snapshot(cutter *k)
 {
-    int64_t discarded_ns = ledger_discarded_ns(k->ledger);
+    int64_t discarded_ns = state_discarded_ns(k->state);
     if (discarded_ns > k->snapshot_discarded_ns) {
         k->snapshot_discarded_ns = discarded_ns;
         os_remove_file(k->settings->snapshot_path);
@@ -152,7 +152,7 @@ static report_request request_for(const channel_ending *ending, const char *id)
 static void make_ending(cutter *k, const channel_ending *ending)
 {
     bool snapshots = k->settings->snapshot_path[0];
-    ledger_copy(k->ledger, &k->rec);
+    state_copy(k->state, &k->rec);
     if (snapshots) {
         remove_discarded_snapshot(k);
         report_remove_snapshot_draft(&k->rec);
@@ -208,7 +208,7 @@ static void run_cutter(void *argument)
     }
 }
 
-cutter *cutter_start(channel *c, ledger *l, writer *w, intake *in, errands *e)
+cutter *cutter_start(channel *c, recorder_state *state, writer *w, intake *in, background *b)
 {
     cutter *k = calloc(1, sizeof *k);
     if (!k) {
@@ -216,11 +216,11 @@ cutter *cutter_start(channel *c, ledger *l, writer *w, intake *in, errands *e)
     }
     k->channel = c;
     k->settings = &c->origin.settings;
-    k->ledger = l;
+    k->state = state;
     k->writer = w;
     k->intake = in;
-    k->errands = e;
-    k->saves_done = k->orders.saves_asked = ledger_status(l).saves_done;
+    k->background = b;
+    k->saves_done = k->orders.saves_asked = state_status(state).saves_done;
     k->monitor = os_monitor_create();
     if (!k->monitor || !(k->thread = os_thread_start("crashcam-cut", run_cutter, k))) {
         cutter_destroy(k);

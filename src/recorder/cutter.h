@@ -2,12 +2,12 @@
 #ifndef CRASHCAM_RECORDER_CUTTER_H
 #define CRASHCAM_RECORDER_CUTTER_H
 
-#include "recorder/errands.h"
+#include "recorder/background.h"
 #include "recorder/intake.h"
 
 typedef struct cutter cutter;
 
-cutter *cutter_start(channel *c, ledger *l, writer *w, intake *in, errands *e);
+cutter *cutter_start(channel *c, recorder_state *state, writer *w, intake *in, background *b);
 /* Returns whether the ring may go. It waits unless cutter_has_ended. */
 bool cutter_destroy(cutter *k);
 

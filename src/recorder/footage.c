@@ -6,13 +6,13 @@
 #include "encode/sound.h"
 #include "encode/video.h"
 #include "mp4/annexb.h"
-#include "recorder/blame.h"
+#include "recorder/encoder_watchdog.h"
 
 #include <stdlib.h>
 
 struct footage {
     channel *channel;
-    ledger *ledger;
+    recorder_state *state;
     writer *writer;
     int64_t earliest_ns;
 
@@ -48,18 +48,18 @@ static void on_picture(void *user, const uint8_t *data, size_t size, int64_t tim
 static void on_busy(void *user, int row, bool opening)
 {
     (void)user;
-    blame_busy(row, opening);
+    watchdog_busy(row, opening);
 }
 
 static void on_chosen(void *user, int row)
 {
     footage *f = user;
     char text[64];
-    blame_chosen(row);
-    channel_status *status = ledger_edit(f->ledger);
+    watchdog_chosen(row);
+    channel_status *status = state_edit(f->state);
     text_copy(status->encoder, sizeof status->encoder, video_row_name(row));
     status->state = CRASHCAM_STATE_RECORDING;
-    ledger_publish(f->ledger);
+    state_publish(f->state);
     text_format(text, sizeof text, "recording with %s", video_row_name(row));
     channel_say(f->channel, CRASHCAM_LOG_INFO, NULL, text);
 }
@@ -71,7 +71,7 @@ static void on_failed(void *user, int row, bool was_wanted, const char *reason)
     problem_set(&text, "the encoder %s %s: %s", video_row_name(row), was_wanted ? "failed" : "is passed over",
                 reason);
     if (was_wanted) {
-        ledger_note(f->ledger, "%s", text.text);
+        state_note(f->state, "%s", text.text);
     } else {
         channel_say(f->channel, CRASHCAM_LOG_INFO, NULL, text.text);
     }
@@ -81,15 +81,15 @@ static void turn_off(footage *f, problem *why)
 {
     video_close(f->video);
     f->video = NULL;
-    blame_chosen(VIDEO_NO_ROW);
+    watchdog_chosen(VIDEO_NO_ROW);
     problem_set(why, "recording is off: %s", why->text);
     sealed_store(&f->channel->shared->off, 1);
-    ledger_explain_no_video(f->ledger, why->text, true);
-    ledger_note(f->ledger, "%s", why->text);
-    channel_status *status = ledger_edit(f->ledger);
+    state_explain_no_video(f->state, why->text, true);
+    state_note(f->state, "%s", why->text);
+    channel_status *status = state_edit(f->state);
     status->state = CRASHCAM_STATE_OFF;
     status->encoder[0] = '\0';
-    ledger_publish(f->ledger);
+    state_publish(f->state);
 }
 
 static uint32_t games_gpu_vendor(const footage *f)
@@ -109,7 +109,7 @@ static void open_video(footage *f)
                            .keyframe_ms = s->keyframe_ms,
                            .choice = s->encoder,
                            .gpu_vendor = games_gpu_vendor(f),
-                           .banned_rows = blame_banned_rows(),
+                           .banned_rows = watchdog_banned_rows(),
                            .listener = {f, on_picture, on_busy, on_chosen, on_failed}};
     problem why;
     f->video = video_open(&config, &why);
@@ -118,11 +118,11 @@ static void open_video(footage *f)
     }
 }
 
-footage *footage_open(channel *c, ledger *l, writer *w)
+footage *footage_open(channel *c, recorder_state *state, writer *w)
 {
     footage *f = calloc(1, sizeof *f);
     if (f) {
-        *f = (footage){.channel = c, .ledger = l, .writer = w, .sound_blocks = queue_open(c->sound)};
+        *f = (footage){.channel = c, .state = state, .writer = w, .sound_blocks = queue_open(c->sound)};
         f->earliest_ns = c->origin.started_ns;
         frames_resume(c);
         open_video(f);
@@ -190,7 +190,7 @@ static void encode_sound(footage *f, const channel_sound *in, size_t bytes)
     f->sound = f->sound ? f->sound : sound_open(on_sound_packet, f, &why);
     if (!f->sound || !sound_encode(f->sound, &block, &why)) {
         f->sound_failed = !f->sound;
-        ledger_note(f->ledger, "sound is lost: %s", why.text);
+        state_note(f->state, "sound is lost: %s", why.text);
     }
 }
 

@@ -7,7 +7,7 @@
 typedef struct footage footage;
 
 /* Opens the encoder, which can take a while. With none, recording turns itself off and says so. */
-footage *footage_open(channel *c, ledger *l, writer *w);
+footage *footage_open(channel *c, recorder_state *state, writer *w);
 void footage_close(footage *f); /* accepts null */
 
 /* Encodes the oldest waiting frame, if it is no later than `until_ns`. False if there is none. */

@@ -1,7 +1,7 @@
 /* Notices a game that has stopped presenting for no good reason. */
 #include "recorder/hang.h"
 
-bool hang_look(hang_watch *h, const channel *c, const family *f, int64_t now_ns)
+bool hang_look(hang_watch *h, const channel *c, const processes *p, int64_t now_ns)
 {
     const int64_t ask_every_ns = 250 * NS_PER_MS;
     int64_t hang_ns = c->origin.settings.hang_ms * NS_PER_MS;
@@ -11,15 +11,15 @@ bool hang_look(hang_watch *h, const channel *c, const family *f, int64_t now_ns)
     if (hang_ns == 0 || idle_ns == 0 || (h->reported && sign == h->reported_sign)) {
         return false;
     }
-    channel_holder holder;
+    followed_window holder;
     os_process process;
-    bool excused = !family_presenter(f, &holder, &process) || holder.minimised ||
+    bool excused = !processes_presenter(p, &holder, &process) || holder.minimised ||
                    sealed_load(&c->shared->paused, CHANNEL_NEVER_PAUSED) == CHANNEL_PAUSED;
     /* Asked all along and not only at the limit: a game that has just been let go gets its whole time again. */
     bool worth_asking = idle_ns >= hang_ns || (idle_ns >= ask_every_ns && now_ns - h->asked_ns >= ask_every_ns);
     if (!excused && worth_asking) {
         h->asked_ns = now_ns;
-        excused = os_process_held(process) || os_window_minimised(holder.window_kind, holder.window);
+        excused = os_process_suspended(process) || os_window_minimised(holder.window_kind, holder.window);
     }
     if (excused) {
         h->idleness.idle_ns = 0;

@@ -2,8 +2,8 @@
 #ifndef CRASHCAM_RECORDER_HANG_H
 #define CRASHCAM_RECORDER_HANG_H
 
-#include "recorder/family.h"
 #include "recorder/idleness.h"
+#include "recorder/processes.h"
 
 typedef struct hang_watch {
     idleness idleness;
@@ -13,6 +13,6 @@ typedef struct hang_watch {
 } hang_watch;
 
 /* True once for each hang. Look many times a second. */
-bool hang_look(hang_watch *h, const channel *c, const family *f, int64_t now_ns);
+bool hang_look(hang_watch *h, const channel *c, const processes *p, int64_t now_ns);
 
 #endif

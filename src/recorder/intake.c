@@ -1,8 +1,8 @@
 /* The thread that empties the channel and encodes. */
 #include "recorder/intake.h"
 
+#include "recorder/events.h"
 #include "recorder/footage.h"
-#include "recorder/timeline.h"
 
 #include <stdlib.h>
 
@@ -11,11 +11,11 @@ enum { LOOK_EVERY_MS = 40 };
 
 struct intake {
     channel *channel;
-    ledger *ledger;
+    recorder_state *state;
     writer *writer;
     os_thread *thread;
     footage *footage;
-    timeline timeline;
+    events events;
     int64_t discarded_ns;
     _Atomic int64_t last_ns;
     _Atomic bool ending, ended;
@@ -28,10 +28,10 @@ struct intake {
 /* Before every frame, so that no frame from after a discard is queued ahead of its wipe. */
 static void obey_discard(intake *in)
 {
-    int64_t discarded_ns = ledger_discarded_ns(in->ledger);
+    int64_t discarded_ns = state_discarded_ns(in->state);
     if (discarded_ns > in->discarded_ns) {
         in->discarded_ns = discarded_ns;
-        timeline_discard(&in->timeline, discarded_ns);
+        events_discard(&in->events, discarded_ns);
         footage_discard(in->footage, discarded_ns);
         writer_wipe(in->writer, discarded_ns);
     }
@@ -47,12 +47,12 @@ static bool take_frame(intake *in, int64_t until_ns)
 static void take_the_rest(intake *in, bool everything)
 {
     footage_fence(in->footage);
-    for (size_t i = 0; i < COUNT_OF(in->timeline.flows); i++) {
-        queue_fence(&in->timeline.flows[i].reader);
+    for (size_t i = 0; i < COUNT_OF(in->events.flows); i++) {
+        queue_fence(&in->events.flows[i].reader);
     }
     obey_discard(in);
     footage_take_sound(in->footage, everything);
-    timeline_move(&in->timeline, os_now_ns(), everything);
+    events_move(&in->events, os_now_ns(), everything);
 }
 
 static void catch_up_if_asked(intake *in)
@@ -81,12 +81,12 @@ static void run_intake(void *argument)
 {
     intake *in = argument;
     channel *c = in->channel;
-    in->footage = footage_open(c, in->ledger, in->writer);
+    in->footage = footage_open(c, in->state, in->writer);
     if (!in->footage) {
         abort();
     }
     if (in->discarded_ns) {
-        timeline_discard(&in->timeline, in->discarded_ns);
+        events_discard(&in->events, in->discarded_ns);
         footage_discard(in->footage, in->discarded_ns);
     }
     while (!in->ending) {
@@ -102,7 +102,7 @@ static void run_intake(void *argument)
     in->ended = true;
 }
 
-intake *intake_start(channel *c, ledger *l, writer *w)
+intake *intake_start(channel *c, recorder_state *state, writer *w)
 {
     intake *in = calloc(1, sizeof *in);
     if (!in) {
@@ -110,9 +110,9 @@ intake *intake_start(channel *c, ledger *l, writer *w)
     }
     in->channel = c;
     in->last_ns = INT64_MAX;
-    in->ledger = l;
+    in->state = state;
     in->writer = w;
-    in->timeline = timeline_open(c, w);
+    in->events = events_open(c, w);
     /* The recorder before this one may have wiped for a discard already, and recorded more since. */
     if (!board_read(c->shared->wiped_ns, &in->discarded_ns, sizeof in->discarded_ns)) {
         in->discarded_ns = 0;
@@ -133,7 +133,7 @@ void intake_close_at(intake *in, int64_t time_ns)
 void intake_end(intake *in)
 {
     in->ending = true;
-    channel_ring(in->channel);
+    channel_wake(in->channel);
 }
 
 bool intake_has_ended(const intake *in)
@@ -154,7 +154,7 @@ void intake_catch_up(intake *in, int64_t until_ns, bool drain)
     in->asked = true;
     in->drain = drain;
     in->until_ns = until_ns;
-    channel_ring(in->channel);
+    channel_wake(in->channel);
     while (in->asked) {
         os_monitor_wait(in->monitor, 1000);
     }

@@ -2,19 +2,19 @@
  * death, a hang or a stalled encoder whatever the disk and the network are doing. */
 #include "recorder/recorder.h"
 
-#include "recorder/blame.h"
 #include "recorder/cutter.h"
+#include "recorder/encoder_watchdog.h"
 #include "recorder/hang.h"
 
 enum { LOOK_EVERY_MS = 20 };
 
 typedef struct recorder {
     channel *channel;
-    ledger *ledger;
+    recorder_state *state;
     writer *writer;
-    family *family;
+    processes *processes;
     intake *intake;
-    errands *errands;
+    background *background;
     cutter *cutter;
     hang_watch hang;
     uint32_t saves_asked;
@@ -25,23 +25,23 @@ static int64_t show_life(recorder *r)
 {
     int64_t now_ns = os_now_ns();
     r->channel->shared->recorder_beat_ns = (uint64_t)now_ns;
-    blame_watch(now_ns);
+    watchdog_watch(now_ns);
     return now_ns;
 }
 
 static bool start_threads(recorder *r)
 {
     channel *c = r->channel;
-    channel_status *status = ledger_edit(r->ledger);
+    channel_status *status = state_edit(r->state);
     r->saves_asked = status->saves_done;
     status->state = CRASHCAM_STATE_STARTING;
     r->had_a_forerunner = atomic_exchange(&c->shared->recorder_beat_ns, (uint64_t)os_now_ns()) != 0;
-    ledger_publish(r->ledger);
+    state_publish(r->state);
     sealed_store(&c->shared->supervision, 0);
-    blame_start(c, r->ledger, r->writer);
-    return (r->family = family_open(c, r->ledger)) && (r->intake = intake_start(c, r->ledger, r->writer)) &&
-           (r->errands = errands_start(c, r->ledger)) &&
-           (r->cutter = cutter_start(c, r->ledger, r->writer, r->intake, r->errands));
+    watchdog_start(c, r->state, r->writer);
+    return (r->processes = processes_open(c, r->state)) && (r->intake = intake_start(c, r->state, r->writer)) &&
+           (r->background = background_start(c, r->state)) &&
+           (r->cutter = cutter_start(c, r->state, r->writer, r->intake, r->background));
 }
 
 static void pass_saves_on(recorder *r)
@@ -55,20 +55,20 @@ static void pass_saves_on(recorder *r)
 
 static channel_ending watch_until_the_end(recorder *r)
 {
-    channel_ending ending = ledger_status(r->ledger).ending;
-    for (;; family_wait(r->family, LOOK_EVERY_MS)) {
+    channel_ending ending = state_status(r->state).ending;
+    for (;; processes_wait(r->processes, LOOK_EVERY_MS)) {
         int64_t now_ns = show_life(r);
-        channel_ending seen = family_look(r->family, now_ns);
+        channel_ending seen = processes_look(r->processes, now_ns);
         /* After the look, so that a save just before the end is not missed. */
         pass_saves_on(r);
         ending = ending.kind == ENDING_NOT_YET ? seen : ending;
         if (ending.kind != ENDING_NOT_YET) {
             return ending;
         }
-        if (ledger_refresh(r->ledger, now_ns)) {
+        if (state_refresh(r->state, now_ns)) {
             writer_renew_header(r->writer);
         }
-        if (hang_look(&r->hang, r->channel, r->family, now_ns)) {
+        if (hang_look(&r->hang, r->channel, r->processes, now_ns)) {
             cutter_hang(r->cutter, now_ns);
         }
     }
@@ -76,14 +76,14 @@ static channel_ending watch_until_the_end(recorder *r)
 
 static void end_recording(recorder *r, const channel_ending *ending)
 {
-    channel_status *status = ledger_edit(r->ledger);
+    channel_status *status = state_edit(r->state);
     status->ending = *ending;
-    if (!settings_is_id(status->next_id)) {
-        settings_new_id(status->next_id);
+    if (!id_is_valid(status->next_id)) {
+        id_make(status->next_id);
     }
-    ledger_publish(r->ledger);
+    state_publish(r->state);
     intake_close_at(r->intake, os_now_ns());
-    family_mark_reported(r->family, ending->pid);
+    processes_mark_reported(r->processes, ending->pid);
     cutter_end(r->cutter, ending);
     for (; !cutter_has_ended(r->cutter); os_sleep_ms(1)) {
         show_life(r);
@@ -91,7 +91,7 @@ static void end_recording(recorder *r, const channel_ending *ending)
     for (intake_end(r->intake); !intake_has_ended(r->intake); os_sleep_ms(1)) {
         show_life(r);
     }
-    blame_end();
+    watchdog_end();
     intake_destroy(r->intake);
     writer_end(r->writer, cutter_destroy(r->cutter));
     /* A report that an earlier recorder of ours left half made can be swept only now that the ring has gone. */
@@ -103,8 +103,8 @@ static void end_recording(recorder *r, const channel_ending *ending)
     if (!s->launched) {
         sealed_store(&r->channel->shared->off, 1);
     }
-    ledger_edit(r->ledger)->state = CRASHCAM_STATE_ENDED;
-    ledger_publish(r->ledger);
+    state_edit(r->state)->state = CRASHCAM_STATE_ENDED;
+    state_publish(r->state);
 }
 
 bool recorder_run(const char *channel_name, problem *why)
@@ -114,19 +114,19 @@ bool recorder_run(const char *channel_name, problem *why)
     if (!r.channel) {
         return false;
     }
-    r.ledger = ledger_create(r.channel);
-    if (r.ledger && ledger_status(r.ledger).state == CRASHCAM_STATE_ENDED) {
+    r.state = state_create(r.channel);
+    if (r.state && state_status(r.state).state == CRASHCAM_STATE_ENDED) {
         return problem_set(why, "that recording has ended");
     }
-    r.writer = r.ledger ? writer_start(r.ledger, &r.channel->origin.settings) : NULL;
+    r.writer = r.state ? writer_start(r.state, &r.channel->origin.settings) : NULL;
     if (!r.writer || !start_threads(&r)) {
         return problem_set(why, "that recording has a recorder already, or memory is short");
     }
     channel_ending ending = watch_until_the_end(&r);
     end_recording(&r, &ending);
-    family_close(r.family);
-    errands_finish(r.errands);
-    ledger_destroy(r.ledger);
+    processes_close(r.processes);
+    background_finish(r.background);
+    state_destroy(r.state);
     channel_close(r.channel);
     return true;
 }

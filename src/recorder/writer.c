@@ -17,7 +17,7 @@ typedef struct item {
 } item;
 
 struct writer {
-    ledger *ledger;
+    recorder_state *state;
     const settings *settings;
     char path[OS_PATH_SIZE];
     os_thread *thread;
@@ -42,14 +42,14 @@ static void create_ring(writer *w)
     path_to_parent(directory);
     problem why = {"out of memory"};
     size_t size;
-    char *header = ledger_header(w->ledger, &size);
+    char *header = state_header(w->state, &size);
     if (header && (path_make_directories(directory) || problem_set_os(&why, "cannot make %s", directory))) {
         w->ring = ring_create(w->path, lane_bytes, header, size, &why);
     }
     free(header);
     if (!w->ring) {
-        ledger_explain_no_video(w->ledger, why.text, false);
-        ledger_error(w->ledger, "%s", why.text);
+        state_explain_no_video(w->state, why.text, false);
+        state_error(w->state, "%s", why.text);
     }
 }
 
@@ -57,9 +57,9 @@ static void write_header(writer *w)
 {
     problem why;
     size_t size;
-    char *header = w->ring ? ledger_header(w->ledger, &size) : NULL;
+    char *header = w->ring ? state_header(w->state, &size) : NULL;
     if (header && !ring_write_header(w->ring, header, size, &why)) {
-        ledger_error(w->ledger, "%s", why.text);
+        state_error(w->state, "%s", why.text);
     }
     free(header);
 }
@@ -71,7 +71,7 @@ static bool write_item(writer *w, const item *it)
     if (keyframe && !w->ring) {
         create_ring(w);
         if (w->ring) {
-            ledger_explain_no_video(w->ledger, NULL, true);
+            state_explain_no_video(w->state, NULL, true);
         }
     }
     problem why;
@@ -79,7 +79,7 @@ static bool write_item(writer *w, const item *it)
         w->video_is_broken = false;
     }
     if (!w->ring && it->lane == RING_LANES) {
-        ledger_wiped(w->ledger, it->record.time_ns);
+        state_wiped(w->state, it->record.time_ns);
     }
     if (!w->ring || (it->lane == RING_VIDEO && w->video_is_broken)) {
         return false;
@@ -90,9 +90,9 @@ static bool write_item(writer *w, const item *it)
     }
     if (!(it->lane == RING_LANES ? ring_wipe(w->ring, &why) : ring_append(w->ring, it->lane, &it->record, &why))) {
         w->video_is_broken = w->video_is_broken || it->lane == RING_VIDEO;
-        ledger_note(w->ledger, "%s", why.text);
+        state_note(w->state, "%s", why.text);
     } else if (it->lane == RING_LANES) {
-        ledger_wiped(w->ledger, it->record.time_ns);
+        state_wiped(w->state, it->record.time_ns);
     }
     return keyframe;
 }
@@ -108,7 +108,7 @@ static void sync_if_due(writer *w, bool wrote, bool wrote_keyframe)
     if (wrote_keyframe || (w->unsynced_since_ns && now_ns - w->unsynced_since_ns > longest_ns)) {
         problem why;
         if (w->ring && !ring_sync(w->ring, &why)) {
-            ledger_error(w->ledger, "%s", why.text);
+            state_error(w->state, "%s", why.text);
         }
         w->unsynced_since_ns = 0;
     }
@@ -171,7 +171,7 @@ static bool take_ring(writer *w)
         size_t size;
         char *header = ring_read_header(r, &size, NULL);
         if (header) {
-            ledger_resume(w->ledger, header, size);
+            state_resume(w->state, header, size);
         }
         free(header);
         w->ring = r;
@@ -184,17 +184,17 @@ static bool take_ring(writer *w)
     return result != RING_LIVE;
 }
 
-writer *writer_start(ledger *l, const settings *s)
+writer *writer_start(recorder_state *state, const settings *s)
 {
     writer *w = calloc(1, sizeof *w);
     if (!w) {
         return NULL;
     }
-    w->ledger = l;
+    w->state = state;
     w->settings = s;
     w->last = &w->first;
     w->monitor = os_monitor_create();
-    if (!w->monitor || !recording_ring_path(w->path, sizeof w->path, s->directory, ledger_status(l).id) ||
+    if (!w->monitor || !recording_ring_path(w->path, sizeof w->path, s->directory, state_status(state).id) ||
         !take_ring(w) || !(w->thread = os_thread_start("crashcam-ring", run_writer, w))) {
         ring_close(w->ring);
         os_monitor_destroy(w->monitor);
@@ -222,7 +222,7 @@ void writer_end(writer *w, bool delete_ring)
     if (!delete_ring || !w->ring) {
         ring_close(w->ring);
     } else if (!ring_delete(w->ring, &why) && os_path_facts(w->path, &facts)) {
-        ledger_error(w->ledger, "%s", why.text);
+        state_error(w->state, "%s", why.text);
     }
     os_monitor_destroy(w->monitor);
     free(w);

@@ -2,13 +2,13 @@
 #ifndef CRASHCAM_RECORDER_WRITER_H
 #define CRASHCAM_RECORDER_WRITER_H
 
-#include "recorder/ledger.h"
+#include "recorder/state.h"
 
 typedef struct writer writer;
 
 /* Resumes the recording's ring, or makes it; if the disk refuses, it tries again at each keyframe.
  * Null if another recorder has the ring, or for want of memory. */
-writer *writer_start(ledger *l, const settings *s);
+writer *writer_start(recorder_state *state, const settings *s);
 /* Writes what is queued, and then keeps or deletes the ring. */
 void writer_end(writer *w, bool delete_ring);
 

@@ -1,7 +1,7 @@
 /* Copies the files that a game attached into a report's folder. */
 #include "report/attachments.h"
 
-#include "report/folders.h"
+#include "store/folders.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

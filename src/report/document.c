@@ -2,8 +2,8 @@
 #include "report/document.h"
 
 #include "os/watch.h"
-#include "report/date.h"
 #include "report/json.h"
+#include "store/date.h"
 
 enum { REPORT_FORMAT = 1 };
 
@@ -144,7 +144,7 @@ char *document_json(const report_contents *contents)
     put_tags(root, contents->rec);
     put_attachments(root, contents);
     put_count(root, "dropped_marks", contents->rec->dropped_marks + contents->events.marks_left_out);
-    put_count(root, "cut_marks", contents->rec->cut_marks);
+    put_count(root, "cut_marks", contents->rec->shortened_marks);
     put_marks(root, contents);
     return json_finish(root, true);
 }

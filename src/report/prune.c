@@ -1,7 +1,7 @@
 /* Retention: which reports go when there are too many. */
-#include "report/folders.h"
 #include "report/report.h"
-#include "sentry/outbox.h"
+#include "store/delivery.h"
+#include "store/folders.h"
 
 /* How far a file system's clock may run ahead of ours. */
 enum { CLOCK_SLACK_MS = 60 * 1000 };
@@ -22,9 +22,9 @@ static const report_entry *written_last(const report_list *list, int64_t now_ms)
 
 static bool is_unsent(const char *folder)
 {
-    outbox_status status;
-    outbox_status_of(folder, &status);
-    return status.unsent;
+    delivery d;
+    delivery_state state = delivery_read(folder, &d);
+    return state != DELIVERY_LOCAL && state != DELIVERY_SENT;
 }
 
 void report_prune(const char *directory, uint32_t keep)

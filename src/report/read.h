@@ -2,8 +2,8 @@
 #ifndef CRASHCAM_REPORT_READ_H
 #define CRASHCAM_REPORT_READ_H
 
-#include "report/folders.h"
 #include "report/json.h"
+#include "store/folders.h"
 
 /* A folder's report.json, of this format or a later one, to cJSON_Delete(). */
 cJSON *report_read(const char *folder, problem *why);

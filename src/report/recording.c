@@ -86,7 +86,7 @@ static const field fields[] = {
     ONE("no_video", FIELD_TEXT, no_video),
     ONE("dropped_frames", FIELD_U64, dropped_frames),
     ONE("dropped_marks", FIELD_U64, dropped_marks),
-    ONE("cut_marks", FIELD_U64, cut_marks),
+    ONE("cut_marks", FIELD_U64, shortened_marks),
     MANY("tag_keys", FIELD_TEXT, tags, tags[0].key, tag_count),
     MANY("tag_values", FIELD_TEXT, tags, tags[0].value, tag_count),
     MANY("attachments", FIELD_PATH, attachments, attachments[0], attachment_count),
@@ -279,7 +279,7 @@ static bool take_recording(const cJSON *root, recording *out, problem *why)
         }
     }
     /* The id becomes part of a path. */
-    if (!settings_is_id(out->settings.id)) {
+    if (!id_is_valid(out->settings.id)) {
         return problem_set(why, "its header has a bad \"id\"");
     }
     crashcam_result result = settings_check(&out->settings);

@@ -4,7 +4,7 @@
 
 #include "channel/settings.h"
 #include "os/text.h"
-#include "report/folders.h"
+#include "store/folders.h"
 
 #define RECORDING_MAX_NOTES 8
 
@@ -25,7 +25,7 @@ typedef struct recording {
     char gpu[128];
     char encoder[32];
     char no_video[512]; /* why there is no footage, if that is known */
-    uint64_t dropped_frames, dropped_marks, cut_marks;
+    uint64_t dropped_frames, dropped_marks, shortened_marks;
     uint32_t tag_count, attachment_count, note_count;
     recording_tag tags[CRASHCAM_MAX_TAGS];
     char attachments[CRASHCAM_MAX_ATTACHMENTS][OS_PATH_SIZE];

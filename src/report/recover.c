@@ -1,6 +1,6 @@
 /* Recovery: turns the rings of recordings that died with their recorder into reports. */
-#include "report/folders.h"
 #include "report/report.h"
+#include "store/folders.h"
 
 #include <stdlib.h>
 #include <string.h>

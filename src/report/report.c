@@ -2,9 +2,9 @@
 #include "report/report.h"
 
 #include "report/document.h"
+#include "report/queue.h"
 #include "report/read.h"
 #include "report/sync.h"
-#include "sentry/outbox.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,7 +92,7 @@ static bool fill_draft(ring *r, report_contents *c, const char *draft, problem *
         return false;
     }
     copy_attachments(c, draft);
-    return write_texts(c, draft, why) && outbox_enter(draft, c->rec, c->request, why) && sync_tree(draft, why);
+    return write_texts(c, draft, why) && report_queue(draft, c->rec, c->request, why) && sync_tree(draft, why);
 }
 
 /* ---- The folder ---- */
@@ -172,7 +172,7 @@ bool report_make(ring *r, const recording *rec, const report_request *request, r
                  problem *why)
 {
     *outcome = (report_outcome){0};
-    if (!settings_is_id(request->id)) {
+    if (!id_is_valid(request->id)) {
         return problem_set(why, "cannot make a report: its id is not 32 hex digits");
     }
     report_list list;

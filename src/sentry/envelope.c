@@ -1,10 +1,10 @@
 /* Reads a report folder, and writes what both of its envelopes have in common. */
 #include "sentry/envelope.h"
 
-#include "channel/settings.h"
-#include "report/date.h"
 #include "report/read.h"
-#include "reports/summary.h"
+#include "store/date.h"
+#include "store/id.h"
+#include "store/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +15,7 @@ bool envelope_source_open(envelope_source *source, const char *folder, problem *
 {
     *source = (envelope_source){.folder = folder, .json = report_read(folder, NULL)};
     source->id = json_text_of(source->json, "id", "");
-    if (!settings_is_id(source->id) ||
-        !summary_read_date(json_text_of(source->json, "time", ""), &source->time_ms)) {
+    if (!id_is_valid(source->id) || !summary_read_date(json_text_of(source->json, "time", ""), &source->time_ms)) {
         envelope_source_close(source);
         return problem_set(why, "report.json is damaged, or cannot be read");
     }

@@ -1,8 +1,8 @@
 /* Decides which reports go to Sentry, and in which order, and keeps two senders off one report. */
 #include "sentry/outbox.h"
 
-#include "report/folders.h"
 #include "sentry/send.h"
+#include "store/folders.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,36 +10,11 @@
 /* Sentry asks for a pause between the envelopes of a backlog. */
 enum { PAUSE_BETWEEN_REPORTS_MS = 100 };
 
-static delivery_gate gate_for(const recording *rec, const report_request *request)
-{
-    /* Most likely a game that quits without crashcam_stop, which is no news to its developer. */
-    if (request->reason == REPORT_EXIT && !rec->settings.launched) {
-        return GATE_KEPT;
-    }
-    return rec->upload_allowed ? GATE_OPEN : GATE_HELD;
-}
-
-bool outbox_enter(const char *folder, const recording *rec, const report_request *request, problem *why)
-{
-    dsn_parts target;
-    /* A DSN is checked at the start; one that a damaged ring has spoilt must not cost the report. */
-    if (!dsn_parse(rec->settings.sentry_dsn, &target, NULL)) {
-        return true;
-    }
-    delivery d = {.gate = gate_for(rec, request)};
-    text_copy(d.dsn, sizeof d.dsn, target.text);
-    if (rec->settings.sentry_mode == CRASHCAM_SENTRY_REPLAY_ONLY) {
-        d.fates[PART_EVENT] = FATE_SKIPPED;
-    }
-    return delivery_create(folder, &d, why);
-}
-
 void outbox_status_of(const char *folder, outbox_status *status)
 {
     delivery d;
     delivery_state state = delivery_read(folder, &d);
     status->state = delivery_state_name(state);
-    status->unsent = state != DELIVERY_LOCAL && state != DELIVERY_SENT;
     delivery_last_error(&d, status->last_error, sizeof status->last_error);
 }
 

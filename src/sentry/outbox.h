@@ -2,16 +2,11 @@
 #ifndef CRASHCAM_SENTRY_OUTBOX_H
 #define CRASHCAM_SENTRY_OUTBOX_H
 
-#include "channel/dsn.h"
 #include "report/report.h"
-
-/* Called with a report's folder before it is renamed into place, so that report and state appear together.
- * Does nothing without a DSN. */
-bool outbox_enter(const char *folder, const recording *rec, const report_request *request, problem *why);
+#include "store/dsn.h"
 
 typedef struct outbox_status {
     const char *state; /* one static word for `crashcam list`: "local", "held", "queued", "sent", ... */
-    bool unsent;       /* retention spares it */
     char last_error[256];
 } outbox_status;
 

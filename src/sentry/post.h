@@ -2,10 +2,10 @@
 #ifndef CRASHCAM_SENTRY_POST_H
 #define CRASHCAM_SENTRY_POST_H
 
-#include "channel/dsn.h"
 #include "sentry/body.h"
 #include "sentry/outbox.h"
 #include "sentry/rate_limits.h"
+#include "store/dsn.h"
 
 typedef enum post_result {
     POST_ACCEPTED,

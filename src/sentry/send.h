@@ -2,8 +2,8 @@
 #ifndef CRASHCAM_SENTRY_SEND_H
 #define CRASHCAM_SENTRY_SEND_H
 
-#include "reports/delivery.h"
 #include "sentry/outbox.h"
+#include "store/delivery.h"
 
 /* Sends the waiting parts, and keeps `d` and the state file up to date after each. The caller holds the folder's
  * lock. False if the server could not be reached. */

@@ -12,7 +12,7 @@ static inline channel *small_channel_in(const char *directory, bool launched)
     CHECK(settings_from_options(
               &(crashcam_options){.directory = directory, .width = 128, .height = 128, .encoder = "software"},
               &s) == CRASHCAM_OK);
-    CHECK(settings_new_id(s.id));
+    CHECK(id_make(s.id));
     s.launched = launched;
     channel *c = channel_create(&s, &why);
     CHECK_THAT(c, "%s", why.text);

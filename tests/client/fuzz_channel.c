@@ -2,9 +2,9 @@
  * so that the fuzzer reaches what is behind it. */
 #include "channel/frames.h"
 #include "client/fixture.h"
-#include "recorder/family.h"
+#include "recorder/events.h"
 #include "recorder/footage.h"
-#include "recorder/timeline.h"
+#include "recorder/processes.h"
 #include "support/fuzz.h"
 
 typedef enum edit_kind { RAW, SEALED, CELL, BOARD, QUEUE, FRAME, EDIT_KINDS } edit_kind;
@@ -42,9 +42,9 @@ static void write_board(const edit *e, const uint8_t *data)
     const struct {
         shared_word *board;
         size_t size;
-    } boards[] = {{s->holder, sizeof(channel_holder)}, {s->discarded_ns, sizeof(int64_t)},
-                  {s->gpu, sizeof(channel_gpu)},       {s->game_error, sizeof(channel_error)},
-                  {s->finish, sizeof(channel_finish)}, {s->status, sizeof(channel_status)}};
+    } boards[] = {{s->holder, sizeof(followed_window)}, {s->discarded_ns, sizeof(int64_t)},
+                  {s->gpu, sizeof(channel_gpu)},        {s->game_error, sizeof(channel_error)},
+                  {s->finish, sizeof(channel_finish)},  {s->status, sizeof(channel_status)}};
     board_write(boards[e->target % COUNT_OF(boards)].board, data, boards[e->target % COUNT_OF(boards)].size);
 }
 
@@ -91,32 +91,32 @@ static void apply(const edit *e, uint8_t *data)
     }
 }
 
-static void read_everything(ledger *l, writer *w, footage *f)
+static void read_everything(recorder_state *l, writer *w, footage *f)
 {
     static recording rec;
-    family *relatives = family_open(c, l);
-    timeline t = timeline_open(c, w);
-    CHECK(relatives);
+    processes *watched = processes_open(c, l);
+    events t = events_open(c, w);
+    CHECK(watched);
     for (int64_t turn = 0; turn < 2; turn++) {
         int64_t now_ns = os_now_ns() + turn * NS_PER_SECOND;
-        family_look(relatives, now_ns);
-        timeline_move(&t, now_ns, turn);
+        processes_look(watched, now_ns);
+        events_move(&t, now_ns, turn);
         footage_take_sound(f, turn);
     }
     for (uint32_t count = 0; footage_take_frame(f, INT64_MAX); count++) {
         CHECK(count < c->slot_count);
     }
-    family_close(relatives);
+    processes_close(watched);
 
     /* Whatever was in the channel, the ring's header can be read back. */
     size_t size;
     problem why;
-    ledger *fresh = ledger_create(c);
-    char *header = fresh ? ledger_header(fresh, &size) : NULL;
+    recorder_state *fresh = state_create(c);
+    char *header = fresh ? state_header(fresh, &size) : NULL;
     CHECK(header && size <= RING_MAX_HEADER);
     CHECK_THAT(recording_from_header(header, size, &rec, &why), "%s", why.text);
     free(header);
-    ledger_destroy(fresh);
+    state_destroy(fresh);
 
     channel_message message;
     queue_reader messages = queue_open(c->messages);
@@ -134,14 +134,14 @@ static void remove_directory(void)
 int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 {
     static uint64_t pristine[CONTROL_WORDS];
-    static ledger *l;
+    static recorder_state *l;
     static writer *w;
     static footage *f;
     if (!c) {
         scratch_directory(directory);
         atexit(remove_directory);
         c = small_channel_in(directory, true);
-        CHECK((l = ledger_create(c)) && (w = writer_start(l, &c->origin.settings)) && (f = footage_open(c, l, w)));
+        CHECK((l = state_create(c)) && (w = writer_start(l, &c->origin.settings)) && (f = footage_open(c, l, w)));
         memcpy(pristine, (void *)c->shared, sizeof pristine);
     }
     memcpy((void *)c->shared, pristine, sizeof pristine);

@@ -1,7 +1,7 @@
 /* The logic of the library: pacing, following a window, masks, versioned structs and text. */
 #include "client/client.h"
-#include "client/follow.h"
 #include "conformance/tap.h"
+#include "sink/follow.h"
 #include "support/check.h"
 
 static void any_faster_game_is_paced_to_the_clips_rate(void)
@@ -33,17 +33,17 @@ static void a_stall_is_not_made_up_for(void)
     CHECK(!pacer_frame_due(&p, 9 * NS_PER_SECOND + 16 * NS_PER_MS));
 }
 
-static bool takes_over(channel_holder holder, channel_holder challenger, int64_t idle_ms, uint32_t unanswered)
+static bool takes_over(followed_window holder, followed_window challenger, int64_t idle_ms, uint32_t unanswered)
 {
     return follow_challenger_wins(&(follow_contest){holder, challenger, true, idle_ms * NS_PER_MS, unanswered});
 }
 
 static void the_main_window_is_followed(void)
 {
-    channel_holder main = {.area = 1280 * 720};
-    channel_holder splash = {.area = 640 * 360};
-    channel_holder popup = {.area = 200 * 40};
-    channel_holder hooked = {.area = 3840 * 2160, .passive = 1};
+    followed_window main = {.area = 1280 * 720};
+    followed_window splash = {.area = 640 * 360};
+    followed_window popup = {.area = 200 * 40};
+    followed_window hooked = {.area = 3840 * 2160, .passive = 1};
     CHECK(takes_over(splash, main, 0, 1));
     CHECK(!takes_over(main, splash, 400, 99) && takes_over(main, splash, 600, 99));
     CHECK(!takes_over(main, main, 5000, 1) && takes_over(main, main, 150, 9));

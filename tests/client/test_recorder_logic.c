@@ -1,7 +1,7 @@
 /* The recorder's and the command's decisions that need no process: ends, idleness and values as typed. */
 #include "cli/flags.h"
-#include "recorder/family.h"
 #include "recorder/idleness.h"
+#include "recorder/processes.h"
 #include "support/check.h"
 
 static void each_end_has_the_reason_of_the_manual(void)
@@ -24,8 +24,10 @@ static void each_end_has_the_reason_of_the_manual(void)
         {{OS_END_INTERRUPTED, 15}, MEMBER_JOINED, ENDING_CLEAN, ENDING_CLEAN},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        CHECK_THAT(family_judge(cases[i].end, cases[i].state, false) == cases[i].linked, "case %u", (unsigned)i);
-        CHECK_THAT(family_judge(cases[i].end, cases[i].state, true) == cases[i].launched, "case %u", (unsigned)i);
+        CHECK_THAT(processes_judge(cases[i].end, cases[i].state, false) == cases[i].linked, "case %u",
+                   (unsigned)i);
+        CHECK_THAT(processes_judge(cases[i].end, cases[i].state, true) == cases[i].launched, "case %u",
+                   (unsigned)i);
     }
 }
 

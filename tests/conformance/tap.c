@@ -12,7 +12,7 @@ crashcam *tap_open(uint32_t width, uint32_t height)
     crashcam *cam = NULL;
     crashcam_options options = {
         .struct_size = sizeof options, .directory = "unused", .width = width, .height = height};
-    CHECK(settings_from_options(&options, &s) == CRASHCAM_OK && settings_new_id(s.id));
+    CHECK(settings_from_options(&options, &s) == CRASHCAM_OK && id_make(s.id));
     channel *c = channel_create(&s, &why);
     CHECK_THAT(c, "%s", why.text);
     CHECK(client_attach(c, false, "tap", &cam) == CRASHCAM_OK);

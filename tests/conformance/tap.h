@@ -2,7 +2,7 @@
 #ifndef CRASHCAM_TESTS_CONFORMANCE_TAP_H
 #define CRASHCAM_TESTS_CONFORMANCE_TAP_H
 
-#include "capture/sink.h"
+#include "sink/sink.h"
 
 /* End it with crashcam_stop. */
 crashcam *tap_open(uint32_t width, uint32_t height);

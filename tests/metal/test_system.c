@@ -45,7 +45,7 @@ static int be_the_recorder(const char *word, const char *name)
     m->pid = os_pid();
     m->session = (uint32_t)getsid(0);
     text_copy(m->word, sizeof m->word, word);
-    os_shared_ring(shared, &m->bell);
+    os_shared_wake(shared, &m->bell);
     await_word(shared, &m->may_go);
     os_shared_close(shared);
     return 0;
@@ -80,7 +80,7 @@ static void check_detached_start(void)
     await_word(shared, &m->bell);
     CHECK(m->pid == started.pid && m->session != (uint32_t)getsid(0) && strcmp(m->word, AWKWARD) == 0);
     CHECK(can_open(os_shared_name(shared)));
-    os_shared_ring(shared, &m->may_go);
+    os_shared_wake(shared, &m->may_go);
     for (int waited_ms = 0; os_process_alive(started); waited_ms++, os_sleep_ms(1)) {
         CHECK(waited_ms < PATIENCE_MS);
     }

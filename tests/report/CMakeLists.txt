@@ -6,8 +6,8 @@ add_library(report_scene STATIC scene.c)
 target_link_libraries(report_scene PUBLIC storage_rig)
 
 foreach(name attachments header recover report retention)
-  crashcam_add_unit_test(report_${name}_test ${name}_test.c)
-  target_link_libraries(report_${name}_test PRIVATE report_scene)
+  crashcam_add_unit_test(report_${name} test_${name}.c)
+  target_link_libraries(report_${name} PRIVATE report_scene)
 endforeach()
 
 crashcam_add_fuzzer(fuzz_recording_header fuzz_recording_header.c)

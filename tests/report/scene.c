@@ -7,7 +7,7 @@ recording *scene_recording(const char *directory)
     crashcam_options options = {
         .struct_size = sizeof options, .directory = directory, .window_ms = 1000, .program = "launcher"};
     CHECK(rec && settings_from_options(&options, &rec->settings) == CRASHCAM_OK);
-    CHECK(settings_new_id(rec->settings.id));
+    CHECK(id_make(rec->settings.id));
     rec->owner = os_this_process();
     rec->owner.birth++;
     rec->wall_minus_monotonic_ms = SCENE_EPOCH_MS;

@@ -1,7 +1,7 @@
 /* The two parsers that run inside the game: of sentry.state, and of the start of report.json. */
-#include "reports/delivery.h"
-#include "reports/summary.h"
 #include "sentry/fuzz_text.h"
+#include "store/delivery.h"
+#include "store/summary.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

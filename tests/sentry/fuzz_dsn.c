@@ -1,6 +1,6 @@
 /* Whatever is accepted as a DSN is safe in a request, and means the same when it is read again. */
-#include "channel/dsn.h"
 #include "sentry/fuzz_text.h"
+#include "store/dsn.h"
 
 static void check_plain(const char *text, const char *forbidden)
 {

@@ -1,7 +1,7 @@
 /* The two files of a report that the game's side reads: sentry.state, and the start of report.json. */
-#include "report/date.h"
-#include "reports/delivery.h"
-#include "reports/summary.h"
+#include "store/date.h"
+#include "store/delivery.h"
+#include "store/summary.h"
 #include "support/check.h"
 
 static char *read_sample(void)

@@ -1,5 +1,5 @@
 /* Which DSNs are accepted, where each one posts, and how a wrong one is named. Nothing is sent. */
-#include "channel/dsn.h"
+#include "store/dsn.h"
 #include "support/check.h"
 
 static void dsn_gives_its_endpoint_and_keys(void)

@@ -1,9 +1,9 @@
 /* Fails each allocation and file operation of a send in turn. This program has an http_post of its own, so that
  * thousands of runs need no server. */
-#include "report/folders.h"
-#include "reports/delivery.h"
 #include "sentry/http.h"
 #include "sentry/outbox.h"
+#include "store/delivery.h"
+#include "store/folders.h"
 #include "support/faults.h"
 
 #include <unistd.h>

@@ -4,8 +4,8 @@
 
 #include "capture/d3d/com.h"
 #include "capture/d3d/passes.h"
-#include "capture/sink.h"
 #include "os/os.h"
+#include "sink/sink.h"
 
 #include <dxgi.h>
 

@@ -8,8 +8,8 @@
 #ifndef CRASHCAM_CAPTURE_D3D_PASSES_H
 #define CRASHCAM_CAPTURE_D3D_PASSES_H
 
-#include "capture/canvas.h"
 #include "capture/d3d/shaders.h"
+#include "sink/canvas.h"
 
 #include <dxgiformat.h>
 

@@ -2,8 +2,8 @@
 #ifndef CRASHCAM_CAPTURE_GL_CONVERT_H
 #define CRASHCAM_CAPTURE_GL_CONVERT_H
 
-#include "capture/canvas.h"
 #include "capture/gl/source.h"
+#include "sink/canvas.h"
 
 typedef struct gl_program {
     GLuint name;

@@ -1,7 +1,7 @@
 /* The calls of crashcam_metal.h, and the frames on their way from a capture to its completion handler. */
 #include "capture/metal/pass.h"
-#include "capture/sink.h"
 #include "os/os.h"
+#include "sink/sink.h"
 
 #include <stdlib.h>
 

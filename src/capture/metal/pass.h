@@ -2,8 +2,8 @@
 #ifndef CRASHCAM_CAPTURE_METAL_PASS_H
 #define CRASHCAM_CAPTURE_METAL_PASS_H
 
-#include "capture/canvas.h"
 #include "capture/metal/texture.h"
+#include "sink/canvas.h"
 
 /* The caller releases the pipeline state. Null on failure. */
 metal_id metal_pass_create(metal_id device, problem *why);

@@ -2,7 +2,7 @@
 #ifndef CRASHCAM_CAPTURE_PIXELS_H
 #define CRASHCAM_CAPTURE_PIXELS_H
 
-#include "capture/sink.h"
+#include "sink/sink.h"
 
 /* Already validated: known format, a colour space that is not the default, sides of 2 to the maximum. */
 typedef struct pixels_source {

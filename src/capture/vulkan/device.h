@@ -2,9 +2,9 @@
 #ifndef CRASHCAM_CAPTURE_VULKAN_DEVICE_H
 #define CRASHCAM_CAPTURE_VULKAN_DEVICE_H
 
-#include "capture/sink.h"
 #include "capture/vulkan/declarations.h"
 #include "crashcam_vulkan.h"
+#include "sink/sink.h"
 
 #include <string.h>
 

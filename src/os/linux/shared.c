@@ -185,7 +185,7 @@ intptr_t os_shared_handle(const os_shared *shared)
     return ours ? shared->descriptor : -1;
 }
 
-void os_shared_ring(const os_shared *shared, _Atomic uint32_t *word)
+void os_shared_wake(const os_shared *shared, _Atomic uint32_t *word)
 {
     (void)shared;
     int error = errno;

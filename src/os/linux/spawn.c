@@ -22,7 +22,7 @@ enum { MIDDLE_STACK_BYTES = 256 * 1024, FIRST_UNINHERITED = INHERITED_PIDFD + 1 
 /* glibc's own name for clone. ThreadSanitizer takes the usual one for a fork, and would upset the game's state. */
 extern int __clone(int (*run)(void *), void *stack, int flags, void *argument, ...) __attribute__((weak));
 
-typedef struct errand {
+typedef struct spawn_request {
     char *arguments[POSIX_MOST_ARGUMENTS + 2];
     char **environment;
     posix_spawnattr_t attributes;
@@ -30,7 +30,7 @@ typedef struct errand {
     uint32_t starter;
     pid_t started;
     int error;
-} errand;
+} spawn_request;
 
 /* Descriptors are handled by raw system calls: the middle process has a table of its own, which a wrapper that
  * tracks the game's descriptors must not hear of. */
@@ -50,7 +50,7 @@ static void raw_place(long descriptor, int number)
 
 __attribute__((no_sanitize("address", "thread"))) static int run_middle(void *argument)
 {
-    errand *e = argument;
+    spawn_request *e = argument;
     /* First make room, in case the game has used up its descriptors. */
     raw_place(e->memory, INHERITED_MEMORY);
     if (e->memory >= 0) {
@@ -68,7 +68,7 @@ __attribute__((no_sanitize("address", "thread"))) static int run_middle(void *ar
     return 0;
 }
 
-static void send_middle(errand *e, char *stack)
+static void send_middle(spawn_request *e, char *stack)
 {
     /* A handler of the game's must not run in the middle process, on our stack and the game's memory. */
     sigset_t all;
@@ -86,7 +86,8 @@ static void send_middle(errand *e, char *stack)
 
 bool os_spawn_detached(const char *const *arguments, const os_shared *shared, os_process *started)
 {
-    errand e = {.memory = shared ? (int)os_shared_handle(shared) : -1, .starter = os_pid(), .error = ECHILD};
+    spawn_request e = {
+        .memory = shared ? (int)os_shared_handle(shared) : -1, .starter = os_pid(), .error = ECHILD};
     const char *name = !shared ? NULL : e.memory >= 0 ? INHERITED_MEMORY_NAME : os_shared_name(shared);
     if (!posix_append_argument(arguments, name, e.arguments)) {
         return false;

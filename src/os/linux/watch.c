@@ -132,7 +132,7 @@ static bool is_frozen(uint32_t pid)
     return proc_read(path, text, sizeof text) && status_is_set(text, "frozen ");
 }
 
-bool os_process_held(os_process process)
+bool os_process_suspended(os_process process)
 {
     char status[4096];
     proc_stat stat;

@@ -128,7 +128,7 @@ intptr_t os_shared_handle(const os_shared *shared)
     return -1;
 }
 
-void os_shared_ring(const os_shared *shared, _Atomic uint32_t *word)
+void os_shared_wake(const os_shared *shared, _Atomic uint32_t *word)
 {
     (void)shared;
     atomic_fetch_add(word, 1);

@@ -95,7 +95,7 @@ void os_watch_wait(os_watch *const *watches, size_t count, uint32_t timeout_ms)
     }
 }
 
-bool os_process_held(os_process process)
+bool os_process_suspended(os_process process)
 {
     macos_facts facts;
     return macos_read_process(process.pid, &facts) && facts.held;

@@ -1,7 +1,7 @@
 /* The arguments, environment and signals of a process that we start. */
 #include "os/posix/posix.h"
 
-#include "os/launch.h"
+#include "os/text.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,10 +1,5 @@
 target_sources(crashcam_game PRIVATE base.c files.c process.c shared.c threads.c wide.c)
-if(CRASHCAM_RECORDER OR CRASHCAM_HOOKS)
-  # Kept out of the library: a game that ships has no use for code that enters other processes.
-  add_library(crashcam_inject STATIC inject.c)
-  target_link_libraries(crashcam_inject PUBLIC crashcam_internal)
-endif()
 if(CRASHCAM_RECORDER)
-  target_sources(crashcam_core PRIVATE hooks.c job.c launch.c recorder.c relay.c watch.c)
-  target_link_libraries(crashcam_core PUBLIC crashcam_inject shell32 user32)
+  target_sources(crashcam_core PRIVATE recorder.c watch.c)
+  target_link_libraries(crashcam_core PUBLIC shell32 user32)
 endif()

@@ -1,5 +1,5 @@
 /* Telling processes apart, and starting one that outlives us, on Windows. */
-#include "os/launch.h"
+#include "os/text.h"
 #include "os/windows/win32.h"
 
 #include <stdlib.h>

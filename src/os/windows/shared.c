@@ -146,7 +146,7 @@ bool win_keep_shared_in(HANDLE process, const os_shared *shared)
     return win_keep_alive_in(process, shared->section) && win_keep_alive_in(process, shared->bell);
 }
 
-void os_shared_ring(const os_shared *shared, _Atomic uint32_t *word)
+void os_shared_wake(const os_shared *shared, _Atomic uint32_t *word)
 {
     DWORD error = GetLastError();
     atomic_fetch_add(word, 1);

@@ -166,7 +166,7 @@ static bool is_wholly_suspended(uint32_t pid)
     return suspended;
 }
 
-bool os_process_held(os_process process)
+bool os_process_suspended(os_process process)
 {
     HANDLE handle = win_process_open(process, PROCESS_QUERY_INFORMATION);
     BOOL debugged = FALSE;

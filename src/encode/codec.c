@@ -1,0 +1,254 @@
+/* One row of the table, open in libavcodec: frames in, packets out, each with the time of its frame. */
+#include "encode/codec.h"
+
+#include "encode/av.h"
+#include "encode/keyframes.h"
+#include "encode/picture.h"
+
+#include <libavutil/opt.h>
+
+#include <stdlib.h>
+
+/* The canvas of 1080p at 30 fps, which one core of any gaming machine encodes with time to spare. */
+#define PIXELS_PER_THREAD_SECOND (INT64_C(1920) * 1080 * 30)
+#define MAX_THREADS 4
+
+typedef struct held_frame {
+    int64_t time_ns;
+    bool keyframe_was_asked;
+} held_frame;
+
+/* The encoder sees frame numbers as timestamps, never the clock. Several rescale timestamps and would not give
+ * ours back exactly, and VideoToolbox would spend a whole stall's worth of bits on the frame after it. */
+struct codec {
+    const encoder_row *row;
+    AVCodecContext *context;
+    AVFrame *frame; /* the last one sent, if it was lent */
+    AVPacket *packet;
+    AVBufferPool *copies;
+    keyframes keyframes;
+    int64_t sent, received; /* the numbers of the next frame in and of the next out */
+    held_frame held[CODEC_MAX_HELD];
+};
+
+static void configure(AVCodecContext *context, const video_config *config, uint32_t gop_frames)
+{
+    context->width = (int)config->width;
+    context->height = (int)config->height;
+    context->sample_aspect_ratio = (AVRational){1, 1};
+    context->time_base = (AVRational){1, (int)config->fps};
+    context->framerate = (AVRational){(int)config->fps, 1};
+    context->gop_size = (int)gop_frames;
+    context->max_b_frames = 0;
+
+    /* A mean equal to the cap would select constant bitrate, which pads a still picture with filler. */
+    context->rc_max_rate = (int64_t)config->bitrate_kbps * 1000;
+    context->bit_rate = context->rc_max_rate * 9 / 10;
+    context->rc_buffer_size = (int)context->rc_max_rate;
+
+    context->color_range = AVCOL_RANGE_MPEG;
+    context->colorspace = AVCOL_SPC_BT709;
+    context->color_primaries = AVCOL_PRI_BT709;
+    context->color_trc = AVCOL_TRC_BT709;
+
+    /* Threads cost CPU time and memory, and those that work on whole frames hold frames back. */
+    int64_t pixels_per_second = (int64_t)config->width * config->height * config->fps;
+    context->thread_count = (int)FFMIN(1 + (pixels_per_second - 1) / PIXELS_PER_THREAD_SECOND, MAX_THREADS);
+    context->thread_type = FF_THREAD_SLICE;
+}
+
+/* An option that this libavcodec lacks is passed over: the trial frames show what that costs. */
+static int set_options(AVCodecContext *context, const encoder_option *options)
+{
+    for (; options->name; options++) {
+        int error = av_opt_set(context, options->name, options->value, AV_OPT_SEARCH_CHILDREN);
+        if (error < 0 && error != AVERROR_OPTION_NOT_FOUND) {
+            return error;
+        }
+    }
+    return 0;
+}
+
+static int make_gpu_frames(AVCodecContext *context, enum AVHWDeviceType type, const char *device_name)
+{
+    AVBufferRef *device = NULL;
+    AVDictionary *options = NULL;
+    av_dict_set(&options, "connection_type", "drm", 0);
+    int error = av_hwdevice_ctx_create(&device, type, device_name, options, 0);
+    av_dict_free(&options);
+    if (error < 0) {
+        return error;
+    }
+    context->hw_frames_ctx = av_hwframe_ctx_alloc(device);
+    av_buffer_unref(&device);
+    if (!context->hw_frames_ctx) {
+        return AVERROR(ENOMEM);
+    }
+    AVHWFramesContext *frames = (AVHWFramesContext *)context->hw_frames_ctx->data;
+    frames->format = context->pix_fmt;
+    frames->sw_format = AV_PIX_FMT_NV12;
+    frames->width = context->width;
+    frames->height = context->height;
+    return av_hwframe_ctx_init(context->hw_frames_ctx);
+}
+
+static int open_context(codec *c, const AVCodec *encoder, const char *device, const video_config *config,
+                        uint32_t gop_frames)
+{
+    avcodec_free_context(&c->context);
+    c->context = avcodec_alloc_context3(encoder);
+    if (!c->context) {
+        return AVERROR(ENOMEM);
+    }
+    configure(c->context, config, gop_frames);
+    c->context->pix_fmt = c->row->format;
+    int error = set_options(c->context, c->row->options);
+    if (error >= 0 && device) {
+        error = make_gpu_frames(c->context, c->row->device_type, device);
+    }
+    return error < 0 ? error : avcodec_open2(c->context, encoder, NULL);
+}
+
+static int open_on_any_device(codec *c, const AVCodec *encoder, const video_config *config, uint32_t gop_frames)
+{
+    const char *const *devices = c->row->devices;
+    int error = open_context(c, encoder, devices ? devices[0] : NULL, config, gop_frames);
+    for (size_t i = 1; error < 0 && devices && devices[i]; i++) {
+        error = open_context(c, encoder, devices[i], config, gop_frames);
+    }
+    return error;
+}
+
+codec *codec_open(const encoder_row *row, const video_config *config, uint32_t gop_frames, problem *why)
+{
+    ffmpeg_listen();
+    const AVCodec *encoder = avcodec_find_encoder_by_name(row->name);
+    if (!encoder) {
+        problem_set(why, "not in this build of FFmpeg");
+        return NULL;
+    }
+    int error = AVERROR(ENOMEM);
+    codec *c = calloc(1, sizeof *c);
+    if (c) {
+        c->row = row;
+        c->frame = av_frame_alloc();
+        c->packet = av_packet_alloc();
+        error = c->frame && c->packet ? open_on_any_device(c, encoder, config, gop_frames) : error;
+    }
+    if (error < 0) {
+        ffmpeg_failed(why, "cannot open", error);
+        codec_close(c);
+        return NULL;
+    }
+    keyframes_start(&c->keyframes, c->context, row->untagged);
+    return c;
+}
+
+void codec_close(codec *c)
+{
+    if (c) {
+        keyframes_end(&c->keyframes);
+        av_packet_free(&c->packet);
+        av_frame_free(&c->frame);
+        avcodec_free_context(&c->context);
+        av_buffer_pool_uninit(&c->copies);
+        free(c);
+    }
+}
+
+static int fill_frame(codec *c, const uint8_t *nv12, uint32_t stride)
+{
+    picture source = {
+        .nv12 = nv12, .width = c->context->width, .height = c->context->height, .stride = (int)stride};
+    av_frame_unref(c->frame);
+    if (c->row->devices) {
+        return picture_upload(&source, c->context->hw_frames_ctx, c->frame);
+    }
+    if (c->row->borrows) {
+        return picture_lend(&source, c->frame);
+    }
+    return picture_copy(&source, c->row->format, &c->copies, c->frame);
+}
+
+bool codec_send(codec *c, const uint8_t *nv12, uint32_t stride, int64_t time_ns, bool keyframe, problem *why)
+{
+    if (c->sent - c->received >= CODEC_MAX_HELD) {
+        return problem_set(why, "took %d frames and gave none back", CODEC_MAX_HELD);
+    }
+    ffmpeg_listen();
+    int error = fill_frame(c, nv12, stride);
+    if (error >= 0) {
+        c->frame->pts = c->sent;
+        c->frame->pict_type = keyframe ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
+        c->frame->sample_aspect_ratio = c->context->sample_aspect_ratio;
+        c->frame->color_range = c->context->color_range;
+        c->frame->colorspace = c->context->colorspace;
+        c->frame->color_primaries = c->context->color_primaries;
+        c->frame->color_trc = c->context->color_trc;
+        error = avcodec_send_frame(c->context, c->frame);
+    }
+    if (!c->row->borrows) {
+        av_frame_unref(c->frame);
+    }
+    if (error < 0) {
+        return ffmpeg_failed(why, "refused a frame", error);
+    }
+    c->held[c->sent++ % CODEC_MAX_HELD] = (held_frame){.time_ns = time_ns, .keyframe_was_asked = keyframe};
+    return true;
+}
+
+bool codec_flush(codec *c, problem *why)
+{
+    ffmpeg_listen();
+    int error = avcodec_send_frame(c->context, NULL);
+    return error >= 0 || ffmpeg_failed(why, "cannot be drained", error);
+}
+
+/* The timestamp shows which frames the encoder skipped. Without a credible one, packets come in order. */
+static held_frame release_frame(codec *c, int64_t pts)
+{
+    int64_t number = pts >= c->received && pts < c->sent ? pts : c->received;
+    held_frame frame = c->held[number % CODEC_MAX_HELD];
+    for (; c->received <= number; c->received++) {
+        frame.keyframe_was_asked |= c->held[c->received % CODEC_MAX_HELD].keyframe_was_asked;
+    }
+    return frame;
+}
+
+bool codec_receive(codec *c, codec_packet *out, problem *why)
+{
+    *out = (codec_packet){0};
+    packet_kind kind = PACKET_NO_PICTURE;
+    while (kind == PACKET_NO_PICTURE) {
+        int error = avcodec_receive_packet(c->context, c->packet);
+        if (error < 0) {
+            return error == AVERROR(EAGAIN) || error == AVERROR_EOF || ffmpeg_failed(why, "lost a frame", error);
+        }
+        if (!keyframes_complete(&c->keyframes, c->packet, &kind, why)) {
+            return false;
+        }
+    }
+    if (!codec_holds_frames(c)) {
+        return problem_set(why, "gave more pictures than it took");
+    }
+    if (c->received == 0 && kind != PACKET_KEYFRAME) {
+        return problem_set(why, "did not start with a keyframe");
+    }
+    held_frame frame = release_frame(c, c->packet->pts);
+    *out = (codec_packet){.data = c->packet->data,
+                          .size = (size_t)c->packet->size,
+                          .time_ns = frame.time_ns,
+                          .keyframe = kind == PACKET_KEYFRAME,
+                          .keyframe_was_asked = frame.keyframe_was_asked};
+    return true;
+}
+
+bool codec_holds_frames(const codec *c)
+{
+    return c->received < c->sent;
+}
+
+bool codec_holds_memory(const codec *c)
+{
+    return c->frame->buf[0] && av_buffer_get_ref_count(c->frame->buf[0]) > 1;
+}

@@ -1,0 +1,95 @@
+/* This process's part in the recording of `crashcam run`. */
+#include "hooks/windows/session.h"
+
+static crashcam *cam;
+static struct {
+    HWND(WINAPI *window_from_dc)(HDC);
+    HWND(WINAPI *ancestor)(HWND, UINT);
+    BOOL(WINAPI *is_iconic)(HWND);
+    BOOL(WINAPI *client_rect)(HWND, RECT *);
+} user32;
+
+static BOOL CALLBACK join(INIT_ONCE *once, void *parameter, void **context)
+{
+    (void)once;
+    (void)parameter;
+    (void)context;
+    void *library = os_library_open("user32.dll");
+    if (library) {
+        user32.window_from_dc = (HWND(WINAPI *)(HDC))os_library_function(library, "WindowFromDC");
+        user32.ancestor = (HWND(WINAPI *)(HWND, UINT))os_library_function(library, "GetAncestor");
+        user32.is_iconic = (BOOL(WINAPI *)(HWND))os_library_function(library, "IsIconic");
+        user32.client_rect = (BOOL(WINAPI *)(HWND, RECT *))os_library_function(library, "GetClientRect");
+        crashcam_start(&(crashcam_options){.struct_size = sizeof(crashcam_options), .passive = 1}, &cam);
+    }
+    return TRUE;
+}
+
+crashcam *session_cam(void)
+{
+    static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
+    InitOnceExecuteOnce(&once, join, NULL, NULL);
+    return cam;
+}
+
+static atomic_bool turn_is_taken;
+
+bool session_take_turn(void)
+{
+    return !atomic_exchange(&turn_is_taken, true);
+}
+
+void session_end_turn(void)
+{
+    atomic_store(&turn_is_taken, false);
+}
+
+/* A window past these goes unclaimed. */
+static _Atomic(HWND) claimed[32];
+
+static void replace_one(HWND from, HWND to)
+{
+    for (size_t i = 0; from != to && i < COUNT_OF(claimed); i++) {
+        HWND expected = from;
+        if (atomic_compare_exchange_strong(&claimed[i], &expected, to)) {
+            return;
+        }
+    }
+}
+
+void session_claim_window(HWND window)
+{
+    replace_one(NULL, window);
+}
+
+void session_release_window(HWND window)
+{
+    replace_one(window, NULL);
+}
+
+bool session_window_is_claimed(HWND window)
+{
+    for (size_t i = 0; window && i < COUNT_OF(claimed); i++) {
+        if (atomic_load(&claimed[i]) == window) {
+            return true;
+        }
+    }
+    return false;
+}
+
+HWND session_window_of(HDC device_context)
+{
+    return user32.window_from_dc(device_context);
+}
+
+bool session_is_minimised(HWND window)
+{
+    return window && user32.is_iconic(user32.ancestor(window, GA_ROOT));
+}
+
+SIZE session_size_of(HWND window)
+{
+    RECT area;
+    return !session_is_minimised(window) && user32.client_rect(window, &area) ? (SIZE){area.right, area.bottom}
+                                                                              : (SIZE){0, 0};
+}

@@ -1,0 +1,17 @@
+if(WIN32 AND (CRASHCAM_RECORDER OR CRASHCAM_HOOKS))
+  # Kept out of the library: a game that ships has no use for code that enters other processes.
+  add_library(crashcam_inject STATIC windows/inject.c)
+  target_link_libraries(crashcam_inject PUBLIC crashcam_internal)
+endif()
+if(NOT CRASHCAM_RECORDER)
+  return()
+endif()
+
+if(WIN32)
+  target_sources(crashcam_core PRIVATE windows/hooks.c windows/job.c windows/launch.c windows/relay.c)
+  target_link_libraries(crashcam_core PUBLIC crashcam_inject)
+elseif(APPLE)
+  target_sources(crashcam_core PRIVATE macos/launch.c)
+else()
+  target_sources(crashcam_core PRIVATE linux/hooks.c linux/launch.c linux/relay.c)
+endif()

@@ -1,0 +1,200 @@
+/* How a launched game gets our hooks, and why it might not. */
+#include "launch/linux/hooks.h"
+
+#include "os/files.h"
+#include "os/linux/proc.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define GL_HOOK "libcrashcam_gl_hook.so"
+#define VULKAN_MANIFEST "vulkan/implicit_layer.d/crashcam_layer.json"
+
+/* Beside the command, as in a folder that ships with a game, or in ../lib/crashcam, as when installed. */
+static bool find_hook(const char *name, char folder[OS_PATH_SIZE], problem *why)
+{
+    char program[OS_PATH_SIZE];
+    char path[OS_PATH_SIZE];
+    if (!os_program_path(program, sizeof program)) {
+        return problem_set_os(why, "cannot find this program's own file");
+    }
+    path_to_parent(program);
+    text_copy(folder, OS_PATH_SIZE, program);
+    if (path_join(path, sizeof path, folder, name) && access(path, R_OK) == 0) {
+        return true;
+    }
+    path_to_parent(program);
+    bool found = path_join(folder, OS_PATH_SIZE, program, "lib/crashcam") &&
+                 path_join(path, sizeof path, folder, name) && access(path, R_OK) == 0;
+    return found || problem_set_os(why, "the hook %s is not installed", path);
+}
+
+PRINTF_LIKE(2, 3) static bool add_change(hooks *h, const char *format, ...)
+{
+    char **change = h->changes;
+    while (*change) {
+        change++;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    bool added = vasprintf(change, format, arguments) >= 0;
+    va_end(arguments);
+    *change = added ? *change : NULL;
+    return added;
+}
+
+/* LD_PRELOAD splits at spaces and colons, XDG_DATA_DIRS at colons, and neither has an escape. */
+static void make_spellable(hooks *h, char folder[OS_PATH_SIZE], const char *separators)
+{
+    if (strpbrk(folder, separators)) {
+        h->descriptor = h->descriptor >= 0 ? h->descriptor : open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+        text_format(folder, OS_PATH_SIZE, "/proc/%u/fd/%d", os_pid(), h->descriptor);
+    }
+}
+
+static const char *variable_or(const char *name, const char *fallback)
+{
+    const char *value = getenv(name);
+    return value && value[0] ? value : fallback;
+}
+
+bool hooks_prepare(hooks *h, const char *channel_name, problem *why)
+{
+    *h = (hooks){.descriptor = -1};
+    problem_set(&h->suspicion, "it may have ended before its first frame, or draw with neither OpenGL nor Vulkan");
+    if (!channel_name) {
+        return true;
+    }
+    char folder[OS_PATH_SIZE];
+    problem missing = {""};
+    bool added = add_change(h, OS_CHANNEL_VARIABLE "=%s", channel_name);
+    if (find_hook(GL_HOOK, folder, &missing)) {
+        /* Last, since a sanitizer's runtime must be first, and so that overlays are in the picture. */
+        const char *users = variable_or("LD_PRELOAD", "");
+        make_spellable(h, folder, " :");
+        added = added && add_change(h, "LD_PRELOAD=%s%s%s/" GL_HOOK, users, users[0] ? ":" : "", folder);
+        /* A game built with AddressSanitizer refuses to start behind a preload, lest that replace malloc. */
+        added =
+            added && add_change(h, "ASAN_OPTIONS=verify_asan_link_order=0:%s", variable_or("ASAN_OPTIONS", ""));
+    }
+    if (find_hook(VULKAN_MANIFEST, folder, &missing)) {
+        /* An implicit layer found this way works beside VK_LAYER_PATH. Drivers are found by the defaults. */
+        const char *users = variable_or("XDG_DATA_DIRS", "/usr/local/share:/usr/share");
+        make_spellable(h, folder, ":");
+        added = added && add_change(h, "XDG_DATA_DIRS=%s:%s", folder, users) &&
+                add_change(h, "CRASHCAM_VULKAN_LAYER=1");
+    }
+    if (missing.text[0]) {
+        h->suspicion = missing;
+        h->likelihood = 3;
+    }
+    return added || problem_set_os(why, "cannot prepare the game's environment");
+}
+
+void hooks_free(hooks *h)
+{
+    for (char **change = h->changes; *change; change++) {
+        free(*change);
+    }
+    if (h->descriptor >= 0) {
+        close(h->descriptor);
+    }
+}
+
+/* Whether any line or entry of a process's file holds one of the words. */
+static bool mentions(uint32_t pid, const char *name, int separator, const char *const *words)
+{
+    char path[64];
+    text_format(path, sizeof path, "/proc/%u/%s", pid, name);
+    FILE *file = fopen(path, "re");
+    char *entry = NULL;
+    size_t capacity = 0;
+    bool found = false;
+    while (file && !found && getdelim(&entry, &capacity, separator, file) > 0) {
+        for (const char *const *word = words; *word && !found; word++) {
+            found = strstr(entry, *word) != NULL;
+        }
+    }
+    free(entry);
+    if (file) {
+        fclose(file);
+    }
+    return found;
+}
+
+bool hooks_uses_graphics(uint32_t pid)
+{
+    return mentions(pid, "maps", '\n', (const char *[]){"/libGL", "/libEGL", "/libvulkan", "/libSDL", NULL});
+}
+
+static bool environment_has(uint32_t pid, const char *word)
+{
+    return mentions(pid, "environ", '\0', (const char *[]){word, NULL});
+}
+
+static void suspect(hooks *h, int likelihood, uint32_t pid, const char *reason)
+{
+    char name[32];
+    if (likelihood >= h->likelihood && proc_read_of(pid, "comm", name, sizeof name)) {
+        name[strcspn(name, "\n")] = '\0';
+        h->likelihood = likelihood;
+        problem_set(&h->suspicion, "%s %s", name, reason);
+    }
+}
+
+void hooks_inspect(hooks *h, uint32_t pid)
+{
+    char start[EI_NIDENT];
+    char command[2];
+    /* In the middle of an exec a process has no arguments or environment yet. */
+    if (proc_read_of(pid, "exe", start, sizeof start) <= EI_CLASS ||
+        !proc_read_of(pid, "cmdline", command, sizeof command)) {
+        return;
+    }
+    bool graphical = hooks_uses_graphics(pid);
+    if (start[EI_CLASS] == ELFCLASS32 && sizeof(void *) == 8) {
+        suspect(h, 5, pid, "is a 32-bit program, and the hooks are 64-bit: link the library instead");
+    } else if (!environment_has(pid, OS_CHANNEL_VARIABLE "=")) {
+        suspect(h, graphical ? 4 : 2, pid,
+                "was started with a cleared environment: keep LD_PRELOAD and " OS_CHANNEL_VARIABLE
+                " in its launcher");
+    } else if (!environment_has(pid, GL_HOOK)) {
+        suspect(h, graphical ? 4 : 2, pid,
+                "was started without our LD_PRELOAD: make its launcher add to that variable, not replace it");
+    } else if (!mentions(pid, "maps", '\n', (const char *[]){"/ld-", NULL})) {
+        suspect(h, 2, pid, "is linked statically, so no hook can enter it: link the library instead");
+    } else if (graphical) {
+        suspect(h, 1, pid, "loaded a graphics library, but presented nothing through GLX, EGL or Vulkan");
+    }
+}
+
+static void check_hook(hook_status *status, const char *name, const char *file, const char *const *loaders)
+{
+    char folder[OS_PATH_SIZE];
+    *status = (hook_status){.name = name};
+    if (!find_hook(file, folder, &status->detail)) {
+        return;
+    }
+    for (const char *const *loader = loaders; *loader && !status->works; loader++) {
+        status->works = os_library_open(*loader) != NULL;
+    }
+    if (status->works) {
+        problem_set(&status->detail, "%s/%s", folder, file);
+    } else {
+        problem_set(&status->detail, "this machine has no %s", loaders[0]);
+    }
+}
+
+size_t launch_check_hooks(hook_status *statuses, size_t capacity)
+{
+    if (capacity < 2) {
+        return 0;
+    }
+    check_hook(&statuses[0], "opengl", GL_HOOK, (const char *[]){"libGL.so.1", "libEGL.so.1", NULL});
+    check_hook(&statuses[1], "vulkan", VULKAN_MANIFEST, (const char *[]){"libvulkan.so.1", NULL});
+    return 2;
+}

@@ -1,0 +1,16 @@
+/* What follows a report, or is left from earlier runs: recovery, the user's command, and sending. Each can be
+ * slow, so none is done on a thread that records or cuts. */
+#ifndef CRASHCAM_RECORDER_BACKGROUND_H
+#define CRASHCAM_RECORDER_BACKGROUND_H
+
+#include "recorder/state.h"
+
+typedef struct background background;
+
+background *background_start(channel *c, recorder_state *state);
+/* Waits for those that are left. */
+void background_finish(background *b);
+
+void background_after_report(background *b, const char *folder);
+
+#endif

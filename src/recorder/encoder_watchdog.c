@@ -1,0 +1,141 @@
+/* Survives an encoder that crashes this process or never returns. */
+#include "recorder/encoder_watchdog.h"
+
+#include "encode/video.h"
+#include "recorder/idleness.h"
+
+#include <stdlib.h>
+
+#define STALL_NS (3 * NS_PER_SECOND)
+#define OPENING_STALL_NS (10 * NS_PER_SECOND)
+#define FORGIVE_AFTER_NS (60 * NS_PER_SECOND)
+
+/* In the channel a row is its number plus one, and a strike has its cause above that. */
+enum { ROW_MASK = 0xff, STALLED = 0x100 };
+
+static struct {
+    _Atomic(channel_layout *) shared;
+    writer *writer;
+    int64_t started_ns;
+    uint32_t software_rows;
+    _Atomic int busy_row, chosen_row;
+    _Atomic bool opening;
+    _Atomic uint64_t stretches;
+    idleness idleness;
+} watchdog;
+
+static bool is_software(int row)
+{
+    return watchdog.software_rows >> row & 1;
+}
+
+/* A software encoder is the last resort, and a starved machine can stall it, so it gets a second chance. */
+static void strike(channel_layout *shared, int row, uint32_t cause)
+{
+    uint32_t bit = 1u << row;
+    uint32_t warned = sealed_load(&shared->warned_rows, 0);
+    if (!is_software(row) || warned & bit) {
+        sealed_store(&shared->banned_rows, sealed_load(&shared->banned_rows, 0) | bit);
+    }
+    sealed_store(&shared->warned_rows, warned | bit);
+    sealed_store(&shared->last_strike, (uint32_t)(row + 1) | cause);
+    sealed_store(&shared->busy_row, 0);
+}
+
+static void start_afresh(int row, uint32_t cause)
+{
+    channel_layout *shared = atomic_exchange(&watchdog.shared, NULL);
+    if (shared) {
+        strike(shared, row, cause);
+        writer_flush_in_haste(watchdog.writer);
+        os_rebirth();
+    }
+}
+
+static void on_fault(void)
+{
+    /* A driver has threads of its own, which can fault between our calls. */
+    int row = watchdog.busy_row;
+    if (row == VIDEO_NO_ROW && watchdog.chosen_row != VIDEO_NO_ROW && !is_software(watchdog.chosen_row)) {
+        row = watchdog.chosen_row;
+    }
+    if (row != VIDEO_NO_ROW) {
+        start_afresh(row, 0);
+    }
+}
+
+static int row_in(uint32_t word)
+{
+    int row = (int)(word & ROW_MASK) - 1;
+    return row < VIDEO_MOST_ROWS ? row : VIDEO_NO_ROW;
+}
+
+void watchdog_start(channel *c, recorder_state *state, writer *w)
+{
+    channel_layout *shared = c->shared;
+    watchdog.writer = w;
+    watchdog.started_ns = os_now_ns();
+    watchdog.busy_row = watchdog.chosen_row = VIDEO_NO_ROW;
+    for (int row = 0; row < video_row_count(); row++) {
+        watchdog.software_rows |= (uint32_t)video_row_is_software(row) << row;
+    }
+    /* A driver can also end a process in ways that no handler sees. */
+    int died_in = row_in(sealed_load(&shared->busy_row, 0));
+    if (died_in != VIDEO_NO_ROW && !is_software(died_in)) {
+        strike(shared, died_in, 0);
+    }
+    uint32_t last = sealed_load(&shared->last_strike, 0);
+    int row = row_in(last);
+    watchdog.shared = shared;
+    if (row != VIDEO_NO_ROW) {
+        state_note(state, "the encoder %s %s, and %s", video_row_name(row),
+                   last & STALLED ? "stalled" : "crashed the recorder",
+                   watchdog_banned_rows() >> row & 1 ? "is not used again" : "is given one more try");
+    }
+    sealed_store(&shared->last_strike, 0);
+    os_prepare_rebirth(c->memory);
+    os_on_fault(on_fault);
+}
+
+void watchdog_end(void)
+{
+    watchdog.shared = NULL;
+}
+
+uint32_t watchdog_banned_rows(void)
+{
+    channel_layout *shared = watchdog.shared;
+    return shared ? sealed_load(&shared->banned_rows, 0) : 0;
+}
+
+void watchdog_busy(int row, bool opening)
+{
+    channel_layout *shared = watchdog.shared;
+    watchdog.stretches++;
+    watchdog.opening = opening;
+    watchdog.busy_row = row;
+    if (shared) {
+        sealed_store(&shared->busy_row, (uint32_t)(row + 1));
+    }
+}
+
+void watchdog_chosen(int row)
+{
+    watchdog.chosen_row = row;
+}
+
+void watchdog_watch(int64_t now_ns)
+{
+    channel_layout *shared = watchdog.shared;
+    int row = watchdog.busy_row;
+    int64_t limit_ns = watchdog.opening ? OPENING_STALL_NS : STALL_NS;
+    if (idleness_look(&watchdog.idleness, watchdog.stretches, now_ns) > limit_ns && row != VIDEO_NO_ROW) {
+        start_afresh(row, STALLED);
+        /* If that failed, the owner starts the next recorder. */
+        _Exit(EXIT_FAILURE);
+    }
+    if (shared && watchdog.started_ns && now_ns - watchdog.started_ns > FORGIVE_AFTER_NS) {
+        sealed_store(&shared->warned_rows, 0);
+        watchdog.started_ns = 0;
+    }
+}

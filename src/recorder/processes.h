@@ -1,0 +1,24 @@
+/* Watches the processes of a recording, and decides when and how it ends. */
+#ifndef CRASHCAM_RECORDER_PROCESSES_H
+#define CRASHCAM_RECORDER_PROCESSES_H
+
+#include "recorder/state.h"
+
+typedef struct processes processes;
+
+processes *processes_open(channel *c, recorder_state *state);
+void processes_close(processes *p); /* accepts null */
+
+/* Sleeps until a process ends, or for the timeout. */
+void processes_wait(processes *p, uint32_t timeout_ms);
+channel_ending processes_look(processes *p, int64_t now_ns);
+/* Keeps the death of a process that has had its report from making another, in a recording that follows. */
+void processes_mark_reported(processes *p, uint32_t pid);
+
+/* The window that is being recorded and its process, if that is still expected to present. */
+bool processes_presenter(const processes *p, followed_window *holder, os_process *process);
+
+/* What the end of one of the game's processes means. `state` is what it last said of itself. */
+ending_kind processes_judge(os_end end, member_state state, bool launched);
+
+#endif

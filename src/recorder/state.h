@@ -1,0 +1,43 @@
+/* What the recorder knows of its recording: the part that goes into the ring's header and the reports, and the
+ * status that it shows the game. Any thread. */
+#ifndef CRASHCAM_RECORDER_STATE_H
+#define CRASHCAM_RECORDER_STATE_H
+
+#include "channel/channel.h"
+#include "report/report.h"
+
+typedef struct recorder_state recorder_state;
+
+/* Goes on from the status of the recorder before, if there was one. Publishes nothing yet. */
+recorder_state *state_create(channel *c);
+void state_destroy(recorder_state *state);
+/* Takes over what only the header of a resumed ring knows. */
+void state_resume(recorder_state *state, const char *header, size_t size);
+
+/* Reads the channel's tags, files and counts. True if the header should be written again. */
+bool state_refresh(recorder_state *state, int64_t now_ns);
+/* Refreshed first. */
+void state_copy(recorder_state *state, recording *out);
+char *state_header(recorder_state *state, size_t *size);
+int64_t state_discarded_ns(recorder_state *state);
+/* Tells the owner, and a recorder that follows us, that this discard is carried out. From one thread. */
+void state_wiped(recorder_state *state, int64_t discarded_ns);
+bool state_upload_allowed(recorder_state *state);
+
+/* Between these two the caller may change the status; the second publishes it. Once a status that has ended is
+ * published, the channel's status belongs to the next recorder and is not written again. */
+channel_status *state_edit(recorder_state *state);
+void state_publish(recorder_state *state);
+channel_status state_status(recorder_state *state);
+
+/* For the log and the stats. */
+void state_error(recorder_state *state, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same, and for every later report. */
+void state_note(recorder_state *state, const char *format, ...) PRINTF_LIKE(2, 3);
+void state_set_program(recorder_state *state, const char *program);
+/* The first reason given stays, unless `replace`; null clears it. */
+void state_explain_no_video(recorder_state *state, const char *reason, bool replace);
+/* Counts a finished report and tells the owner of it. */
+void state_announce(recorder_state *state, const report_request *request, const report_outcome *outcome);
+
+#endif

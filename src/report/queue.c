@@ -1,0 +1,28 @@
+/* Puts a new report in the outbox. */
+#include "report/queue.h"
+
+#include "store/delivery.h"
+
+static delivery_gate gate_for(const recording *rec, const report_request *request)
+{
+    /* Most likely a game that quits without crashcam_stop, which is no news to its developer. */
+    if (request->reason == REPORT_EXIT && !rec->settings.launched) {
+        return GATE_KEPT;
+    }
+    return rec->upload_allowed ? GATE_OPEN : GATE_HELD;
+}
+
+bool report_queue(const char *folder, const recording *rec, const report_request *request, problem *why)
+{
+    dsn_parts target;
+    /* A DSN is checked at the start; one that a damaged ring has spoilt must not cost the report. */
+    if (!dsn_parse(rec->settings.sentry_dsn, &target, NULL)) {
+        return true;
+    }
+    delivery d = {.gate = gate_for(rec, request)};
+    text_copy(d.dsn, sizeof d.dsn, target.text);
+    if (rec->settings.sentry_mode == CRASHCAM_SENTRY_REPLAY_ONLY) {
+        d.fates[PART_EVENT] = FATE_SKIPPED;
+    }
+    return delivery_create(folder, &d, why);
+}

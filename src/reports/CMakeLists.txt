@@ -1,1 +1,0 @@
-target_sources(crashcam_game PRIVATE delivery.c reports.c summary.c)

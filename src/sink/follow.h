@@ -1,0 +1,16 @@
+/* Decides which window is the game's main one, among all that present in all processes of a recording. */
+#ifndef CRASHCAM_SINK_FOLLOW_H
+#define CRASHCAM_SINK_FOLLOW_H
+
+#include "channel/layout.h"
+
+typedef struct follow_contest {
+    followed_window holder, challenger;
+    bool holder_is_there; /* its process has neither ended nor stopped recording */
+    int64_t holder_idle_ns;
+    uint32_t unanswered; /* presents by others since the holder's last */
+} follow_contest;
+
+bool follow_challenger_wins(const follow_contest *contest);
+
+#endif

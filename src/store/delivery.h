@@ -1,0 +1,67 @@
+/* How far a report has come on its way to Sentry: the file sentry.state in its folder. The game reads it to ask
+ * for consent, so this needs libc only. */
+#ifndef CRASHCAM_STORE_DELIVERY_H
+#define CRASHCAM_STORE_DELIVERY_H
+
+#include "crashcam_reports.h"
+#include "os/files.h"
+#include "store/dsn.h"
+
+/* A report travels as two envelopes, and each has a fate of its own. */
+typedef enum delivery_part { PART_EVENT, PART_REPLAY, PART_COUNT } delivery_part;
+
+typedef enum part_fate {
+    FATE_WAITING,
+    FATE_SENT,
+    FATE_REFUSED, /* tried again only when a person asks */
+    FATE_SKIPPED  /* there is nothing to send, or an SDK sends it */
+} part_fate;
+
+/* What must happen before the waiting parts may go. */
+typedef enum delivery_gate {
+    GATE_OPEN,
+    GATE_HELD, /* the player's consent */
+    GATE_KEPT  /* someone asks for this report: its kind is not sent by itself */
+} delivery_gate;
+
+typedef struct delivery {
+    char dsn[DSN_SIZE]; /* empty for a report that has no state file */
+    delivery_gate gate;
+    part_fate fates[PART_COUNT];
+    char notes[PART_COUNT][256]; /* one line each: why it has not gone, or what was left out of it */
+    uint32_t attempts;           /* requests begun */
+    uint32_t setbacks;           /* times that the report's own files could not be read */
+} delivery;
+
+typedef enum delivery_state {
+    DELIVERY_LOCAL = CRASHCAM_REPORT_LOCAL,
+    DELIVERY_HELD = CRASHCAM_REPORT_HELD,
+    DELIVERY_QUEUED = CRASHCAM_REPORT_QUEUED,
+    DELIVERY_SENT = CRASHCAM_REPORT_SENT,
+    DELIVERY_REFUSED = CRASHCAM_REPORT_REFUSED,
+    DELIVERY_UNKNOWN = CRASHCAM_REPORT_UNKNOWN /* the state file is damaged, or from a later version */
+} delivery_state;
+
+delivery_state delivery_state_of(const delivery *d);
+const char *delivery_state_name(delivery_state state);
+
+/* Any input is safe. Lines that a later version adds are passed over. */
+bool delivery_parse(const char *text, delivery *out);
+/* For DELIVERY_UNKNOWN, `out` holds only a note. */
+delivery_state delivery_read(const char *folder, delivery *out);
+/* Atomic and synced. The caller holds the lock. */
+bool delivery_write(const char *folder, const delivery *d, problem *why);
+/* For a folder that nobody else can see yet, and that its maker will sync. */
+bool delivery_create(const char *folder, const delivery *d, problem *why);
+/* Keeps other senders out until os_file_close. Fails with OS_ERROR_BUSY. */
+os_file *delivery_lock(const char *folder);
+
+void delivery_set_note(delivery *d, delivery_part part, const char *text);
+/* Both notes as one line. */
+void delivery_last_error(const delivery *d, char *out, size_t size);
+
+/* Someone asked for this very report to be sent: opens the gate, and lets refused parts wait again. `target` is
+ * for a report that has no DSN or was refused, and may be null. Fails if the report is meant for another. */
+bool delivery_release(delivery *d, const dsn_parts *target, problem *why);
+
+#endif

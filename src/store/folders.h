@@ -1,0 +1,45 @@
+/* Which folders are our reports, and finding or removing one. Both sides use it. */
+#ifndef CRASHCAM_STORE_FOLDERS_H
+#define CRASHCAM_STORE_FOLDERS_H
+
+#include "crashcam.h"
+#include "os/files.h"
+#include "os/text.h"
+#include "store/paths.h"
+
+#define REPORT_NAME_SIZE 56
+
+typedef struct report_entry {
+    char name[REPORT_NAME_SIZE]; /* "20260131T120000.123Z-ID" */
+    char id[CRASHCAM_ID_SIZE];
+    int64_t written_ms; /* when its report.json was, which for a recovered report is long after its date */
+} report_entry;
+
+typedef struct report_list {
+    char parent[OS_PATH_SIZE]; /* DIRECTORY/reports */
+    report_entry *entries;     /* oldest first */
+    size_t count, capacity;
+} report_list;
+
+/* Lists the finished reports: real folders that are named as we name them and hold a report.json. A directory
+ * that does not exist has none. On failure there is nothing to free. */
+bool report_list_read(const char *directory, report_list *list, problem *why);
+void report_list_free(report_list *list);
+/* Null if no report has this id. */
+const report_entry *report_list_find(const report_list *list, const char *id);
+bool report_list_path(const report_list *list, const report_entry *entry, char out[OS_PATH_SIZE]);
+
+/* The absolute folder of the report that a person means: by the path of the folder or of a file in it, or by the
+ * start of its id or name in `directory`. With a null `wanted`, the newest. */
+bool report_locate(const char *directory, const char *wanted, char folder[OS_PATH_SIZE], problem *why);
+
+/* Renames a folder out of sight first, so that nobody ever sees half a report. */
+bool report_remove(const char *folder);
+
+/* For the making of one. */
+void report_name(char out[REPORT_NAME_SIZE], int64_t wall_ms, const char *id);
+bool report_draft_path(char out[OS_PATH_SIZE], const char *parent, const char *recording_id, const char *id);
+/* Removes what interrupted removals left, and the drafts of recordings that have no ring any more. */
+void report_sweep(const char *directory);
+
+#endif

@@ -1,0 +1,21 @@
+/* The few facts of a report.json that a game needs to ask the player, read with libc only. */
+#ifndef CRASHCAM_STORE_SUMMARY_H
+#define CRASHCAM_STORE_SUMMARY_H
+
+#include "os/text.h"
+
+#include <stdint.h>
+
+typedef struct summary {
+    int64_t time_ms; /* as os_wall_ms */
+    char reason[32];
+} summary;
+
+/* `json` may be only the start of the document. Any input is safe. */
+bool summary_parse(const char *json, summary *out);
+bool summary_read(const char *folder, summary *out);
+
+/* The inverse of date_text. */
+bool summary_read_date(const char *text, int64_t *wall_ms);
+
+#endif
