@@ -8,6 +8,7 @@ project(crashcam VERSION ${crashcam_version} LANGUAGES C
 # Inside another project only the library is built, which needs nothing but a C compiler.
 option(CRASHCAM_RECORDER "Build the crashcam command (needs libavcodec, cJSON and libcurl)" ${PROJECT_IS_TOP_LEVEL})
 option(CRASHCAM_HOOKS "Build the hooks of `crashcam run`" ${CRASHCAM_RECORDER})
+option(CRASHCAM_INSTALL "Install everything that is built, with headers and package files" ${PROJECT_IS_TOP_LEVEL})
 option(CRASHCAM_EXAMPLES "Build the examples" OFF)
 option(CRASHCAM_TESTS "Build the tests" OFF)
 option(CRASHCAM_BENCH "Build the benchmarks" OFF)
@@ -41,4 +42,6 @@ if(CRASHCAM_BENCH)
   crashcam_add_rooms(bench)
 endif()
 
-include(cmake/Install.cmake)
+if(CRASHCAM_INSTALL)
+  include(cmake/Install.cmake)
+endif()

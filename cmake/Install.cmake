@@ -7,6 +7,10 @@ install(TARGETS crashcam crashcam_static EXPORT crashcam
         RUNTIME COMPONENT runtime
         LIBRARY COMPONENT runtime NAMELINK_COMPONENT development
         ARCHIVE COMPONENT development)
+if(CRASHCAM_RECORDER)
+  install(TARGETS crashcam_command COMPONENT runtime)
+  install(FILES docs/crashcam.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT runtime)
+endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/crashcam COMPONENT runtime)
 install(DIRECTORY include/ TYPE INCLUDE COMPONENT development)
 install(EXPORT crashcam NAMESPACE crashcam:: FILE crashcam-targets.cmake DESTINATION ${crashcam_package_dir}

@@ -52,6 +52,13 @@ function(crashcam_add_rooms parent)
   endforeach()
 endfunction()
 
+# install(), for a room's part of a full installation. Inside a game's build it does nothing.
+function(crashcam_install)
+  if(CRASHCAM_INSTALL)
+    install(${ARGN} COMPONENT runtime)
+  endif()
+endfunction()
+
 # A hook carries a private copy of the library, so it cannot clash with a copy in the game.
 function(crashcam_add_hook name)
   add_library(${name} MODULE ${ARGN})
@@ -60,7 +67,7 @@ function(crashcam_add_hook name)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:-z,nodelete)
   endif()
-  install(TARGETS ${name} DESTINATION ${CRASHCAM_HOOK_DIR} COMPONENT runtime)
+  crashcam_install(TARGETS ${name} DESTINATION ${CRASHCAM_HOOK_DIR})
 endfunction()
 
 # A program for the tests to run, in <build>/tests/bin. It can reach every internal function.

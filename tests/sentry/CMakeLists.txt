@@ -17,10 +17,3 @@ endif()
 
 crashcam_add_unit_test(test_reports_structs test_reports_structs.c)
 crashcam_add_test_program(reports_tool reports_tool.c)
-
-# No distribution packages sentry-native: point CMAKE_PREFIX_PATH at an installation to test crashcam_sentry.h.
-find_package(sentry CONFIG QUIET)
-if(sentry_FOUND)
-  crashcam_add_test_program(sdk_game sdk_game.c)
-  target_link_libraries(sdk_game PRIVATE test_game sentry::sentry)
-endif()

@@ -1,4 +1,4 @@
-"""crashcam_sentry.h against the real sentry-native. Collected only when sdk_game has been built."""
+"""crashcam_sentry.h against the real sentry-native. scripts/check-sentry-sdk runs it."""
 from pathlib import Path
 
 import pytest
@@ -6,6 +6,15 @@ import pytest
 from support.clip import Clip
 from support.outbox import states
 from support.product import only_report, program, run, wait_for
+from support.sentry_server import SentryServer
+
+pytestmark = pytest.mark.sentry_sdk
+
+
+@pytest.fixture
+def sentry():
+    with SentryServer() as server:
+        yield server
 
 
 @pytest.fixture
