@@ -20,6 +20,8 @@ typedef struct report_contents {
 /* Each is to free(), and null for want of memory. */
 char *document_json(const report_contents *contents);
 char *document_page(const report_contents *contents, const char *json);
+/* A finished page with another report.json in it. */
+char *document_page_with_json(const char *page, const char *json);
 
 /* A generous guess at what the two take together, made before the clip and the attachments are known. */
 uint64_t document_likely_bytes(const report_contents *contents);

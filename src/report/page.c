@@ -133,6 +133,30 @@ char *document_page(const report_contents *contents, const char *json)
     return w.data;
 }
 
+static void rewrite_page(writer *w, const char *page, const char *json)
+{
+    static const char start_tag[] = "<script type=\"application/json\" id=\"report\">";
+    const char *tag = strstr(page, start_tag);
+    const char *old_json = tag ? tag + strlen(start_tag) : NULL;
+    if (old_json) {
+        write_bytes(w, page, (size_t)(old_json - page));
+        write_escaped_json(w, json);
+        page = old_json + strcspn(old_json, "<");
+    }
+    write_string(w, page);
+}
+
+char *document_page_with_json(const char *page, const char *json)
+{
+    writer measure = {NULL, 0};
+    rewrite_page(&measure, page, json);
+    writer w = {calloc(measure.size + 1, 1), 0};
+    if (w.data) {
+        rewrite_page(&w, page, json);
+    }
+    return w.data;
+}
+
 uint64_t document_likely_bytes(const report_contents *contents)
 {
     enum { FACTS = 32 * 1024, AROUND_A_MARK = 128, A_TIME = 7, BLOCKS_AND_OUTBOX = 32 * 1024 };

@@ -47,7 +47,7 @@ void report_prune(const char *directory, uint32_t keep)
         } else if (spared < REPORT_MAX_SPARED && is_unsent(folder)) {
             spared++;
         } else {
-            report_remove(folder);
+            report_remove_unless_locked(folder);
         }
     }
     report_list_free(&list);

@@ -3,15 +3,12 @@
 
 #include <stdlib.h>
 
-/* Four times the largest that this version writes. */
-#define LARGEST_JSON ((size_t)64 * 1024 * 1024)
-
 cJSON *report_read(const char *folder, problem *why)
 {
     char path[OS_PATH_SIZE];
     size_t size = 0;
     char *text =
-        path_join(path, sizeof path, folder, REPORT_JSON) ? path_read_all(path, LARGEST_JSON, &size) : NULL;
+        path_join(path, sizeof path, folder, REPORT_JSON) ? path_read_all(path, REPORT_LARGEST_JSON, &size) : NULL;
     if (!text) {
         problem_set_os(why, "cannot read %s", path);
         return NULL;

@@ -1,6 +1,7 @@
-/* Makes a report folder, or a snapshot, from a ring. */
+/* Makes a report folder from a ring. */
 #include "report/report.h"
 
+#include "report/clip_request.h"
 #include "report/document.h"
 #include "report/queue.h"
 #include "report/read.h"
@@ -8,18 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-static clip_request clip_request_for(const recording *rec, int64_t cut_ns)
-{
-    const settings *s = &rec->settings;
-    return (clip_request){.cut_ns = cut_ns,
-                          .earliest_ns = rec->discarded_ns,
-                          .max_bytes = s->max_clip_bytes,
-                          .window_ms = s->window_ms,
-                          .width = s->width,
-                          .height = s->height,
-                          .fragmented = s->fragmented != 0};
-}
 
 /* ---- Filling the draft ---- */
 
@@ -38,7 +27,7 @@ static bool write_clip(ring *r, report_contents *c, const char *draft, problem *
     if (!path_join(path, sizeof path, draft, REPORT_CLIP)) {
         return problem_set_os(why, "cannot write the clip in %s", draft);
     }
-    clip_request request = clip_request_for(c->rec, c->request->cut_ns);
+    clip_request request = report_clip_request(c->rec, c->request->cut_ns);
     problem trouble = {"the recording has no ring"};
     clip_result result = r ? clip_write(r, &request, path, &c->footage, &trouble) : CLIP_EMPTY;
     if (result == CLIP_EMPTY) {
@@ -141,8 +130,9 @@ static bool make_new(ring *r, report_contents *c, const report_list *list, repor
         !path_join(outcome->folder, sizeof outcome->folder, list->parent, name)) {
         return problem_set_os(why, "cannot make a folder in %s", list->parent);
     }
-    bool made = begin_draft(list->parent, draft, why) && fill_draft(r, c, draft, why) &&
-                publish(list, s->directory, draft, outcome->folder, why);
+    bool made = begin_draft(list->parent, draft, why) && fill_draft(r, c, draft, why);
+    outcome->lock = made && c->request->lock ? report_folder_lock_ahead(outcome->folder) : NULL;
+    made = made && publish(list, s->directory, draft, outcome->folder, why);
     if (!made) {
         path_remove_tree(draft);
     }
@@ -154,10 +144,11 @@ static bool make_new(ring *r, report_contents *c, const report_list *list, repor
 }
 
 /* Its maker may have died between the rename and the sync. */
-static bool adopt(const report_list *list, const report_entry *entry, const char *directory,
+static bool adopt(const report_list *list, const report_entry *entry, const char *directory, bool lock,
                   report_outcome *outcome, problem *why)
 {
     report_list_path(list, entry, outcome->folder);
+    outcome->lock = lock ? report_folder_lock(outcome->folder) : NULL;
     cJSON *report = report_read(outcome->folder, why);
     if (!report) {
         return false;
@@ -181,63 +172,12 @@ bool report_make(ring *r, const recording *rec, const report_request *request, r
     }
     const report_entry *existing = report_list_find(&list, request->id);
     report_contents contents = {.rec = rec, .request = request, .wall_ms = date_of_cut_ms(rec, request->cut_ns)};
-    bool made = existing ? adopt(&list, existing, rec->settings.directory, outcome, why)
+    bool made = existing ? adopt(&list, existing, rec->settings.directory, request->lock, outcome, why)
                          : make_new(r, &contents, &list, outcome, why);
     report_list_free(&list);
     if (!made) {
+        os_file_close(outcome->lock);
         *outcome = (report_outcome){0};
     }
     return made;
-}
-
-/* ---- The snapshot ---- */
-
-static void snapshot_folder(const settings *s, char out[OS_PATH_SIZE])
-{
-    text_copy(out, OS_PATH_SIZE, s->snapshot_path);
-    path_to_parent(out);
-}
-
-/* Beside the snapshot, for the rename; with the id, for games that name the same one. */
-static bool snapshot_draft_path(const settings *s, char out[OS_PATH_SIZE])
-{
-    char folder[OS_PATH_SIZE];
-    char name[64];
-    snapshot_folder(s, folder);
-    text_format(name, sizeof name, ".snapshot-%s", s->id);
-    return path_join(out, OS_PATH_SIZE, folder, name);
-}
-
-void report_remove_snapshot_draft(const recording *rec)
-{
-    char draft[OS_PATH_SIZE];
-    if (rec->settings.snapshot_path[0] && snapshot_draft_path(&rec->settings, draft)) {
-        os_remove_file(draft);
-    }
-}
-
-bool report_snapshot(ring *r, const recording *rec, int64_t cut_ns, problem *why)
-{
-    const char *path = rec->settings.snapshot_path;
-    char folder[OS_PATH_SIZE];
-    char draft[OS_PATH_SIZE];
-    snapshot_folder(&rec->settings, folder);
-    if (!snapshot_draft_path(&rec->settings, draft) || !path_make_directories(folder)) {
-        return problem_set_os(why, "cannot write the snapshot %s", path);
-    }
-    /* Not synced: it is for a crash reporter of this same boot, and the ring is what survives a power cut. */
-    clip_request request = clip_request_for(rec, cut_ns);
-    clip *footage = NULL;
-    clip_result result = r ? clip_write(r, &request, draft, &footage, why) : CLIP_EMPTY;
-    clip_free(footage);
-    if (result == CLIP_EMPTY) {
-        return os_remove_file(path) || os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND ||
-               problem_set_os(why, "cannot remove the old snapshot %s", path);
-    }
-    if (result == CLIP_WRITTEN && !os_rename(draft, path)) {
-        problem_set_os(why, "cannot replace the snapshot %s", path);
-        os_remove_file(draft);
-        return false;
-    }
-    return result == CLIP_WRITTEN;
 }

@@ -23,12 +23,16 @@ typedef struct report_request {
     bool has_exit_code;
     int64_t exit_code;
     int64_t cut_ns;
+    bool lock; /* asks for the outcome's `lock` */
 } report_request;
 
 typedef struct report_outcome {
     char folder[OS_PATH_SIZE];
     bool has_clip;
     problem no_clip; /* the report's "problem" */
+    /* If asked for: report_folder_lock's, held from before the folder appeared, to os_file_close. Null if it could
+     * not be taken, which does not fail the report. */
+    os_file *lock;
 } report_outcome;
 
 /* When this returns true the folder is whole, synced and in the outbox if it is to be sent, so the ring may go.
@@ -37,15 +41,16 @@ typedef struct report_outcome {
 bool report_make(ring *r, const recording *rec, const report_request *request, report_outcome *outcome,
                  problem *why);
 
-/* Replaces `rec->settings.snapshot_path` by write and rename. True, and no file, while there is no footage. */
+/* Replaces `rec->settings.snapshot_path` by write and rename. True, and no file, while there is no footage.
+ * Fails, and leaves it alone, if a file that is not ours is there. */
 bool report_snapshot(ring *r, const recording *rec, int64_t cut_ns, problem *why);
 /* Removes what a recorder that died during report_snapshot left. */
 void report_remove_snapshot_draft(const recording *rec);
 
 #define REPORT_MAX_SPARED 100
 
-/* Deletes our own oldest reports beyond `keep`, sparing up to REPORT_MAX_SPARED unsent ones, and the half-made
- * folders of recordings that are over. */
+/* Deletes our own oldest reports beyond `keep`, and the half-made folders of recordings that are over. Spares
+ * locked reports, and up to REPORT_MAX_SPARED unsent ones. */
 void report_prune(const char *directory, uint32_t keep);
 
 /* Turns each ring in the directory whose recorder and owner are both gone into a `recovered` report, and then

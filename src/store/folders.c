@@ -1,8 +1,9 @@
-/* Which folders are our reports, and finding or removing one. Both sides use it. */
+/* Which folders are our reports, and finding, locking or removing one. Both sides use it. */
 #include "store/folders.h"
 
 #include "store/date.h"
 #include "store/id.h"
+#include "store/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -118,10 +119,23 @@ void report_list_free(report_list *list)
     list->count = list->capacity = 0;
 }
 
+static bool ends_recording(const report_list *list, const report_entry *entry, const char *start_of_id)
+{
+    char folder[OS_PATH_SIZE];
+    char id[CRASHCAM_ID_SIZE];
+    return report_list_path(list, entry, folder) && summary_read_recording_id(folder, id) &&
+           text_starts_with(id, start_of_id);
+}
+
 const report_entry *report_list_find(const report_list *list, const char *id)
 {
     for (size_t i = 0; i < list->count; i++) {
         if (strcmp(list->entries[i].id, id) == 0) {
+            return &list->entries[i];
+        }
+    }
+    for (size_t i = id_is_valid(id) ? list->count : 0; i-- > 0;) {
+        if (ends_recording(list, &list->entries[i], id)) {
             return &list->entries[i];
         }
     }
@@ -170,7 +184,8 @@ bool report_locate(const char *directory, const char *wanted, char folder[OS_PAT
     char path[OS_PATH_SIZE];
     for (size_t i = 0; i < list.count; i++) {
         const report_entry *entry = &list.entries[i];
-        if (!wanted || text_starts_with(entry->id, wanted) || text_starts_with(entry->name, wanted)) {
+        if (!wanted || text_starts_with(entry->id, wanted) || text_starts_with(entry->name, wanted) ||
+            ends_recording(&list, entry, wanted)) {
             found += report_list_path(&list, entry, path);
         }
     }
@@ -184,6 +199,54 @@ bool report_locate(const char *directory, const char *wanted, char folder[OS_PAT
                            wanted);
     }
     return os_absolute_path(path, folder, OS_PATH_SIZE) || problem_set_os(why, "cannot find %s", path);
+}
+
+/* ---- Locking ---- */
+
+/* The lock is DIRECTORY/.locks/NAME, outside the folder, because Windows renames no folder with an open file in
+ * it: the maker holds the lock while the folder appears, and retention while it goes. */
+static bool lock_path(const char *folder, char out[OS_PATH_SIZE])
+{
+    char directory[OS_PATH_SIZE];
+    char name[sizeof REPORT_LOCKS + REPORT_NAME_SIZE];
+    if (!os_absolute_path(folder, directory, sizeof directory)) {
+        return false;
+    }
+    text_format(name, sizeof name, REPORT_LOCKS "/%s", path_base_name(directory));
+    path_to_parent(directory);
+    path_to_parent(directory);
+    return path_join(out, OS_PATH_SIZE, directory, name);
+}
+
+static os_file *take_lock(const char *path)
+{
+    char locks[OS_PATH_SIZE];
+    text_copy(locks, sizeof locks, path);
+    path_to_parent(locks);
+    os_make_directory(locks);
+    os_file *lock = os_file_open(path, OS_OPEN_LOCK_FILE);
+    if (lock && !os_file_try_lock(lock)) {
+        os_file_close(lock);
+        return NULL;
+    }
+    return lock;
+}
+
+os_file *report_folder_lock_ahead(const char *folder)
+{
+    char path[OS_PATH_SIZE];
+    return lock_path(folder, path) ? take_lock(path) : NULL;
+}
+
+os_file *report_folder_lock(const char *folder)
+{
+    /* A lock file is removed only after its folder, so if the folder is still there, this is the true lock. */
+    os_file *lock = report_folder_lock_ahead(folder);
+    if (lock && !holds_report(folder)) {
+        os_file_close(lock);
+        return NULL;
+    }
+    return lock;
 }
 
 /* ---- Removing ---- */
@@ -210,9 +273,28 @@ bool report_remove(const char *folder)
     return true;
 }
 
+bool report_remove_unless_locked(const char *folder)
+{
+    char path[OS_PATH_SIZE];
+    if (!lock_path(folder, path)) {
+        return false;
+    }
+    /* Any other failure, as on a full disk, means that nobody has the lock. */
+    os_file *lock = take_lock(path);
+    if (!lock && os_error_kind_of(os_last_error()) == OS_ERROR_BUSY) {
+        return false;
+    }
+    bool removed = report_remove(folder);
+    os_file_close(lock);
+    if (removed) {
+        os_remove_file(path);
+    }
+    return removed;
+}
+
 typedef struct sweeping {
     const char *directory;
-    char parent[OS_PATH_SIZE];
+    char parent[OS_PATH_SIZE], locks[OS_PATH_SIZE];
 } sweeping;
 
 static bool is_abandoned_draft(const char *directory, const char *name)
@@ -235,10 +317,28 @@ static bool sweep_one(void *user, const char *name)
     return true;
 }
 
+static bool sweep_lock(void *user, const char *name)
+{
+    /* A younger one may belong to a folder that is about to appear. */
+    enum { STALE_MS = 60 * 60 * 1000 };
+    const sweeping *s = user;
+    char path[OS_PATH_SIZE];
+    char folder[OS_PATH_SIZE];
+    os_file_facts facts;
+    if (matches(name, report_pattern) && path_join(path, sizeof path, s->locks, name) &&
+        path_join(folder, sizeof folder, s->parent, name) && path_is_absent(folder) &&
+        os_path_facts(path, &facts) && facts.size == 0 && facts.modified_ms < os_wall_ms() - STALE_MS) {
+        os_remove_file(path);
+    }
+    return true;
+}
+
 void report_sweep(const char *directory)
 {
     sweeping s = {.directory = directory};
-    if (path_join(s.parent, sizeof s.parent, directory, REPORT_FOLDERS)) {
+    if (path_join(s.parent, sizeof s.parent, directory, REPORT_FOLDERS) &&
+        path_join(s.locks, sizeof s.locks, directory, REPORT_LOCKS)) {
         os_list_directory(s.parent, sweep_one, &s);
+        os_list_directory(s.locks, sweep_lock, &s);
     }
 }

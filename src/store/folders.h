@@ -1,4 +1,4 @@
-/* Which folders are our reports, and finding or removing one. Both sides use it. */
+/* Which folders are our reports, and finding, locking or removing one. Both sides use it. */
 #ifndef CRASHCAM_STORE_FOLDERS_H
 #define CRASHCAM_STORE_FOLDERS_H
 
@@ -25,21 +25,30 @@ typedef struct report_list {
  * that does not exist has none. On failure there is nothing to free. */
 bool report_list_read(const char *directory, report_list *list, problem *why);
 void report_list_free(report_list *list);
-/* Null if no report has this id. */
+/* The report with this id, or else the hang's report that ends the recording with this id, or null. */
 const report_entry *report_list_find(const report_list *list, const char *id);
 bool report_list_path(const report_list *list, const report_entry *entry, char out[OS_PATH_SIZE]);
 
 /* The absolute folder of the report that a person means: by the path of the folder or of a file in it, or by the
- * start of its id or name in `directory`. With a null `wanted`, the newest. */
+ * start of its id, name or recording's id in `directory`. With a null `wanted`, the newest. */
 bool report_locate(const char *directory, const char *wanted, char folder[OS_PATH_SIZE], problem *why);
 
 /* Renames a folder out of sight first, so that nobody ever sees half a report. */
 bool report_remove(const char *folder);
 
+/* Keeps retention, in every process, from removing this folder until os_file_close. Fails if the folder is gone,
+ * and with OS_ERROR_BUSY if it is locked already. */
+os_file *report_folder_lock(const char *folder);
+/* Retention's report_remove. Fails with OS_ERROR_BUSY for a locked folder. */
+bool report_remove_unless_locked(const char *folder);
+
 /* For the making of one. */
 void report_name(char out[REPORT_NAME_SIZE], int64_t wall_ms, const char *id);
 bool report_draft_path(char out[OS_PATH_SIZE], const char *parent, const char *recording_id, const char *id);
-/* Removes what interrupted removals left, and the drafts of recordings that have no ring any more. */
+/* report_folder_lock, for a folder that is yet to appear. */
+os_file *report_folder_lock_ahead(const char *folder);
+/* Removes what interrupted removals left, the drafts of recordings that have no ring any more, and the lock files
+ * of reports that are gone. */
 void report_sweep(const char *directory);
 
 #endif

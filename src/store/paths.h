@@ -11,6 +11,7 @@
 #define RECORDING_HOLD_SUFFIX ".hold"
 
 #define REPORT_FOLDERS "reports"
+#define REPORT_LOCKS ".locks"
 #define REPORT_JSON "report.json"
 #define REPORT_CLIP "clip.mp4"
 #define REPORT_PAGE "report.html"

@@ -1,13 +1,15 @@
-/* Finds the time and the reason in a report.json, without a JSON library. */
+/* Finds a few fields in a report.json, without a JSON library. */
 #include "store/summary.h"
 
 #include "os/files.h"
 #include "store/date.h"
-#include "store/folders.h"
+#include "store/id.h"
+#include "store/paths.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* Both fields come before anything that can be long. */
+/* The time and the reason come before anything that can be long. */
 enum { HEAD_BYTES = 4096 };
 
 bool summary_read_date(const char *text, int64_t *wall_ms)
@@ -53,7 +55,7 @@ static const char *find_field(const char *json, const char *quoted_name)
     return NULL;
 }
 
-/* Escapes are left as they are: neither field has any. */
+/* Escapes are left as they are: none of these fields has any. */
 static bool read_text_field(const char *json, const char *quoted_name, char *out, size_t size)
 {
     const char *start = find_field(json, quoted_name);
@@ -78,4 +80,19 @@ bool summary_read(const char *folder, summary *out)
                 os_file_read(file, 0, head, size < HEAD_BYTES ? (size_t)size : HEAD_BYTES);
     os_file_close(file);
     return read && summary_parse(head, out);
+}
+
+bool summary_read_recording_id(const char *folder, char id[CRASHCAM_ID_SIZE])
+{
+    /* The field comes after the marks, so only a report that can have it is read whole. */
+    summary head;
+    char path[OS_PATH_SIZE];
+    if (!summary_read(folder, &head) || strcmp(head.reason, "hang") != 0 ||
+        !path_join(path, sizeof path, folder, REPORT_JSON)) {
+        return false;
+    }
+    char *json = path_read_all(path, REPORT_LARGEST_JSON, NULL);
+    bool found = json && read_text_field(json, "\"recording_id\"", id, CRASHCAM_ID_SIZE) && id_is_valid(id);
+    free(json);
+    return found;
 }

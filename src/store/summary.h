@@ -2,9 +2,13 @@
 #ifndef CRASHCAM_STORE_SUMMARY_H
 #define CRASHCAM_STORE_SUMMARY_H
 
+#include "crashcam.h"
 #include "os/text.h"
 
 #include <stdint.h>
+
+/* Four times the largest that this version writes. */
+#define REPORT_LARGEST_JSON ((size_t)64 * 1024 * 1024)
 
 typedef struct summary {
     int64_t time_ms; /* as os_wall_ms */
@@ -14,6 +18,9 @@ typedef struct summary {
 /* `json` may be only the start of the document. Any input is safe. */
 bool summary_parse(const char *json, summary *out);
 bool summary_read(const char *folder, summary *out);
+
+/* The recording that a hang's report also ends. False for any other report. */
+bool summary_read_recording_id(const char *folder, char id[CRASHCAM_ID_SIZE]);
 
 /* The inverse of date_text. */
 bool summary_read_date(const char *text, int64_t *wall_ms);

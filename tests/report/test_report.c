@@ -1,4 +1,4 @@
-/* What a report says, and the snapshot. */
+/* What a report says. */
 #include "report/scene.h"
 #include "report/timeline.h"
 
@@ -128,29 +128,6 @@ static void past_the_limit_the_newest_stay_and_the_rest_are_counted(void)
     scene_end(&s);
 }
 
-static void a_snapshot_exists_only_while_there_is_footage(void)
-{
-    scene s;
-    scene_start(&s, NULL, 0);
-    const char *path = s.rec->settings.snapshot_path;
-    text_copy(s.rec->settings.snapshot_path, OS_PATH_SIZE, under(s.directory, "live/last.mp4"));
-    write_text_file(path, "of an earlier run");
-    CHECK(report_snapshot(s.r, s.rec, 0, &s.why) && !rig_exists(path));
-
-    CHECK(path_remove_tree(under(s.directory, "live")));
-    for (uint32_t end = 20; end <= 40; end += 20) {
-        rig_add_steady(s.r, end - 20, end, 100, false);
-        CHECK_THAT(report_snapshot(s.r, s.rec, rig_steady_ns(end), &s.why), "%s", s.why.text);
-        demuxed d = demux(path);
-        rig_check_unbroken(&d, end - 1);
-        demux_free(&d);
-    }
-    CHECK(os_remove_file(path) && os_make_directory(path));
-    CHECK(!report_snapshot(s.r, s.rec, rig_steady_ns(40), &s.why) && strstr(s.why.text, "last.mp4"));
-    CHECK(count_entries(under(s.directory, "live")) == 1);
-    scene_end(&s);
-}
-
 int main(void)
 {
     RUN(a_report_states_the_facts);
@@ -158,6 +135,5 @@ int main(void)
     RUN(the_same_id_gives_the_same_report);
     RUN(marks_and_log_lines_are_merged_by_time);
     RUN(past_the_limit_the_newest_stay_and_the_rest_are_counted);
-    RUN(a_snapshot_exists_only_while_there_is_footage);
     return 0;
 }

@@ -75,6 +75,34 @@ static void unsent_reports_are_spared_up_to_a_bound(void)
     scene_end(&s);
 }
 
+static void a_locked_report_stays_until_it_is_unlocked(void)
+{
+    scene s;
+    scene_start(&s, NULL, 10);
+    s.request.lock = true;
+    report_outcome born_locked = report_at(&s, 0);
+    CHECK(born_locked.lock && !report_folder_lock(born_locked.folder));
+    CHECK(os_error_kind_of(os_last_error()) == OS_ERROR_BUSY && count_entries(born_locked.folder) == 3);
+    s.request.lock = false;
+    report_outcome locked_later = report_at(&s, 1);
+    CHECK(!locked_later.lock);
+    s.request.lock = true;
+    cJSON_Delete(scene_report(&s));
+    locked_later.lock = s.outcome.lock;
+    s.request.lock = false;
+    report_outcome unlocked = report_at(&s, 2);
+    report_outcome newest = report_at(&s, 3);
+
+    report_prune(s.directory, 1);
+    CHECK(rig_exists(born_locked.folder) && rig_exists(locked_later.folder) && !rig_exists(unlocked.folder));
+    os_file_close(born_locked.lock);
+    os_file_close(locked_later.lock);
+    report_prune(s.directory, 1);
+    CHECK(rig_exists(newest.folder) && count_entries(under(s.directory, "reports")) == 1);
+    CHECK(count_entries(under(s.directory, REPORT_LOCKS)) == 0 && !report_folder_lock(unlocked.folder));
+    scene_end(&s);
+}
+
 static void a_draft_stays_while_its_recording_has_a_ring(void)
 {
     scene s;
@@ -97,6 +125,7 @@ int main(void)
     RUN(only_our_oldest_reports_go);
     RUN(the_report_just_made_stays_whatever_its_date);
     RUN(unsent_reports_are_spared_up_to_a_bound);
+    RUN(a_locked_report_stays_until_it_is_unlocked);
     RUN(a_draft_stays_while_its_recording_has_a_ring);
     return 0;
 }

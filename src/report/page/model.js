@@ -10,7 +10,7 @@
  *   exit_code: number | null, clip: Clip | null, problem?: string, dropped_frames: number,
  *   release: string | null, environment: string | null, os: {name: string, version: string}, gpu: string | null,
  *   notes: string[], tags: Record<string, string>, attachments: Attachment[], dropped_marks: number,
- *   cut_marks: number, marks: Mark[]}} CrashReport
+ *   cut_marks: number, marks: Mark[], recording_id?: string}} CrashReport
  */
 
 /** @param {string} id */

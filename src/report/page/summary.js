@@ -48,9 +48,11 @@ function showHeadline() {
   document.body.dataset.reason = byId("reason").textContent = report.reason;
   byId("headline").textContent = headline;
   byId("cause").textContent = cause;
-  const meaning = report.signal ? (CAUSES.get(report.signal) ?? "A fault or a signal ended it") : unexplained;
+  const signalled = report.signal && (CAUSES.get(report.signal) ?? "A fault or a signal ended it");
+  const meanings = report.recording_id ? [unexplained, signalled ?? "It ended without recovering"]
+    : [signalled ?? unexplained];
   const date = new Date(report.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" });
-  for (const part of [meaning, date, report.release, report.environment]) {
+  for (const part of [...meanings, date, report.release, report.environment]) {
     if (part) {
       byId("subtitle").append(element("span", "", part));
     }
@@ -146,6 +148,7 @@ function showDetails() {
   fillPanel("tags", definitions(Object.entries(report.tags)));
   fillPanel("facts", definitions([
     ["Id", report.id],
+    ["Recording", report.recording_id ?? null],
     ["Time", report.time],
     ["Exit status", report.exit_code !== null && formatExitCode(report.exit_code)],
     ["Release", report.release],
