@@ -12,6 +12,7 @@ enum { CHUNK_BYTES = 256 * 1024, LONGEST_NAME = 200 };
 typedef struct source {
     os_file *file;
     uint64_t size;
+    bool is_unsized;    /* it states 0 and has more; `size` is then our limit */
     uint64_t allowance; /* how much of it may be copied */
 } source;
 
@@ -71,18 +72,40 @@ static os_file *create_copy(const char *folder, attachment *a, char path[OS_PATH
     return NULL;
 }
 
-static bool copy_tail(const source *from, os_file *to, problem *why)
+/* Returns how many of `size` bytes there were. A read that meets the end keeps what it got but does not say how
+ * much, and a file that the kernel makes up may differ when read again. So the count is taken from the buffer, and
+ * only zeros at the end are read twice. */
+static size_t read_some(os_file *file, uint64_t offset, char *out, size_t size)
+{
+    memset(out, 0, size);
+    if (os_file_read(file, offset, out, size)) {
+        return size;
+    }
+    size_t got = size;
+    while (got > 0 && out[got - 1] == 0) {
+        got--;
+    }
+    while (got < size && os_file_read(file, offset + got, out + got, 1)) {
+        got++;
+    }
+    return got;
+}
+
+/* What is appended to the file meanwhile came after the cut, and is left out. */
+static bool copy_bytes(const source *from, os_file *to, attachment *a)
 {
     char *chunk = malloc(CHUNK_BYTES);
     if (!chunk) {
-        return problem_set(why, "cannot copy it: out of memory");
+        return problem_set(&a->trouble, "cannot copy it: out of memory");
     }
-    uint64_t start = from->size - from->allowance;
+    uint64_t start = from->is_unsized ? 0 : from->size - from->allowance;
     bool copied = true;
-    for (uint64_t done = 0; copied && done < from->allowance; done += CHUNK_BYTES) {
-        size_t size = (size_t)smaller(from->allowance - done, CHUNK_BYTES);
-        copied = (os_file_read(from->file, start + done, chunk, size) || problem_set_os(why, "cannot read it")) &&
-                 (os_file_write(to, done, chunk, size) || problem_set_os(why, "cannot copy it"));
+    for (bool more = true; copied && more && a->bytes < from->allowance;) {
+        size_t wanted = (size_t)smaller(from->allowance - a->bytes, CHUNK_BYTES);
+        size_t got = read_some(from->file, start + a->bytes, chunk, wanted);
+        copied = os_file_write(to, a->bytes, chunk, got) || problem_set_os(&a->trouble, "cannot copy it");
+        a->bytes += got;
+        more = got == wanted;
     }
     free(chunk);
     return copied;
@@ -95,12 +118,27 @@ static bool copy_one(const source *from, const char *folder, const char *files, 
     if (!copy) {
         return problem_set_os(&a->trouble, "cannot copy it");
     }
-    bool copied = copy_tail(from, copy, &a->trouble);
+    bool copied = copy_bytes(from, copy, a);
     os_file_close(copy);
     if (!copied) {
         os_remove_file(path);
     }
     return copied;
+}
+
+static bool has_byte_at(os_file *file, uint64_t offset)
+{
+    char byte;
+    return os_file_read(file, offset, &byte, 1);
+}
+
+/* A file in /sys always states the size of a page, whatever it holds. */
+static bool is_page_of_kernel(const source *from, uint64_t copied_bytes)
+{
+    enum { SMALLEST_PAGE = 4096, LARGEST_PAGE = 65536 };
+    uint64_t size;
+    return copied_bytes > 0 && from->size % SMALLEST_PAGE == 0 && from->size <= LARGEST_PAGE &&
+           os_file_size(from->file, &size) && size == from->size;
 }
 
 static void warn_of_differences(const source *from, const char *path, int64_t ended_ms, attachment *a)
@@ -109,9 +147,18 @@ static void warn_of_differences(const source *from, const char *path, int64_t en
     if (os_path_facts(path, &facts) && facts.modified_ms > ended_ms) {
         problem_set(&a->trouble, "it changed after the recording ended, so it may be from a later run");
     }
-    if (from->allowance < from->size) {
+    const char *joint = a->trouble.text[0] ? "; " : "";
+    if (from->is_unsized) {
+        if (has_byte_at(from->file, a->bytes)) {
+            problem_set(&a->trouble, "only its first %" PRIu64 " bytes were kept%s%s", a->bytes, joint,
+                        a->trouble.text);
+        }
+    } else if (a->bytes < from->allowance && !is_page_of_kernel(from, a->bytes)) {
+        problem_set(&a->trouble, "it shrank, or could not be read, after %" PRIu64 " bytes were copied%s%s",
+                    a->bytes, joint, a->trouble.text);
+    } else if (from->allowance < from->size) {
         problem_set(&a->trouble, "only the last %" PRIu64 " of its %" PRIu64 " bytes were kept%s%s",
-                    from->allowance, from->size, a->trouble.text[0] ? "; " : "", a->trouble.text);
+                    from->allowance, from->size, joint, a->trouble.text);
     }
 }
 
@@ -125,6 +172,10 @@ static source open_source(const char *path, attachment *a)
         problem_set_os(&a->trouble, "cannot read it");
         os_file_close(s.file);
         return (source){0};
+    }
+    if (s.size == 0 && has_byte_at(s.file, 0)) {
+        s.is_unsized = true;
+        s.size = ATTACHMENT_MAX_UNSIZED_BYTES;
     }
     return s;
 }
@@ -143,10 +194,10 @@ void attachments_copy(const recording *rec, const char *folder, int64_t ended_ms
     path_join(files, sizeof files, folder, REPORT_FILES);
     for (size_t i = 0; i < count; i++) {
         if (sources[i].file && copy_one(&sources[i], folder, files, &out[i])) {
-            out[i].bytes = sources[i].allowance;
             warn_of_differences(&sources[i], rec->attachments[i], ended_ms, &out[i]);
         } else {
             out[i].file[0] = '\0';
+            out[i].bytes = 0;
         }
         os_file_close(sources[i].file);
     }

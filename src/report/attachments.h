@@ -6,6 +6,8 @@
 
 #define ATTACHMENT_MAX_BYTES (UINT64_C(8) * 1024 * 1024)
 #define ATTACHMENTS_MAX_BYTES (UINT64_C(16) * 1024 * 1024)
+/* Of a file that states no size, as in /proc, the start is kept. */
+#define ATTACHMENT_MAX_UNSIZED_BYTES (UINT64_C(1024) * 1024)
 
 typedef struct attachment {
     char name[256]; /* the original's base name */

@@ -90,6 +90,13 @@ static void put_notes(json_node root, const report_contents *c)
     if (c->footage && clip_facts_of(c->footage)->shortened) {
         json_put_text(notes, NULL, "the oldest footage was left out, to fit the clip's size limit or the disk");
     }
+    if (c->footage && c->ring_was_small && clip_facts_of(c->footage)->duration_ms < c->rec->settings.window_ms) {
+        json_put_text(notes, NULL,
+                      "the disk had room only for a small ring, so the oldest footage may be missing");
+    }
+    if (c->marks_were_thinned) {
+        json_put_text(notes, NULL, "the oldest marks were left out, to fit the disk");
+    }
 }
 
 static void put_tags(json_node root, const recording *rec)

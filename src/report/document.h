@@ -13,6 +13,7 @@ typedef struct report_contents {
     int64_t wall_ms; /* of the cut */
     clip *footage;   /* or null, and then `no_clip` says why */
     problem no_clip;
+    bool ring_was_small, marks_were_thinned; /* each for want of disk space */
     timeline events;
     attachment attachments[CRASHCAM_MAX_ATTACHMENTS];
 } report_contents;

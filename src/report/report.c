@@ -12,12 +12,22 @@
 
 /* ---- Filling the draft ---- */
 
+static bool ends_recording(const report_request *request)
+{
+    return request->reason != REPORT_HANG && request->reason != REPORT_MANUAL;
+}
+
+static bool is_smaller_than_asked(const ring *r, const settings *s)
+{
+    uint64_t asked[RING_LANES];
+    clip_lane_bytes(s->window_ms, s->keyframe_ms, s->bitrate_kbps, s->fps, asked);
+    return ring_lane_bytes(r, RING_VIDEO) < asked[RING_VIDEO];
+}
+
 static bool gather_timeline(ring *r, report_contents *c, problem *why)
 {
-    report_reason reason = c->request->reason;
-    timeline_span span = {.earliest_ns = c->rec->discarded_ns,
-                          .cut_ns = c->request->cut_ns,
-                          .is_final = reason != REPORT_HANG && reason != REPORT_MANUAL};
+    timeline_span span = {
+        .earliest_ns = c->rec->discarded_ns, .cut_ns = c->request->cut_ns, .is_final = ends_recording(c->request)};
     return !r || timeline_read(r, &span, &c->events, why);
 }
 
@@ -77,7 +87,7 @@ static bool write_texts(const report_contents *c, const char *draft, problem *wh
 
 static bool fill_draft(ring *r, report_contents *c, const char *draft, problem *why)
 {
-    if (!gather_timeline(r, c, why) || !set_room_aside(c, draft, why) || !write_clip(r, c, draft, why)) {
+    if (!set_room_aside(c, draft, why) || !write_clip(r, c, draft, why)) {
         return false;
     }
     copy_attachments(c, draft);
@@ -91,6 +101,27 @@ static bool begin_draft(const char *parent, const char *draft, problem *why)
     /* A recorder that died during this very report may have left one. */
     return (path_make_directories(parent) && path_remove_tree(draft) && os_make_directory(draft)) ||
            problem_set_os(why, "cannot make a folder in %s", parent);
+}
+
+/* On a full disk the clip shortens itself. If even its shortest does not fit beside the texts, marks give way. */
+static bool make_draft(ring *r, report_contents *c, const char *parent, const char *draft, problem *why)
+{
+    if (r && ends_recording(c->request)) {
+        ring_release_reserve(r);
+    }
+    c->ring_was_small = r && is_smaller_than_asked(r, &c->rec->settings);
+    if (!gather_timeline(r, c, why)) {
+        return false;
+    }
+    while (!begin_draft(parent, draft, why) || !fill_draft(r, c, draft, why)) {
+        if (os_error_kind_of(os_last_error()) != OS_ERROR_NO_SPACE || !timeline_thin(&c->events)) {
+            return false;
+        }
+        c->marks_were_thinned = true;
+        clip_free(c->footage);
+        c->footage = NULL;
+    }
+    return true;
 }
 
 static bool sync_parent(const char *parent, const char *directory, bool is_first, problem *why)
@@ -130,7 +161,7 @@ static bool make_new(ring *r, report_contents *c, const report_list *list, repor
         !path_join(outcome->folder, sizeof outcome->folder, list->parent, name)) {
         return problem_set_os(why, "cannot make a folder in %s", list->parent);
     }
-    bool made = begin_draft(list->parent, draft, why) && fill_draft(r, c, draft, why);
+    bool made = make_draft(r, c, list->parent, draft, why);
     outcome->lock = made && c->request->lock ? report_folder_lock_ahead(outcome->folder) : NULL;
     made = made && publish(list, s->directory, draft, outcome->folder, why);
     if (!made) {

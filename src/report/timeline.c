@@ -119,6 +119,19 @@ bool timeline_read(ring *r, const timeline_span *span, timeline *out, problem *w
     return true;
 }
 
+bool timeline_thin(timeline *t)
+{
+    enum { FEW = 16 };
+    if (t->mark_count <= FEW) {
+        return false;
+    }
+    size_t kept = t->mark_count / 4, left_out = t->mark_count - kept;
+    memmove(t->marks, t->marks + left_out, kept * sizeof *t->marks);
+    t->mark_count = kept;
+    t->marks_left_out += left_out;
+    return true;
+}
+
 void timeline_free(timeline *t)
 {
     free(t->marks);

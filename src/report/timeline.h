@@ -34,6 +34,8 @@ typedef struct timeline_span {
 
 /* Keeps the newest of each. On failure there is nothing to free. */
 bool timeline_read(ring *r, const timeline_span *span, timeline *out, problem *why);
+/* Keeps the newest quarter of the marks, and counts the rest. False if there are too few for that to help. */
+bool timeline_thin(timeline *t);
 void timeline_free(timeline *t);
 
 #endif

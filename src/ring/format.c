@@ -26,13 +26,24 @@ static uint64_t get64(const uint8_t *in)
     return ring_get32(in) | (uint64_t)ring_get32(in + 4) << 32;
 }
 
-uint64_t ring_lane_offset(const ring_shape *shape, int lane)
+bool ring_lay_out(ring_shape *shape)
 {
-    uint64_t offset = RING_FIRST_LANE;
-    for (int i = 0; i < lane; i++) {
-        offset += shape->lane_bytes[i];
+    memset(shape->lane_bytes, 0, sizeof shape->lane_bytes);
+    shape->end_offset = RING_FIRST_LANE;
+    for (uint32_t i = 0; i < shape->row_count; i++) {
+        const ring_table_row *row = &shape->rows[i];
+        bool known = row->kind < RING_LANES;
+        if (row->bytes == 0 || row->bytes > RING_MAX_LANE || row->bytes % RING_PAGE != 0 ||
+            (known && shape->lane_bytes[row->kind] > 0)) {
+            return false;
+        }
+        if (known) {
+            shape->lane_offsets[row->kind] = shape->end_offset;
+            shape->lane_bytes[row->kind] = row->bytes;
+        }
+        shape->end_offset += row->bytes;
     }
-    return offset;
+    return true;
 }
 
 uint64_t ring_record_bytes(uint32_t size)
@@ -47,39 +58,77 @@ int64_t ring_bound_ns(int64_t time_ns)
                                          : time_ns;
 }
 
-void ring_encode_slot(const ring_slot *slot, uint8_t out[RING_SLOT_HEAD])
+/* A slot's head is a start, a table, and an end. In version 1 the table has no count and no kinds. */
+enum { SLOT_START = 16, SLOT_END = 20, ROW_BYTES = 12, VERSION_1_LANES = 5 };
+
+size_t ring_slot_head_bytes(const ring_shape *shape)
 {
-    memcpy(out, magic, sizeof magic);
-    put32(out + 8, RING_VERSION);
-    put32(out + 12, slot->shape.salt);
-    for (int lane = 0; lane < RING_LANES; lane++) {
-        put64(out + 16 + 8 * lane, slot->shape.lane_bytes[lane]);
-    }
-    put64(out + 56, slot->generation);
-    put32(out + 64, slot->header_size);
-    put32(out + 68, slot->header_checksum);
-    put32(out + 72, ring_checksum(0, out, 72));
+    return SLOT_START + (shape->version == 1 ? 8 * VERSION_1_LANES : 4 + ROW_BYTES * shape->row_count) + SLOT_END;
 }
 
-ring_open_result ring_decode_slot(const uint8_t in[RING_SLOT_HEAD], ring_slot *slot)
+static void encode_table(const ring_shape *shape, uint8_t *out)
 {
-    if (memcmp(in, magic, sizeof magic) != 0) {
+    if (shape->version == 1) {
+        for (size_t i = 0; i < VERSION_1_LANES; i++) {
+            put64(out + 8 * i, shape->rows[i].bytes);
+        }
+        return;
+    }
+    put32(out, shape->row_count);
+    for (size_t i = 0; i < shape->row_count; i++) {
+        put32(out + 4 + ROW_BYTES * i, shape->rows[i].kind);
+        put64(out + 8 + ROW_BYTES * i, shape->rows[i].bytes);
+    }
+}
+
+static bool decode_table(const uint8_t *in, ring_shape *shape)
+{
+    shape->row_count = shape->version == 1 ? VERSION_1_LANES : ring_get32(in);
+    if (shape->row_count > RING_MOST_LANES) {
+        return false;
+    }
+    for (size_t i = 0; i < shape->row_count; i++) {
+        shape->rows[i] = shape->version == 1
+                             ? (ring_table_row){(uint32_t)i, get64(in + 8 * i)}
+                             : (ring_table_row){ring_get32(in + 4 + ROW_BYTES * i), get64(in + 8 + ROW_BYTES * i)};
+    }
+    return ring_lay_out(shape);
+}
+
+void ring_encode_slot(const ring_slot *slot, uint8_t out[RING_LARGEST_SLOT_HEAD])
+{
+    size_t size = ring_slot_head_bytes(&slot->shape);
+    uint8_t *end = out + size - SLOT_END;
+    memcpy(out, magic, sizeof magic);
+    put32(out + 8, slot->shape.version);
+    put32(out + 12, slot->shape.salt);
+    encode_table(&slot->shape, out + SLOT_START);
+    put64(end, slot->generation);
+    put32(end + 8, slot->header_size);
+    put32(end + 12, slot->header_checksum);
+    put32(end + 16, ring_checksum(0, out, size - 4));
+}
+
+ring_open_result ring_decode_slot(const uint8_t in[RING_LARGEST_SLOT_HEAD], ring_slot *slot)
+{
+    *slot = (ring_slot){.shape = {.version = ring_get32(in + 8), .salt = ring_get32(in + 12)}};
+    if (memcmp(in, magic, sizeof magic) != 0 || slot->shape.version == 0) {
         return RING_DAMAGED;
     }
-    if (ring_get32(in + 8) > RING_VERSION) {
+    if (slot->shape.version > RING_VERSION) {
         return RING_NEWER;
     }
-    *slot = (ring_slot){.shape.salt = ring_get32(in + 12),
-                        .generation = get64(in + 56),
-                        .header_size = ring_get32(in + 64),
-                        .header_checksum = ring_get32(in + 68)};
-    bool sound = ring_get32(in + 8) == RING_VERSION && ring_get32(in + 72) == ring_checksum(0, in, 72) &&
-                 slot->header_size <= RING_MAX_HEADER && slot->generation < INT64_MAX;
-    for (int lane = 0; lane < RING_LANES; lane++) {
-        uint64_t bytes = slot->shape.lane_bytes[lane] = get64(in + 16 + 8 * lane);
-        sound = sound && bytes > 0 && bytes <= RING_MAX_LANE && bytes % RING_PAGE == 0;
+    if (!decode_table(in + SLOT_START, &slot->shape)) {
+        return RING_DAMAGED;
     }
-    return sound ? RING_OPENED : RING_DAMAGED;
+    size_t size = ring_slot_head_bytes(&slot->shape);
+    const uint8_t *end = in + size - SLOT_END;
+    slot->generation = get64(end);
+    slot->header_size = ring_get32(end + 8);
+    slot->header_checksum = ring_get32(end + 12);
+    bool whole = ring_get32(end + 16) == ring_checksum(0, in, size - 4) && slot->header_size <= RING_MAX_HEADER &&
+                 slot->generation < INT64_MAX;
+    return whole ? RING_OPENED : RING_DAMAGED;
 }
 
 static uint32_t head_checksum(const ring_shape *shape, ring_lane lane, const uint8_t *head)

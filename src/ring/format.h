@@ -5,10 +5,11 @@
 #include "ring/ring.h"
 
 enum {
-    RING_VERSION = 1,
+    RING_VERSION = 2,
     RING_PAGE = 4096,
     RING_SLOTS = 3,
-    RING_SLOT_HEAD = 76,
+    RING_MOST_LANES = 32,
+    RING_LARGEST_SLOT_HEAD = 40 + 12 * RING_MOST_LANES,
     RING_CELL = 8, /* records start on multiples of this */
     RING_RECORD_HEAD = 32
 };
@@ -17,10 +18,20 @@ enum {
 #define RING_FIRST_LANE (RING_SLOTS * RING_SLOT_BYTES)
 #define RING_MAX_LANE (UINT64_C(16) << 30)
 
+typedef struct ring_table_row {
+    uint32_t kind; /* a ring_lane, or one of a later version */
+    uint64_t bytes;
+} ring_table_row;
+
 /* What never changes in a ring. Every slot repeats it. */
 typedef struct ring_shape {
-    uint64_t lane_bytes[RING_LANES];
+    uint32_t version;
     uint32_t salt; /* in each record head's checksum, so that data which looks like a record is not one */
+    uint32_t row_count;
+    ring_table_row rows[RING_MOST_LANES]; /* in the file's order */
+    /* What ring_lay_out makes of the rows. A lane that the table lacks has 0 bytes. */
+    uint64_t lane_offsets[RING_LANES], lane_bytes[RING_LANES];
+    uint64_t end_offset; /* of the last lane */
 } ring_shape;
 
 typedef struct ring_slot {
@@ -37,14 +48,17 @@ static inline uint32_t ring_get32(const uint8_t *in)
 /* CRC-32 as in zlib, going on from `before`. */
 uint32_t ring_checksum(uint32_t before, const void *data, size_t size);
 
-/* For RING_LANES, the size of the file. */
-uint64_t ring_lane_offset(const ring_shape *shape, int lane);
+/* False if a row's size is not allowed, or a kind comes twice. */
+bool ring_lay_out(ring_shape *shape);
 /* The room that a record takes: head, data and padding. */
 uint64_t ring_record_bytes(uint32_t size);
 
-void ring_encode_slot(const ring_slot *slot, uint8_t out[RING_SLOT_HEAD]);
+/* The header follows the head. */
+size_t ring_slot_head_bytes(const ring_shape *shape);
+/* In the shape's version, so that a resumed ring stays readable by the recorder that made it. */
+void ring_encode_slot(const ring_slot *slot, uint8_t out[RING_LARGEST_SLOT_HEAD]);
 /* RING_OPENED, RING_NEWER or RING_DAMAGED. */
-ring_open_result ring_decode_slot(const uint8_t in[RING_SLOT_HEAD], ring_slot *slot);
+ring_open_result ring_decode_slot(const uint8_t in[RING_LARGEST_SLOT_HEAD], ring_slot *slot);
 
 void ring_encode_place(const ring_shape *shape, ring_lane lane, const ring_place *place,
                        uint8_t out[RING_RECORD_HEAD]);

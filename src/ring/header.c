@@ -1,5 +1,5 @@
-/* The ring's header, kept in three slots. A write spares the newest slot, for a writer killed halfway, and the
- * one that the last sync reached, for a power cut that tears all that was written since. */
+/* The ring's header, kept in three slots. A write never replaces the newest header, in case the writer is killed
+ * halfway, or the last synced one, in case a power cut tears all that was written since. */
 #include "ring/state.h"
 
 #include <stdlib.h>
@@ -15,15 +15,16 @@ static bool write_slot(ring *r, int index, const void *header, size_t size)
     if (size > RING_MAX_HEADER) {
         return os_fail(OS_FAIL_FILE_TOO_BIG);
     }
-    uint8_t head[RING_SLOT_HEAD];
+    uint8_t head[RING_LARGEST_SLOT_HEAD];
+    size_t head_bytes = ring_slot_head_bytes(&r->shape);
     ring_encode_slot(&(ring_slot){.shape = r->shape,
                                   .generation = ++r->generation,
                                   .header_size = (uint32_t)size,
                                   .header_checksum = ring_checksum(0, header, size)},
                      head);
     uint64_t offset = (uint64_t)index * RING_SLOT_BYTES;
-    if (!os_file_write(r->file, offset + sizeof head, header, size) ||
-        !os_file_write(r->file, offset, head, sizeof head)) {
+    if (!os_file_write(r->file, offset + head_bytes, header, size) ||
+        !os_file_write(r->file, offset, head, head_bytes)) {
         return false;
     }
     r->newest_slot = index;
@@ -51,12 +52,13 @@ bool ring_write_header(ring *r, const void *header, size_t size, problem *why)
 
 static ring_open_result read_slot(os_file *file, uint64_t file_bytes, int index, found_header *found)
 {
-    uint8_t head[RING_SLOT_HEAD];
+    uint8_t head[RING_LARGEST_SLOT_HEAD] = {0};
     uint64_t offset = (uint64_t)index * RING_SLOT_BYTES;
-    if (offset + sizeof head > file_bytes) {
+    if (offset >= file_bytes) {
         return RING_DAMAGED;
     }
-    if (!os_file_read(file, offset, head, sizeof head)) {
+    uint64_t left = file_bytes - offset;
+    if (!os_file_read(file, offset, head, left < sizeof head ? (size_t)left : sizeof head)) {
         return RING_FAILED;
     }
     ring_open_result result = ring_decode_slot(head, &found->slot);
@@ -64,7 +66,8 @@ static ring_open_result read_slot(os_file *file, uint64_t file_bytes, int index,
         return result;
     }
     size_t size = found->slot.header_size;
-    if (offset + sizeof head + size > file_bytes) {
+    offset += ring_slot_head_bytes(&found->slot.shape);
+    if (offset + size > file_bytes) {
         return RING_DAMAGED;
     }
     found->index = index;
@@ -73,7 +76,7 @@ static ring_open_result read_slot(os_file *file, uint64_t file_bytes, int index,
         os_fail(OS_FAIL_NO_MEMORY);
         return RING_FAILED;
     }
-    if (!os_file_read(file, offset + sizeof head, found->text, size)) {
+    if (!os_file_read(file, offset, found->text, size)) {
         return RING_FAILED;
     }
     return ring_checksum(0, found->text, size) == found->slot.header_checksum ? RING_OPENED : RING_DAMAGED;

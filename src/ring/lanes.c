@@ -19,7 +19,7 @@ static uint64_t least(uint64_t a, uint64_t b)
 static size_t locate(const ring *r, ring_lane lane, uint64_t position, size_t size, uint64_t *offset)
 {
     uint64_t within = position % r->shape.lane_bytes[lane];
-    *offset = ring_lane_offset(&r->shape, (int)lane) + within;
+    *offset = r->shape.lane_offsets[lane] + within;
     return (size_t)least(size, r->shape.lane_bytes[lane] - within);
 }
 
@@ -61,7 +61,7 @@ static uint64_t oldest_position(ring *r, ring_lane lane, uint64_t end)
 
 static bool restore_length(ring *r)
 {
-    uint64_t whole = ring_lane_offset(&r->shape, RING_LANES);
+    uint64_t whole = r->shape.end_offset;
     if (r->file_bytes < whole) {
         if (!os_file_reserve(r->file, whole)) {
             return false;
@@ -95,6 +95,9 @@ bool ring_append(ring *r, ring_lane lane, const ring_record *record, problem *wh
 {
     lane_state *state = &r->lanes[lane];
     uint64_t bytes = ring_record_bytes(record->size);
+    if (r->shape.lane_bytes[lane] == 0) {
+        return problem_set(why, "%s was made by a version of crashcam that has no lane %d", r->path, (int)lane);
+    }
     if (record->size > RING_MAX_RECORD || bytes > r->shape.lane_bytes[lane]) {
         state->end += RING_CELL;
         return problem_set(why, "a record of %lu bytes is too large for %s", (unsigned long)record->size, r->path);
@@ -108,9 +111,10 @@ bool ring_append(ring *r, ring_lane lane, const ring_record *record, problem *wh
     return true;
 }
 
+static uint8_t zeros[CHUNK_BYTES]; /* not const, so that it takes no room in the program's file */
+
 static bool wipe_lane(ring *r, ring_lane lane)
 {
-    static uint8_t zeros[CHUNK_BYTES]; /* not const, so that it takes no room in the program's file */
     lane_state *state = &r->lanes[lane];
     uint64_t end = state->end, position = oldest_position(r, lane, end);
     uint64_t stop = state->inherited ? position + r->shape.lane_bytes[lane] : end;
@@ -127,9 +131,26 @@ static bool wipe_lane(ring *r, ring_lane lane)
     return true;
 }
 
+/* What a later version recorded is the player's as much as the rest. */
+static bool wipe_unknown_lanes(ring *r)
+{
+    uint64_t offset = RING_FIRST_LANE;
+    for (uint32_t i = 0; i < r->shape.row_count; i++) {
+        const ring_table_row *row = &r->shape.rows[i];
+        uint64_t stop = least(offset + row->bytes, r->file_bytes);
+        for (uint64_t at = offset; row->kind >= RING_LANES && at < stop; at += CHUNK_BYTES) {
+            if (!os_file_write(r->file, at, zeros, (size_t)least(CHUNK_BYTES, stop - at))) {
+                return false;
+            }
+        }
+        offset += row->bytes;
+    }
+    return true;
+}
+
 bool ring_wipe(ring *r, problem *why)
 {
-    bool wiped = true;
+    bool wiped = wipe_unknown_lanes(r) || problem_set_os(why, "cannot wipe %s", r->path);
     for (int lane = 0; lane < RING_LANES; lane++) {
         if (!wipe_lane(r, (ring_lane)lane)) {
             wiped = problem_set_os(why, "cannot wipe %s", r->path);
@@ -258,6 +279,11 @@ bool ring_find_ends(ring *r, problem *why)
 }
 
 /* ---- Reading ---- */
+
+uint64_t ring_lane_bytes(const ring *r, ring_lane lane)
+{
+    return r->shape.lane_bytes[lane];
+}
 
 int64_t ring_newest_ns(ring *r)
 {

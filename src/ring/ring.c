@@ -3,8 +3,11 @@
 
 #include <stdlib.h>
 
-/* On a full disk no lane is halved to less than this. */
+/* On a full disk no lane shrinks to less than this. */
 #define LANE_FLOOR(lane) ((lane) == RING_VIDEO ? UINT64_C(256) * 1024 : UINT64_C(16) * 1024)
+/* The room for a report's texts, and the most that is held for its clip. */
+#define TEXTS_BYTES (UINT64_C(256) * 1024)
+#define MOST_RESERVED_CLIP_BYTES (UINT64_C(1024) * 1024)
 
 static ring *new_ring(const char *path)
 {
@@ -34,29 +37,58 @@ static uint64_t whole_pages(uint64_t bytes)
     return (bytes + RING_PAGE - 1) / RING_PAGE * RING_PAGE;
 }
 
-static bool halve_lanes(ring_shape *shape)
+static ring_shape shape_for(const uint64_t lane_bytes[RING_LANES])
 {
-    bool halved = false;
-    for (int lane = 0; lane < RING_LANES; lane++) {
-        if (shape->lane_bytes[lane] / 2 >= LANE_FLOOR(lane)) {
-            shape->lane_bytes[lane] = whole_pages(shape->lane_bytes[lane] / 2);
-            halved = true;
-        }
+    ring_shape shape = {.version = RING_VERSION, .row_count = RING_LANES};
+    for (uint32_t lane = 0; lane < RING_LANES; lane++) {
+        shape.rows[lane] = (ring_table_row){lane, whole_pages(lane_bytes[lane])};
     }
-    return halved;
+    ring_lay_out(&shape);
+    return shape;
 }
 
+static bool shrink_lanes(ring_shape *shape)
+{
+    uint64_t end_before = shape->end_offset;
+    for (uint32_t i = 0; i < shape->row_count; i++) {
+        ring_table_row *row = &shape->rows[i];
+        uint64_t smaller = row->bytes / RING_PAGE * 3 / 4 * RING_PAGE, floor_bytes = LANE_FLOOR(row->kind);
+        if (row->bytes > floor_bytes) {
+            row->bytes = smaller > floor_bytes ? smaller : floor_bytes;
+        }
+    }
+    ring_lay_out(shape);
+    return shape->end_offset < end_before;
+}
+
+/* What the file holds after its lanes, until ring_release_reserve. */
+static uint64_t reserve_bytes(const ring_shape *shape)
+{
+    uint64_t video = shape->lane_bytes[RING_VIDEO];
+    return TEXTS_BYTES + (video < MOST_RESERVED_CLIP_BYTES ? video : MOST_RESERVED_CLIP_BYTES);
+}
+
+/* Claiming the room is the one test that also sees quotas. All but the reserve is then given back, for saves and
+ * snapshots. At the floor the reserve alone must do. */
 static bool reserve_lanes(ring *r, const void *header, size_t header_size)
 {
-    while (!os_file_reserve(r->file, ring_lane_offset(&r->shape, RING_LANES))) {
+    ring_shape *shape = &r->shape;
+    for (bool at_floor = false;;) {
+        uint64_t report_bytes = shape->end_offset - RING_FIRST_LANE + 2 * TEXTS_BYTES;
+        if (os_file_reserve(r->file, shape->end_offset + (at_floor ? reserve_bytes(shape) : report_bytes))) {
+            break;
+        }
+        if (os_error_kind_of(os_last_error()) != OS_ERROR_NO_SPACE || at_floor) {
+            return false;
+        }
+        at_floor = !shrink_lanes(shape);
         /* A reservation that failed may have kept what it got. */
-        if (os_error_kind_of(os_last_error()) != OS_ERROR_NO_SPACE || !halve_lanes(&r->shape) ||
-            !os_file_truncate(r->file, RING_FIRST_LANE) || !ring_write_first_header(r, header, header_size)) {
+        if (!os_file_truncate(r->file, RING_FIRST_LANE) || !ring_write_first_header(r, header, header_size)) {
             return false;
         }
     }
-    r->file_bytes = ring_lane_offset(&r->shape, RING_LANES);
-    return true;
+    r->file_bytes = shape->end_offset;
+    return os_file_truncate(r->file, shape->end_offset + reserve_bytes(shape));
 }
 
 static bool remove_after_failure(const char *path)
@@ -93,8 +125,8 @@ ring *ring_create(const char *path, const uint64_t lane_bytes[RING_LANES], const
         return NULL;
     }
     ring *r = new_ring(path);
-    for (int lane = 0; r && lane < RING_LANES; lane++) {
-        r->shape.lane_bytes[lane] = whole_pages(lane_bytes[lane]);
+    if (r) {
+        r->shape = shape_for(lane_bytes);
     }
     if (!r || !os_random(&r->shape.salt, sizeof r->shape.salt) || !create_file(r, header, header_size)) {
         problem_set_os(why, "cannot create %s", path);
@@ -148,6 +180,14 @@ bool ring_delete(ring *r, problem *why)
                    problem_set_os(why, "cannot delete %s", r->path);
     ring_close(r);
     return removed;
+}
+
+void ring_release_reserve(ring *r)
+{
+    /* A file that was cut short has none, and must not grow here. */
+    if (r->file_bytes >= r->shape.end_offset) {
+        os_file_truncate(r->file, r->shape.end_offset);
+    }
 }
 
 bool ring_sync(ring *r, problem *why)

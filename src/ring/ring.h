@@ -6,7 +6,8 @@
 #include "os/files.h"
 #include "os/text.h"
 
-/* Each lane wraps by itself, so a chatty one evicts nothing from another. */
+/* Each lane wraps by itself, so a chatty one evicts nothing from another. These numbers are the kinds in the
+ * file: a new one goes last. A lane that a ring lacks reads as empty, and refuses records. */
 typedef enum ring_lane {
     RING_VIDEO,    /* one H.264 picture in AVCC form; a keyframe starts with its SPS and PPS */
     RING_SOUND,    /* one AAC-LC packet of 1024 samples, 48 kHz stereo, stamped when its first is heard */
@@ -30,7 +31,8 @@ typedef struct ring_record {
 typedef struct ring ring;
 
 /* Creates and locks a ring with `header` in it, readable by its owner only. No other process ever finds it
- * unlocked or without its header. Where the disk lacks room the lanes are halved, down to a floor. */
+ * unlocked or without its header. The lanes shrink, down to a floor, until the disk has room both for the ring
+ * and for a report of all that they can hold. */
 ring *ring_create(const char *path, const uint64_t lane_bytes[RING_LANES], const void *header, size_t header_size,
                   problem *why);
 
@@ -60,6 +62,12 @@ bool ring_sync(ring *r, problem *why);
 bool ring_wipe(ring *r, problem *why);
 
 /* ---- Any thread ---- */
+
+/* Gives back the disk space that the ring has held since its making for the recording's last report, in case
+ * something else fills the disk. */
+void ring_release_reserve(ring *r);
+
+uint64_t ring_lane_bytes(const ring *r, ring_lane lane);
 
 /* The newest whole header with a terminator after it, to free(). The second takes no lock, so it works on a
  * live ring. */

@@ -10,5 +10,10 @@ foreach(name amend attachments header recover report retention snapshot)
   target_link_libraries(report_${name} PRIVATE report_scene)
 endforeach()
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  crashcam_add_unit_test(report_small_disk test_small_disk.c)
+  target_link_libraries(report_small_disk PRIVATE report_scene)
+endif()
+
 crashcam_add_fuzzer(fuzz_recording_header fuzz_recording_header.c)
 target_link_libraries(fuzz_recording_header PRIVATE report_scene)

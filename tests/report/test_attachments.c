@@ -72,6 +72,70 @@ static void a_copy_has_a_name_that_every_system_accepts(void)
 }
 #endif
 
+#ifdef __linux__
+static void files_that_misstate_their_size_are_copied_whole(void)
+{
+    static const char *const paths[] = {"/proc/version", "/proc/self/cmdline", "/proc/sys/kernel/pid_max",
+                                        "/sys/devices/system/cpu/online"};
+    scene s;
+    scene_start(&s, NULL, 30);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        text_copy(s.rec->attachments[s.rec->attachment_count++], OS_PATH_SIZE, paths[i]);
+    }
+    cJSON *report = scene_report(&s);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        char expected[4096];
+        FILE *file = fopen(paths[i], "rb");
+        CHECK_THAT(file, "%s", paths[i]);
+        size_t expected_size = fread(expected, 1, sizeof expected, file), size;
+        fclose(file);
+        const cJSON *entry = entry_of(report, (int)i);
+        char *copy = path_read_all(under(s.outcome.folder, json_text_of(entry, "file", "")), 4096, &size);
+        CHECK_THAT(copy && size > 0 && size == expected_size && memcmp(copy, expected, size) == 0, "%s", paths[i]);
+        CHECK(json_number_of(entry, "bytes", 0) == (double)size && cJSON_IsNull(json_field(entry, "problem")));
+        free(copy);
+    }
+    cJSON_Delete(report);
+    scene_end(&s);
+}
+#endif
+
+typedef struct rotation {
+    os_file *file;
+    _Atomic bool ending;
+} rotation;
+
+static void grow_and_shrink(void *argument)
+{
+    rotation *r = argument;
+    while (!r->ending) {
+        CHECK(os_file_truncate(r->file, 600000) && os_file_truncate(r->file, 5));
+    }
+}
+
+static void a_file_that_changes_size_meanwhile_gives_what_there_was(void)
+{
+    scene s;
+    scene_start(&s, NULL, 0);
+    rotation r = {.file = os_file_open(attach(&s, "game.log", "start"), OS_OPEN_UPDATE)};
+    os_thread *thread = os_thread_start("rotation", grow_and_shrink, &r);
+    CHECK(r.file && thread);
+    for (int round = 0; round < 50; round++) {
+        attachment copies[CRASHCAM_MAX_ATTACHMENTS];
+        attachments_copy(s.rec, s.directory, INT64_MAX, copies);
+        size_t size;
+        char *copy = path_read_all(under(s.directory, "files/game.log"), 600000, &size);
+        CHECK_THAT(copy && strcmp(copy, "start") == 0 && size == copies[0].bytes, "%s", copies[0].trouble.text);
+        CHECK(size == 5 || size == 600000 || strstr(copies[0].trouble.text, "shrank"));
+        free(copy);
+        CHECK(path_remove_tree(under(s.directory, "files")));
+    }
+    r.ending = true;
+    os_thread_join(thread);
+    os_file_close(r.file);
+    scene_end(&s);
+}
+
 static void a_file_that_cannot_be_read_is_named_and_costs_nothing_else(void)
 {
     scene s;
@@ -140,6 +204,10 @@ int main(void)
 #ifndef _WIN32
     RUN(a_copy_has_a_name_that_every_system_accepts);
 #endif
+#ifdef __linux__
+    RUN(files_that_misstate_their_size_are_copied_whole);
+#endif
+    RUN(a_file_that_changes_size_meanwhile_gives_what_there_was);
     RUN(a_file_that_cannot_be_read_is_named_and_costs_nothing_else);
     RUN(a_long_file_keeps_its_tail);
     RUN(long_logs_share_the_total_and_leave_a_small_file_whole);

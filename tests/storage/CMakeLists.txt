@@ -6,7 +6,7 @@ add_library(storage_rig STATIC demux.c rig.c)
 target_include_directories(storage_rig PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(storage_rig PUBLIC crashcam_core)
 
-foreach(name clip mp4 race ring)
+foreach(name clip lane_table mp4 race ring)
   crashcam_add_unit_test(storage_${name} test_${name}.c)
   target_link_libraries(storage_${name} PRIVATE storage_rig)
 endforeach()

@@ -11,7 +11,7 @@ typedef struct front {
     uint32_t window_ms;
     uint16_t max_bytes;
     uint8_t fragmented, leave_slot_damaged;
-    uint8_t slot[RING_SLOT_HEAD + 12];
+    uint8_t slot[RING_LARGEST_SLOT_HEAD];
 } front;
 
 /* A record with this flag keeps the checksum that its data was given. */
@@ -43,22 +43,28 @@ static void mend_lane(uint8_t *lane, size_t size, uint32_t salt)
 /* Returns whether the ring is of a size that a test may write to. */
 static bool mend(front *f, uint8_t *lanes, size_t size)
 {
-    size_t header_size = ring_get32(f->slot + 64);
-    if (!f->leave_slot_damaged && header_size <= sizeof f->slot - RING_SLOT_HEAD) {
-        store(f->slot + 68, ring_checksum(0, f->slot + RING_SLOT_HEAD, header_size));
+    ring_shape claimed = {.version = ring_get32(f->slot + 8), .row_count = ring_get32(f->slot + 16)};
+    if (claimed.version == 1 || claimed.row_count <= RING_MOST_LANES) {
+        size_t head_size = ring_slot_head_bytes(&claimed);
+        uint8_t *header = f->slot + head_size;
+        size_t header_size = ring_get32(header - 12);
+        if (!f->leave_slot_damaged && header_size <= sizeof f->slot - head_size) {
+            store(header - 8, ring_checksum(0, header, header_size));
+        }
+        store(header - 4, ring_checksum(0, f->slot, head_size - 4));
     }
-    store(f->slot + 72, ring_checksum(0, f->slot, 72));
     ring_slot slot;
     if (ring_decode_slot(f->slot, &slot) != RING_OPENED) {
         return false;
     }
-    for (int lane = 0; lane < RING_LANES; lane++) {
-        size_t present = slot.shape.lane_bytes[lane] < size ? (size_t)slot.shape.lane_bytes[lane] : size;
-        mend_lane(lanes, present, slot.shape.salt + (uint32_t)lane);
+    for (uint32_t i = 0; i < slot.shape.row_count; i++) {
+        const ring_table_row *row = &slot.shape.rows[i];
+        size_t present = row->bytes < size ? (size_t)row->bytes : size;
+        mend_lane(lanes, present, slot.shape.salt + row->kind);
         lanes += present;
         size -= present;
     }
-    return ring_lane_offset(&slot.shape, RING_LANES) < 2 * RING_FIRST_LANE;
+    return slot.shape.end_offset < 2 * RING_FIRST_LANE;
 }
 
 static bool touch_record(void *sum, const ring_record *record)
@@ -116,7 +122,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         for (int lane = 0; lane < RING_LANES; lane++) {
             CHECK(ring_each(g.r, (ring_lane)lane, touch_record, &sum, NULL));
         }
-        if (is_small && f.fragmented & 2) {
+        if (is_small && f.fragmented & 4) {
+            CHECK(ring_write_header(g.r, "", 0, NULL) && ring_wipe(g.r, NULL));
+        }
+        if (is_small && f.fragmented & 2 && ring_lane_bytes(g.r, RING_VIDEO) > 0) {
             rig_add_frame(g.r, 0, ring_newest_ns(g.r), true, 100);
         }
         cut(&g, &f);
@@ -139,7 +148,12 @@ void fuzz_seeds(void (*add)(const void *data, size_t size))
                    .window_ms = 1000,
                    .max_bytes = seed == 2 ? 4000 : 0,
                    .fragmented = (uint8_t)seed};
-        memcpy(f.slot, file, sizeof f.slot);
+        ring_slot slot;
+        CHECK(ring_decode_slot((uint8_t *)file, &slot) == RING_OPENED);
+        slot.header_size = 0;
+        slot.shape.version = seed == 1 ? 1 : RING_VERSION;
+        slot.shape.rows[RING_LOG].kind += seed == 2 ? 100 : 0;
+        ring_encode_slot(&slot, f.slot);
         char *input = memcpy(file + RING_FIRST_LANE - sizeof f, &f, sizeof f);
         add(input, sizeof f + lanes_size);
         free(file);

@@ -36,8 +36,10 @@ def ring(tmp_path_factory):
 def video_records(data):
     """(offset, size with its head, is a keyframe) of each, in a lane that has not wrapped. It follows
     docs/ring-format.md, and so holds the page to the files."""
-    magic, version, salt = struct.unpack_from("<8sII", data)
-    assert (magic, version) == (b"CCAMRING", 1) and struct.unpack_from("<I", data, 72)[0] == zlib.crc32(data[:72])
+    magic, version, salt, count, first_kind = struct.unpack_from("<8sIIII", data)
+    assert (magic, version, first_kind) == (b"CCAMRING", 2, 0)
+    summed = 20 + 12 * count + 16
+    assert struct.unpack_from("<I", data, summed)[0] == zlib.crc32(data[:summed])
     lane = at = 3 * 266240
     while any(data[at:at + 32]):
         cell, lap, _, flags, size, data_sum, head_sum = struct.unpack_from("<IIqIIII", data, at)

@@ -63,13 +63,13 @@ static void ring_shrinks_to_the_disk_down_to_a_floor(void)
     limit_files(RLIM_INFINITY);
     CHECK(!g.r && strstr(g.why.text, strerror(EFBIG)) && !rig_exists(g.ring_path));
 
-    limit_files(4096 * KIB);
+    limit_files(8192 * KIB);
     g.r = ring_create(g.ring_path, lane_bytes, "", 0, &g.why);
     CHECK_THAT(g.r, "%s", g.why.text);
     rig_add_steady(g.r, 0, 600, 9000, true);
     limit_files(RLIM_INFINITY);
     struct stat facts = facts_of(g.ring_path);
-    CHECK(facts.st_size > (off_t)(2048 * KIB) && (facts.st_mode & 0777) == 0600);
+    CHECK(facts.st_size > (off_t)(4096 * KIB) && (facts.st_mode & 0777) == 0600);
     rig_reopen(&g);
     demuxed d;
     clip_request request = rig_request(rig_steady_ns(600), 60000, false);

@@ -273,11 +273,11 @@ static void open_tells_live_missing_and_newer_rings_apart(void)
     rig_start(&g, 64 * KIB);
     CHECK(ring_open(g.ring_path, &other, &g.why) == RING_LIVE && !other);
     CHECK(!ring_create(g.ring_path, (uint64_t[RING_LANES]){0}, "", 0, &g.why) && strstr(g.why.text, "exists"));
-    poke(&g, 8, &(uint8_t){2}, 1);
+    poke(&g, 8, &(uint8_t){RING_VERSION + 1}, 1);
     rig_reopen(&g); /* one slot alone that says so is damage */
     ring_close(g.r);
     for (int slot = 1; slot < RING_SLOTS; slot++) {
-        poke(&g, (uint64_t)slot * RING_SLOT_BYTES + 8, &(uint8_t){2}, 1);
+        poke(&g, (uint64_t)slot * RING_SLOT_BYTES + 8, &(uint8_t){RING_VERSION + 1}, 1);
     }
     CHECK(ring_open(g.ring_path, &g.r, &g.why) == RING_NEWER && strstr(g.why.text, "later version"));
     rig_end(&g);
