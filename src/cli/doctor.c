@@ -49,8 +49,8 @@ static void print_findings(const char *title, const cJSON *list)
     for (const cJSON *finding = list ? list->child : NULL; finding; finding = finding->next) {
         const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(finding, "name"));
         const char *detail = cJSON_GetStringValue(cJSON_GetObjectItem(finding, "detail"));
-        printf("  %-18s %-4s %s\n", name ? name : "",
-               cJSON_IsTrue(cJSON_GetObjectItem(finding, "works")) ? "ok" : "no", detail ? detail : "");
+        cli_print("  %-18s %-4s %s", name ? name : "",
+                  cJSON_IsTrue(cJSON_GetObjectItem(finding, "works")) ? "ok" : "no", detail ? detail : "");
     }
 }
 
@@ -73,7 +73,8 @@ int command_doctor(int count, char **arguments)
     cJSON_AddItemToObject(findings, "encoder", encoder ? cJSON_CreateString(encoder) : cJSON_CreateNull());
     if (as_json) {
         char *text = cJSON_Print(findings);
-        puts(text ? text : "null");
+        cli_print_json(text ? text : "null");
+        puts("");
         cJSON_free(text);
     } else {
         printf("crashcam %s\n", crashcam_version());

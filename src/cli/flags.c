@@ -1,19 +1,49 @@
 /* Reads a subcommand's flags from a table, and values as people type them. */
 #include "cli/flags.h"
 
+#include "os/files.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+PRINTF_LIKE(3, 0) static void print_line(FILE *stream, const char *prefix, const char *format, va_list arguments)
+{
+    char line[2 * OS_PATH_SIZE];
+    char printable[sizeof line];
+    text_vformat(line, sizeof line, format, arguments);
+    text_copy_printable(printable, sizeof printable, line);
+    fprintf(stream, "%s%s\n", prefix, printable);
+}
+
 void cli_say(const char *format, ...)
 {
-    char line[5000];
     va_list arguments;
     va_start(arguments, format);
-    text_vformat(line, sizeof line, format, arguments);
+    print_line(stderr, "crashcam: ", format, arguments);
     va_end(arguments);
-    fprintf(stderr, "crashcam: %s\n", line);
+}
+
+void cli_print(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(stdout, "", format, arguments);
+    va_end(arguments);
+}
+
+void cli_print_json(const char *json)
+{
+    for (const unsigned char *c = (const unsigned char *)json; *c; c++) {
+        bool is_c1 = c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0;
+        if (is_c1 || *c == 0x7f) {
+            c += is_c1;
+            printf("\\u%04x", *c);
+        } else {
+            putchar(*c);
+        }
+    }
 }
 
 /* The first row is what a bare number means. The rest rise, and the last of each size is how it is printed. */
@@ -81,6 +111,23 @@ static const char *read_decimal(const char *text, double *value)
     return has_digit ? skip_spaces(text) : NULL;
 }
 
+/* "1.500" and "1,500" are each one and a half in some countries, and fifteen hundred in others. */
+static bool check_unambiguous(const char *text, problem *why)
+{
+    static const char digits[] = "0123456789";
+    text = skip_spaces(text);
+    size_t whole = strspn(text, digits);
+    const char *mark = text + whole;
+    if (whole == 0 || whole > 3 || text[0] == '0' || (*mark != '.' && *mark != ',') ||
+        strspn(mark + 1, digits) != 3) {
+        return true;
+    }
+    return problem_set(why,
+                       "is ambiguous: '%c' may mark thousands or decimals; write thousands with no mark, and "
+                       "decimals with a point and not three digits",
+                       *mark);
+}
+
 static bool is_suffix(const char *text, const char *suffix)
 {
     for (; *suffix; text++, suffix++) {
@@ -105,6 +152,9 @@ static bool out_of_range(const quantity *kind, bool above, uint64_t limit, probl
 
 static bool read_quantity(const flag *self, const quantity *kind, const char *text, uint64_t *out, problem *why)
 {
+    if (!check_unambiguous(text, why)) {
+        return false;
+    }
     double value;
     const char *suffix = read_decimal(text, &value);
     const unit *u = kind->units;
@@ -161,6 +211,9 @@ bool flag_size(const flag *self, const char *text, problem *why)
                    : tolower((unsigned char)*rest) == 'x' ? 1
                    : text_starts_with(rest, "\xc3\x97")   ? 2
                                                           : 0;
+    if (!check_unambiguous(text, why) || (times && !check_unambiguous(rest + times, why))) {
+        return false;
+    }
     rest = times ? read_decimal(rest + times, &sides[1]) : NULL;
     if (!rest || *rest) {
         return problem_set(why, "is not a size such as 1280x720");
@@ -190,6 +243,57 @@ bool flag_text(const flag *self, const char *text, problem *why)
         return problem_set(why, "is too long: the most is %u bytes", (unsigned)self->most);
     }
     return text[0] || problem_set(why, "is empty");
+}
+
+/* Room for every path of a command line: the attachments, and a few more. */
+static char expanded_paths[32][OS_PATH_SIZE];
+static size_t expanded_count;
+
+static bool ends_name(char c)
+{
+    return !path_base_name((const char[]){c, '\0'})[0];
+}
+
+/* "~ann" is her home folder to a shell, and is taken as a plain name only if there is such a file. */
+static const char *plain_name_with_tilde(const char *path, problem *why)
+{
+    int length = 0;
+    while (!ends_name(path[length])) {
+        length++;
+    }
+    char name[OS_PATH_SIZE];
+    if (text_format(name, sizeof name, "%.*s", length, path) && !path_is_absent(name)) {
+        return path;
+    }
+    problem_set(why, "may mean another user's home folder: write that in full, or put ./ before the ~");
+    return NULL;
+}
+
+const char *flags_expand_home(const char *path, problem *why)
+{
+    if (path[0] != '~') {
+        return path;
+    }
+    if (!ends_name(path[1])) {
+        return plain_name_with_tilde(path, why);
+    }
+    char home[OS_PATH_SIZE];
+    if (!os_get_environment("HOME", home, sizeof home) && !os_get_environment("USERPROFILE", home, sizeof home)) {
+        problem_set(why, "starts with ~, but HOME is not set: write the path in full");
+    } else if (expanded_count == COUNT_OF(expanded_paths)) {
+        problem_set(why, "is one too many: the most is %d paths with ~", (int)COUNT_OF(expanded_paths));
+    } else if (!text_format(expanded_paths[expanded_count], OS_PATH_SIZE, "%s%s", home, path + 1)) {
+        problem_set(why, "is too long: the most is %d bytes", OS_PATH_SIZE - 1);
+    } else {
+        return expanded_paths[expanded_count++];
+    }
+    return NULL;
+}
+
+bool flag_path(const flag *self, const char *text, problem *why)
+{
+    const char *path = flags_expand_home(text, why);
+    return path && flag_text(self, path, why);
 }
 
 static void print_help(const flag_table *table)
@@ -238,6 +342,7 @@ flags_result flags_read(const flag_table *table, int *count, char **arguments)
 {
     int operands = 0;
     bool flags_ended = false;
+    expanded_count = 0;
     for (int i = 0; i < *count; i++) {
         char *word = arguments[i];
         if (flags_ended || word[0] != '-' || word[1] == '\0') {

@@ -23,6 +23,7 @@ struct flag {
 /* Readers, and what `target` points to. */
 bool flag_switch(const flag *self, const char *text, problem *why);   /* bool */
 bool flag_text(const flag *self, const char *text, problem *why);     /* const char *, not empty */
+bool flag_path(const flag *self, const char *text, problem *why);     /* the same, through flags_expand_home */
 bool flag_count(const flag *self, const char *text, problem *why);    /* uint32_t */
 bool flag_duration(const flag *self, const char *text, problem *why); /* uint32_t ms; a bare number is seconds */
 bool flag_bitrate(const flag *self, const char *text, problem *why);  /* uint32_t kbit/s */
@@ -45,7 +46,15 @@ typedef enum flags_result { FLAGS_READ, FLAGS_HELPED, FLAGS_WRONG } flags_result
  * and leaves their number in `*count`. */
 flags_result flags_read(const flag_table *table, int *count, char **arguments);
 
-/* One line on stderr, after "crashcam: ". */
+/* A path with the home folder in place of a leading "~", which no shell expands in --dir=~/x, and some nowhere.
+ * It lasts until the next flags_read. On failure it is null, and `why` is as a reader's. */
+const char *flags_expand_home(const char *path, problem *why);
+
+/* Each prints one line with spaces for control characters, so that no text can command the terminal. The first is
+ * on stderr, after "crashcam: ", and the second on stdout. */
 void cli_say(const char *format, ...) PRINTF_LIKE(1, 2);
+void cli_print(const char *format, ...) PRINTF_LIKE(1, 2);
+/* To stdout, with escapes for the control characters that JSON allows in a string. Adds no newline. */
+void cli_print_json(const char *json);
 
 #endif

@@ -3,55 +3,61 @@
 #include "cli/flags.h"
 #include "report/read.h"
 #include "sentry/outbox.h"
+#include "store/date.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define ROW "%-19s  %-16s  %-16s  %7s  %-8s  %s\n"
+#define ROW "%-19s  %-16s  %-16s  %7s  %-8s  %s"
 
 static void print_detail(const char *label, const char *text)
 {
-    char printable[sizeof(problem)];
-    text_copy_printable(printable, sizeof printable, text);
-    if (printable[0]) {
-        printf("    %s: %s\n", label, printable);
+    if (text[0]) {
+        cli_print("    %s: %.511s", label, text);
     }
+}
+
+/* "2026-01-31 12:00:00" in UTC, however the report spells it. */
+static void describe_time(const cJSON *report, char out[DATE_SIZE])
+{
+    int64_t wall_ms;
+    if (!date_parse(json_text_of(report, "time", ""), &wall_ms)) {
+        text_copy(out, DATE_SIZE, "unreadable");
+        return;
+    }
+    date_text(wall_ms, out);
+    *strchr(out, 'T') = ' ';
+    *strchr(out, '.') = '\0';
 }
 
 static void describe_reason(const cJSON *report, char *out, size_t size)
 {
-    char text[128];
     const char *reason = json_text_of(report, "reason", "?");
     const char *signal = json_text_of(report, "signal", NULL);
     if (signal) {
-        text_format(text, sizeof text, "%s (%s)", reason, signal);
+        text_format(out, size, "%s (%s)", reason, signal);
     } else if (cJSON_IsNumber(json_field(report, "exit_code"))) {
-        text_format(text, sizeof text, "%s (%.0f)", reason, json_number_of(report, "exit_code", 0));
+        text_format(out, size, "%s (%.0f)", reason, json_number_of(report, "exit_code", 0));
     } else {
-        text_copy(text, sizeof text, reason);
+        text_copy(out, size, reason);
     }
-    text_copy_printable(out, size, text);
 }
 
 static void print_row(const cJSON *report, const char *folder, const outbox_status *status)
 {
-    char date[sizeof "2026-01-31 12:00:00"];
+    char date[DATE_SIZE];
     char program[128];
     char reason[128];
     char length[24] = "none";
-    text_copy_printable(date, sizeof date, json_text_of(report, "time", "?"));
-    char *separator = strchr(date, 'T');
-    if (separator) {
-        *separator = ' ';
-    }
-    text_copy_printable(program, sizeof program, json_text_of(report, "program", "?"));
+    describe_time(report, date);
+    text_copy(program, sizeof program, json_text_of(report, "program", "?"));
     describe_reason(report, reason, sizeof reason);
     const cJSON *footage = json_field(report, "clip");
     if (cJSON_IsObject(footage)) {
         text_format(length, sizeof length, "%.1f s", json_number_of(footage, "duration_ms", 0) / 1000);
     }
-    printf(ROW, date, program, reason, length, status->state, folder);
+    cli_print(ROW, date, program, reason, length, status->state, folder);
     print_detail("no clip", json_text_of(report, "problem", ""));
     print_detail("last error", status->last_error);
 }
@@ -71,7 +77,8 @@ static bool print_object(cJSON *report, const char *folder, const outbox_status 
         cli_say("cannot list %s: out of memory", folder);
         return false;
     }
-    printf("%s\n%s", is_first ? "" : ",", text);
+    printf("%s\n", is_first ? "" : ",");
+    cli_print_json(text);
     free(text);
     return true;
 }
@@ -106,7 +113,7 @@ static bool print_list(const report_list *list, bool as_json)
     if (as_json) {
         printf("[");
     } else if (list->count > 0) {
-        printf(ROW, "TIME (UTC)", "PROGRAM", "REASON", "CLIP", "SENTRY", "FOLDER");
+        cli_print(ROW, "TIME (UTC)", "PROGRAM", "REASON", "CLIP", "SENTRY", "FOLDER");
     }
     bool all_printed = true;
     size_t printed = 0;
@@ -126,7 +133,7 @@ int command_list(int count, char **arguments)
     const char *directory = CLI_DEFAULT_DIRECTORY;
     bool as_json = false;
     const flag flags[] = {
-        {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_text, &directory, 0, 0},
+        {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_path, &directory, 0, 0},
         {"--json", NULL, "an array of each report.json, with \"folder\" and \"outbox\"", flag_switch, &as_json, 0,
          0},
     };

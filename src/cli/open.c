@@ -4,13 +4,11 @@
 #include "os/watch.h"
 #include "store/folders.h"
 
-#include <stdio.h>
-
 int command_open(int count, char **arguments)
 {
     const char *directory = CLI_DEFAULT_DIRECTORY;
     const flag flags[] = {
-        {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_text, &directory, 0, 0},
+        {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_path, &directory, 0, 0},
     };
     const flag_table table = {.command = "open",
                               .usage = "[--dir DIR] [REPORT]",
@@ -30,7 +28,12 @@ int command_open(int count, char **arguments)
     char folder[OS_PATH_SIZE];
     char page[OS_PATH_SIZE];
     problem why;
-    if (!report_locate(directory, arguments[0], folder, &why)) {
+    const char *wanted = count > 0 ? flags_expand_home(arguments[0], &why) : NULL;
+    if (count > 0 && !wanted) {
+        cli_say("%s %s", arguments[0], why.text);
+        return CLI_USAGE_ERROR;
+    }
+    if (!report_locate(directory, wanted, folder, &why)) {
         cli_say("%s", why.text);
         return CLI_FAILED;
     }
@@ -41,6 +44,6 @@ int command_open(int count, char **arguments)
         cli_say("%s", why.text);
         return CLI_FAILED;
     }
-    printf("%s\n", page);
+    cli_print("%s", page);
     return 0;
 }

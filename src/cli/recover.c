@@ -19,7 +19,7 @@ int command_recover(int count, char **arguments)
 {
     const char *directory = CLI_DEFAULT_DIRECTORY;
     const flag flags[] = {
-        {"--dir", "DIR", "where the recordings are (" CLI_DEFAULT_DIRECTORY ")", flag_text, &directory, 0, 0},
+        {"--dir", "DIR", "where the recordings are (" CLI_DEFAULT_DIRECTORY ")", flag_path, &directory, 0, 0},
     };
     const flag_table table = {.command = "recover",
                               .usage = "[--dir DIR]",

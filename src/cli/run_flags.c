@@ -42,6 +42,10 @@ static bool flag_mask(const flag *self, const char *text, problem *why)
     if (!text || values[2] == 0 || values[3] == 0) {
         return problem_set(why, "is not X,Y,W,H in fractions of the picture, such as 0.1,0.8,0.4,0.2");
     }
+    if (values[0] == 1 || values[1] == 1) {
+        return problem_set(why, "lies off the picture, and would hide nothing: X and Y must be less than 1, and "
+                                "0,0,1,1 hides everything");
+    }
     if (t->mask_count == CRASHCAM_MAX_MASKS) {
         return problem_set(why, "is one too many: the most is %d masks", CRASHCAM_MAX_MASKS);
     }
@@ -57,6 +61,12 @@ static bool flag_list(const flag *self, const char *text, problem *why)
     }
     list->items[list->count++] = text;
     return text[0] || problem_set(why, "is empty");
+}
+
+static bool flag_attachment(const flag *self, const char *text, problem *why)
+{
+    const char *path = flags_expand_home(text, why);
+    return path && flag_list(self, path, why);
 }
 
 static bool flag_tag(const flag *self, const char *text, problem *why)
@@ -79,7 +89,7 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
 {
     crashcam_options *o = &t->options;
     const flag flags[] = {
-        {"--dir", "DIR", "where reports go (" CLI_DEFAULT_DIRECTORY ")", flag_text, &o->directory, 0, 0},
+        {"--dir", "DIR", "where reports go (" CLI_DEFAULT_DIRECTORY ")", flag_path, &o->directory, 0, 0},
         {"--window", "TIME", "footage to keep, 1s to 10m (10s)", flag_duration, &o->window_ms,
          SETTINGS_LEAST_WINDOW_MS, SETTINGS_MOST_WINDOW_MS},
         {"--fps", "N", "frames a second, 1 to 120 (30)", flag_count, &o->fps, 1, SETTINGS_MOST_FPS},
@@ -97,21 +107,21 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
         {"--hang", "TIME", "report after this long with no frame (off)", flag_duration, &o->hang_ms,
          SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_HANG_MS},
         {"--save-on-exit", NULL, "report even when the game ends well", flag_switch, &t->save_on_exit, 0, 0},
-        {"--snapshot", "FILE", "keep a complete, recent clip at this path", flag_text, &o->snapshot_path, 0, 0},
+        {"--snapshot", "FILE", "keep a complete, recent clip at this path", flag_path, &o->snapshot_path, 0, 0},
         {"--snapshot-every", "TIME", "how often it is replaced (1s)", flag_duration, &o->snapshot_ms,
          SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_SNAPSHOT_MS},
         {"--keep", "N", "reports to keep (20)", flag_count, &o->keep_reports, 1, SETTINGS_MOST_REPORTS},
         {"--mask", "X,Y,W,H", "black out this area, in fractions from the top left; repeatable", flag_mask, t, 0,
          0},
         {"--log", NULL, "put the game's output on the report's timeline", flag_switch, &out->log, 0, 0},
-        {"--attach", "FILE", "copy this file into each report; repeatable", flag_list, &out->attachments, 0,
+        {"--attach", "FILE", "copy this file into each report; repeatable", flag_attachment, &out->attachments, 0,
          CRASHCAM_MAX_ATTACHMENTS},
         {"--tag", "KEY=VALUE", "a tag of each report; repeatable", flag_tag, &out->tags, 0, CRASHCAM_MAX_TAGS},
         {"--dsn", "DSN", "send reports to this Sentry project", flag_dsn, &o->sentry_dsn, 0, 0},
         {"--release", "NAME", "the game's version", flag_text, &o->release, 0, SETTINGS_MOST_RELEASE},
         {"--environment", "NAME", "such as qa or production", flag_text, &o->environment, 0,
          SETTINGS_MOST_ENVIRONMENT},
-        {"--on-report", "PROGRAM", "run it with each report's folder as its argument", flag_text, &t->on_report, 0,
+        {"--on-report", "PROGRAM", "run it with each report's folder as its argument", flag_path, &t->on_report, 0,
          0},
         {"--verbose", NULL, "say what the recorder is doing", flag_switch, &out->verbose, 0, 0},
     };

@@ -10,19 +10,11 @@
 #include <string.h>
 
 /* The time and the reason come before anything that can be long. */
-enum { HEAD_BYTES = 4096 };
+enum { HEAD_BYTES = 4096, LONGEST_FIELD = 64 };
 
 bool summary_read_date(const char *text, int64_t *wall_ms)
 {
-    /* Dates sort as their texts do, so a search over date_text needs no second calendar. */
-    char found[DATE_SIZE];
-    *wall_ms = 0;
-    for (int64_t step_ms = INT64_C(1) << 46; step_ms > 0; step_ms /= 2) {
-        date_text(*wall_ms + step_ms, found);
-        *wall_ms += strcmp(found, text) <= 0 ? step_ms : 0;
-    }
-    date_text(*wall_ms, found);
-    return strcmp(found, text) == 0;
+    return date_parse(text, wall_ms);
 }
 
 static const char *skip_spaces(const char *json)
@@ -55,19 +47,50 @@ static const char *find_field(const char *json, const char *quoted_name)
     return NULL;
 }
 
-/* Escapes are left as they are: none of these fields has any. */
+/* None of these fields needs an escape, but some writers escape '+' and '/'. Others are left as they are. */
+static const char *unescape_one(const char *json, char *out)
+{
+    static const struct {
+        const char *escape;
+        char character;
+    } known[] = {{"\\/", '/'}, {"\\u002B", '+'}, {"\\u002b", '+'}};
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        if (text_starts_with(json, known[i].escape)) {
+            *out = known[i].character;
+            return json + strlen(known[i].escape);
+        }
+    }
+    *out = *json;
+    return json + 1;
+}
+
 static bool read_text_field(const char *json, const char *quoted_name, char *out, size_t size)
 {
-    const char *start = find_field(json, quoted_name);
-    const char *end = start && *start == '"' ? end_of_string(start) : "";
-    return *end && text_copy_utf8(out, size, start + 1, (size_t)(end - start - 1));
+    json = find_field(json, quoted_name);
+    if (!json || *json != '"') {
+        return false;
+    }
+    char text[LONGEST_FIELD];
+    size_t length = 0;
+    const char *end = end_of_string(json++);
+    while (json < end && length < sizeof text) {
+        json = unescape_one(json, &text[length++]);
+    }
+    return *end && json == end && text_copy_utf8(out, size, text, length);
+}
+
+static char *read_whole(const char *folder)
+{
+    char path[OS_PATH_SIZE];
+    return path_join(path, sizeof path, folder, REPORT_JSON) ? path_read_all(path, REPORT_LARGEST_JSON, NULL)
+                                                             : NULL;
 }
 
 bool summary_parse(const char *json, summary *out)
 {
-    char date[DATE_SIZE];
+    char date[LONGEST_FIELD];
     return read_text_field(json, "\"reason\"", out->reason, sizeof out->reason) &&
-           read_text_field(json, "\"time\"", date, sizeof date) && summary_read_date(date, &out->time_ms);
+           read_text_field(json, "\"time\"", date, sizeof date) && date_parse(date, &out->time_ms);
 }
 
 bool summary_read(const char *folder, summary *out)
@@ -79,19 +102,21 @@ bool summary_read(const char *folder, summary *out)
     bool read = file && os_file_size(file, &size) &&
                 os_file_read(file, 0, head, size < HEAD_BYTES ? (size_t)size : HEAD_BYTES);
     os_file_close(file);
-    return read && summary_parse(head, out);
+    if (read && summary_parse(head, out)) {
+        return true;
+    }
+    /* A program that sorts the keys puts the marks first. */
+    char *whole = read && size > HEAD_BYTES ? read_whole(folder) : NULL;
+    bool parsed = whole && summary_parse(whole, out);
+    free(whole);
+    return parsed;
 }
 
 bool summary_read_recording_id(const char *folder, char id[CRASHCAM_ID_SIZE])
 {
     /* The field comes after the marks, so only a report that can have it is read whole. */
     summary head;
-    char path[OS_PATH_SIZE];
-    if (!summary_read(folder, &head) || strcmp(head.reason, "hang") != 0 ||
-        !path_join(path, sizeof path, folder, REPORT_JSON)) {
-        return false;
-    }
-    char *json = path_read_all(path, REPORT_LARGEST_JSON, NULL);
+    char *json = summary_read(folder, &head) && strcmp(head.reason, "hang") == 0 ? read_whole(folder) : NULL;
     bool found = json && read_text_field(json, "\"recording_id\"", id, CRASHCAM_ID_SIZE) && id_is_valid(id);
     free(json);
     return found;

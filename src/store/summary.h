@@ -22,7 +22,7 @@ bool summary_read(const char *folder, summary *out);
 /* The recording that a hang's report also ends. False for any other report. */
 bool summary_read_recording_id(const char *folder, char id[CRASHCAM_ID_SIZE]);
 
-/* The inverse of date_text. */
+/* Reads the value of "time", as date_parse does. */
 bool summary_read_date(const char *text, int64_t *wall_ms);
 
 #endif

@@ -48,6 +48,6 @@ void fuzz_seeds(void (*add)(const void *data, size_t size))
 {
     static const char flags[] =
         "--window=1.5m\0--size=640x360\0--bitrate=2M\0--max-clip=9MiB\0--fps=60\0--tag\0a=b\0"
-        "--mask=.1,10%,0.4,0.2\0--log\0--\0game\0\x1b[1;31mred\x1b[0m\r\ncaf\xc3\xa9\n";
+        "--attach=~/game.log\0--mask=.1,10%,0.4,0.2\0--log\0--\0game\0\x1b[1;31mred\x1b[0m\r\ncaf\xc3\xa9\n";
     add(flags, sizeof flags);
 }

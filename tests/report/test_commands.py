@@ -56,6 +56,15 @@ def test_list_takes_later_formats_names_a_broken_report_and_sends_the_terminal_n
     assert "watchdog" in lines[2] and lines[3].strip() == "no clip: no frames"
 
 
+@pytest.mark.parametrize("encoding, newline", [("utf-8-sig", "\r\n"), ("utf-8", "\n")])
+def test_list_reads_a_report_that_another_program_saved(out, encoding, newline):
+    fields = {**SAMPLE.json, "time": "2026-01-01T01:30:00.250000+05:30"}
+    text = json.dumps(fields, indent=3, sort_keys=True).replace("\n", newline)
+    (add_report(out, 1, "a" * 32) / "report.json").write_bytes(text.encode(encoding))
+    assert run(CRASHCAM, "list", "--dir", out).stdout.splitlines()[1].startswith("2025-12-31 20:00:00  pixels_game")
+    assert fields.items() <= listed(out)[0].items()
+
+
 def test_list_shows_a_report_that_could_not_be_sent_and_why(out):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
