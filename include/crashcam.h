@@ -97,6 +97,7 @@ typedef enum crashcam_result {
     CRASHCAM_ERROR_OPTION_SENTRY_MODE = 113,
     CRASHCAM_ERROR_OPTION_RELEASE = 114,
     CRASHCAM_ERROR_OPTION_ENVIRONMENT = 115,
+    CRASHCAM_ERROR_OPTION_CLIP_LIMIT = 116,
 
     CRASHCAM_RESULT_MAX_ENUM = 0x7fffffff
 } crashcam_result;
@@ -114,6 +115,8 @@ enum {
     CRASHCAM_SENTRY_EVENT_AND_REPLAY = 0,
     CRASHCAM_SENTRY_REPLAY_ONLY = 1 /* a Sentry SDK in the game sends the event */
 };
+
+#define CRASHCAM_NO_LIMIT UINT32_MAX
 
 typedef struct crashcam_options {
     uint32_t struct_size;
@@ -141,6 +144,8 @@ typedef struct crashcam_options {
     const char *recorder_path; /* the `crashcam` executable; searched for when null */
     crashcam_log_callback log_callback;
     void *log_user_data;
+    uint32_t clip_limit; /* the most clips uploaded in an hour for one title: to 1000, or CRASHCAM_NO_LIMIT; 5 */
+    uint32_t reserved;   /* zero */
 } crashcam_options;
 
 /* Starts the recorder process and returns without waiting for its encoder. Under `crashcam run` it joins that

@@ -1,7 +1,5 @@
-/* Makes and opens the channel, and holds the small exchanges that several rooms share. */
-#include "channel/channel.h"
-
-#include "store/paths.h"
+/* Makes and opens the channel; its lock, and the waking of the recorder. */
+#include "channel/layout.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,43 +9,60 @@ static size_t round_up(size_t size, size_t unit)
     return (size + unit - 1) / unit * unit;
 }
 
-/* Returns the size of the whole channel. */
+/* Returns where the frames end. */
 static size_t plan_frames(channel *c)
 {
     /* Slots beyond the first few are touched only while the recorder is starting or behind. */
     enum { SLOT_ALIGNMENT = 65536, ROW_ALIGNMENT = 256, FRAME_BUDGET = 24 << 20, FEWEST_SLOTS = 6 };
-    const settings *s = &c->origin.settings;
-    c->stride = (uint32_t)round_up(s->width, ROW_ALIGNMENT);
-    c->slot_bytes = round_up((size_t)c->stride * s->height / 2 * 3, SLOT_ALIGNMENT);
-    size_t count = FRAME_BUDGET / c->slot_bytes;
-    c->slot_count = count < FEWEST_SLOTS         ? FEWEST_SLOTS
-                    : count > CHANNEL_MOST_SLOTS ? CHANNEL_MOST_SLOTS
-                                                 : (uint32_t)count;
-    c->slots_offset = round_up(sizeof(channel_layout), SLOT_ALIGNMENT);
+    const settings *s = &c->settings;
+    c->frames.stride = (uint32_t)round_up(s->width, ROW_ALIGNMENT);
+    c->frames.slot_bytes = round_up((size_t)c->frames.stride * s->height / 2 * 3, SLOT_ALIGNMENT);
+    size_t count = FRAME_BUDGET / c->frames.slot_bytes;
+    c->frames.slot_count = count < FEWEST_SLOTS         ? FEWEST_SLOTS
+                           : count > CHANNEL_MOST_SLOTS ? CHANNEL_MOST_SLOTS
+                                                        : (uint32_t)count;
+    c->frames.offset = round_up(sizeof(channel_layout), SLOT_ALIGNMENT);
     /* Encoders read whole vectors and macroblocks, a little past the end of the last frame. */
-    return c->slots_offset + c->slot_count * c->slot_bytes + SLOT_ALIGNMENT;
+    return c->frames.offset + c->frames.slot_count * c->frames.slot_bytes + SLOT_ALIGNMENT;
 }
 
-static void find_queues(channel *c)
+static void open_queues(channel *c)
 {
     channel_layout *shared = c->shared;
-    c->marks = (queue){shared->marks, CHANNEL_MARKS, sizeof(channel_mark)};
-    c->output = (queue){shared->output, CHANNEL_MARKS, sizeof(channel_mark)};
-    c->sound = (queue){shared->sound, CHANNEL_SOUND_BLOCKS, sizeof(channel_sound)};
-    c->messages = (queue){shared->messages, CHANNEL_MESSAGES, sizeof(channel_message)};
-    c->ends = (queue){shared->ends, CHANNEL_ENDS, sizeof(channel_end)};
+    c->marks[MARKS_OF_GAME] = queue_open((queue){shared->marks, CHANNEL_MARKS, sizeof(channel_mark)});
+    c->marks[MARKS_OF_OUTPUT] = queue_open((queue){shared->output, CHANNEL_MARKS, sizeof(channel_mark)});
+    c->sound = queue_open((queue){shared->sound, CHANNEL_SOUND_BLOCKS, sizeof(channel_sound)});
+    c->messages = queue_open((queue){shared->messages, CHANNEL_MESSAGES, sizeof(channel_message)});
+    c->ends = queue_open((queue){shared->ends, CHANNEL_ENDS, sizeof(channel_end)});
 }
 
-static void write_beginning(channel *c)
+/* Kept off the stack, which in a game may be a small one. */
+typedef struct beginning {
+    channel_origin origin;
+    uint8_t later_settings[MOST_LATER_SETTINGS];
+} beginning;
+
+enum { LATER_SETTINGS = sizeof(settings) - SETTINGS_FIRST_SIZE };
+_Static_assert(sizeof(settings) - SETTINGS_FIRST_SIZE <= MOST_LATER_SETTINGS,
+               "the settings must fit their section");
+
+static void write_beginning(channel *c, beginning *b)
 {
     channel_layout *shared = c->shared;
     channel_status status = {.state = CRASHCAM_STATE_STARTING};
-    text_copy(status.id, sizeof status.id, c->origin.settings.id);
-    board_write(shared->status, &status, sizeof status);
-    board_write(shared->masks, &(channel_masks){0}, sizeof(channel_masks));
+    text_copy(status.id, sizeof status.id, c->settings.id);
+    channel_write_status(c, &status);
+    channel_write_masks(c, &(channel_masks){0});
     sealed_store(&shared->paused, CHANNEL_NEVER_PAUSED);
     sealed_store(&shared->saves, 0);
-    cell_write(shared->origin, CHANNEL_VERSION, &c->origin, sizeof c->origin);
+
+    sections_create(c, (char *)shared + plan_frames(c));
+    settings_section *section = c->sections[SECTION_SETTINGS];
+    cell_write(section->later, 0, (const char *)&c->settings + SETTINGS_FIRST_SIZE, LATER_SETTINGS);
+    memcpy(b->origin.settings, &c->settings, SETTINGS_FIRST_SIZE);
+    b->origin.owner = c->owner;
+    b->origin.started_ns = c->started_ns;
+    cell_write(shared->origin, CHANNEL_VERSION, &b->origin, sizeof b->origin);
     shared->version = CHANNEL_VERSION;
     shared->magic = CHANNEL_MAGIC;
 }
@@ -55,24 +70,53 @@ static void write_beginning(channel *c)
 channel *channel_create(const settings *s, problem *why)
 {
     channel *c = calloc(1, sizeof *c);
-    if (c) {
-        c->origin.settings = *s;
-        c->origin.owner = os_this_process();
-        c->origin.started_ns = os_now_ns();
-        c->memory = (s->launched ? os_shared_create_reachable : os_shared_create)(plan_frames(c));
+    beginning *b = c ? malloc(sizeof *b) : NULL;
+    if (b) {
+        c->settings = *s;
+        c->owner = os_this_process();
+        c->started_ns = os_now_ns();
+        c->memory =
+            (s->launched ? os_shared_create_reachable : os_shared_create)(plan_frames(c) + sections_size());
     }
-    if (!c || !c->memory) {
+    if (!b || !c->memory) {
         problem_set_os(why, "cannot make the shared memory for the frames");
+        free(b);
         free(c);
         return NULL;
     }
     c->shared = os_shared_memory(c->memory);
-    find_queues(c);
-    write_beginning(c);
+    open_queues(c);
+    write_beginning(c, b);
+    free(b);
     return c;
 }
 
-static bool read_beginning(channel *c, problem *why)
+static bool read_origin(channel *c, beginning *b, size_t size)
+{
+    if (size < sizeof(channel_layout) ||
+        !cell_read(c->shared->origin, CHANNEL_VERSION, &b->origin, sizeof b->origin, NULL)) {
+        return false;
+    }
+    memcpy(&c->settings, b->origin.settings, SETTINGS_FIRST_SIZE);
+    c->owner = b->origin.owner;
+    c->started_ns = b->origin.started_ns;
+    return settings_check(&c->settings) == CRASHCAM_OK && id_is_valid(c->settings.id) && plan_frames(c) <= size;
+}
+
+/* An older owner wrote fewer of them, or none, and zero is the default of each. */
+static bool read_later_settings(channel *c, beginning *b)
+{
+    const settings_section *section = c->sections[SECTION_SETTINGS];
+    size_t size = 0;
+    if (section && !cell_read(section->later, 0, b->later_settings, sizeof b->later_settings, &size)) {
+        return false;
+    }
+    memcpy((char *)&c->settings + SETTINGS_FIRST_SIZE, b->later_settings,
+           size < LATER_SETTINGS ? size : LATER_SETTINGS);
+    return settings_check(&c->settings) == CRASHCAM_OK;
+}
+
+static bool read_beginning(channel *c, beginning *b, problem *why)
 {
     size_t size = os_shared_size(c->memory);
     c->shared = os_shared_memory(c->memory);
@@ -80,27 +124,40 @@ static bool read_beginning(channel *c, problem *why)
         c->shared->version != CHANNEL_VERSION) {
         return problem_set(why, "the recording was started by another version of crashcam than " CRASHCAM_VERSION);
     }
-    bool whole = size >= sizeof(channel_layout) &&
-                 cell_read(c->shared->origin, CHANNEL_VERSION, &c->origin, sizeof c->origin, NULL) &&
-                 settings_check(&c->origin.settings) == CRASHCAM_OK && id_is_valid(c->origin.settings.id) &&
-                 plan_frames(c) <= size;
-    return whole || problem_set(why, "the recording's shared memory is damaged");
+    bool whole = read_origin(c, b, size);
+    if (whole) {
+        size_t frames_end = plan_frames(c);
+        sections_find(c, (char *)c->shared + frames_end, size - frames_end);
+        open_queues(c);
+    }
+    return (whole && read_later_settings(c, b)) || problem_set(why, "the recording's shared memory is damaged");
+}
+
+channel *channel_from_memory(os_shared *memory, problem *why)
+{
+    channel *c = calloc(1, sizeof *c);
+    beginning *b = c ? malloc(sizeof *b) : NULL;
+    if (b) {
+        c->memory = memory;
+    }
+    bool opened = b ? read_beginning(c, b, why) : problem_set(why, "cannot open the recording: out of memory");
+    free(b);
+    if (!opened) {
+        os_shared_close(memory);
+        free(c);
+        return NULL;
+    }
+    return c;
 }
 
 channel *channel_open(const char *name, problem *why)
 {
-    channel *c = calloc(1, sizeof *c);
-    if (c) {
-        c->memory = os_shared_open(name);
-    }
-    if (!c || !c->memory) {
+    os_shared *memory = os_shared_open(name);
+    if (!memory) {
         problem_set_os(why, "cannot open the recording's shared memory (%s)", name);
-    } else if (read_beginning(c, why)) {
-        find_queues(c);
-        return c;
+        return NULL;
     }
-    channel_close(c);
-    return NULL;
+    return channel_from_memory(memory, why);
 }
 
 void channel_close(channel *c)
@@ -111,10 +168,39 @@ void channel_close(channel *c)
     }
 }
 
+const settings *channel_settings(const channel *c)
+{
+    return &c->settings;
+}
+
+os_process channel_owner(const channel *c)
+{
+    return c->owner;
+}
+
+int64_t channel_started_ns(const channel *c)
+{
+    return c->started_ns;
+}
+
+os_shared *channel_memory(const channel *c)
+{
+    return c->memory;
+}
+
+bool channel_is_older(const channel *c)
+{
+    bool lacks_one = false;
+    for (size_t kind = 0; kind < SECTION_KINDS; kind++) {
+        lacks_one = lacks_one || !c->sections[kind];
+    }
+    return lacks_one;
+}
+
 bool channel_try_lock(channel *c, channel_key *key)
 {
     const int64_t patience_ns = 250 * NS_PER_MS;
-    /* Odd while held, and new with each holder, so that a busy lock is not taken for an abandoned one. */
+    /* Odd while held, and new with each taker, so that a busy lock is not taken for an abandoned one. */
     uint64_t seen = atomic_load(&c->shared->lock);
     uint32_t turn = unseal(seen, 0);
     if (turn & 1) {
@@ -154,96 +240,12 @@ void channel_wake(channel *c)
     os_shared_wake(c->memory, &c->shared->bell);
 }
 
-void channel_say(channel *c, uint32_t level, const char *folder, const char *text)
+uint32_t channel_wake_count(const channel *c)
 {
-    channel_message message = {.level = level};
-    text_copy(message.folder, sizeof message.folder, folder);
-    text_copy_utf8(message.text, sizeof message.text, text, strlen(text));
-    queue_push(c->messages, &message, sizeof message);
+    return atomic_load(&c->shared->bell);
 }
 
-bool channel_next_message(queue_reader *reader, channel_message *message)
+void channel_wait(channel *c, uint32_t seen, uint32_t timeout_ms)
 {
-    size_t size;
-    if (!queue_pop(reader, os_now_ns(), false, message, &size) || size != sizeof *message) {
-        return false;
-    }
-    message->folder[sizeof message->folder - 1] = '\0';
-    message->text[sizeof message->text - 1] = '\0';
-    return true;
-}
-
-void channel_spell_message(const channel_message *message, const char *directory, char *out, size_t size)
-{
-    if (!message->folder[0]) {
-        text_copy(out, size, message->text);
-        return;
-    }
-    text_format(out, size, "%s: %s%s" REPORT_FOLDERS "/%s%s", message->text, directory,
-                text_ends_with(directory, "/") ? "" : "/", message->folder,
-                message->level == CRASHCAM_LOG_INFO ? "/" REPORT_CLIP : "");
-}
-
-void channel_push_mark(channel *c, queue q, int64_t time_ns, const char *category, const char *text, size_t length)
-{
-    channel_mark mark;
-    mark.time_ns = time_ns;
-    bool whole = text_copy_utf8(mark.text, CRASHCAM_MAX_MARK_CATEGORY + 1, category, strlen(category));
-    char *body = mark.text + strlen(mark.text) + 1;
-    if (!text_copy_utf8(body, CRASHCAM_MAX_MARK_TEXT + 1, text, length) || !whole) {
-        atomic_fetch_add_explicit(&c->shared->shortened_marks, 1, memory_order_relaxed);
-    }
-    queue_push(q, &mark, (size_t)(body + strlen(body) - (char *)&mark));
-}
-
-size_t channel_sound_frame_bytes(uint32_t format, uint32_t channels, uint32_t sample_rate)
-{
-    size_t sample_bytes = format == CRASHCAM_AUDIO_F32 ? 4 : format == CRASHCAM_AUDIO_S16 ? 2 : 0;
-    return channels <= 8 && sample_rate >= 8000 && sample_rate <= 192000 ? sample_bytes * channels : 0;
-}
-
-bool channel_read_status(const channel *c, channel_status *status)
-{
-    if (!board_read(c->shared->status, status, sizeof *status)) {
-        *status = (channel_status){.state = CRASHCAM_STATE_STARTING};
-        return false;
-    }
-    status->error.text[sizeof status->error.text - 1] = '\0';
-    status->id[CRASHCAM_ID_SIZE - 1] = '\0';
-    status->next_id[CRASHCAM_ID_SIZE - 1] = '\0';
-    status->encoder[sizeof status->encoder - 1] = '\0';
-    return true;
-}
-
-bool channel_read_gpu(const channel *c, channel_gpu *gpu)
-{
-    bool whole = board_read(c->shared->gpu, gpu, sizeof *gpu);
-    gpu->name[sizeof gpu->name - 1] = '\0';
-    gpu->vendor_id = whole ? gpu->vendor_id : 0;
-    return whole;
-}
-
-bool channel_read_game_error(const channel *c, channel_error *error)
-{
-    bool whole = board_read(c->shared->game_error, error, sizeof *error);
-    error->text[whole ? sizeof error->text - 1 : 0] = '\0';
-    return whole;
-}
-
-bool channel_read_followed(const channel *c, followed_window *holder)
-{
-    if (!board_read(c->shared->holder, holder, sizeof *holder) || holder->member >= CHANNEL_MEMBERS) {
-        *holder = (followed_window){.member = CHANNEL_MEMBERS};
-        return false;
-    }
-    return true;
-}
-
-bool channel_is_paused(const channel *c, uint64_t present)
-{
-    /* The pause's end is compared modulo 2^32, and only while it is near. */
-    enum { FARTHEST_END = 16 };
-    uint32_t paused = sealed_load(&c->shared->paused, CHANNEL_PAUSED);
-    return paused == CHANNEL_PAUSED ||
-           (paused != CHANNEL_NEVER_PAUSED && paused - (uint32_t)present - 1 < FARTHEST_END);
+    os_shared_wait(c->memory, &c->shared->bell, seen, timeout_ms);
 }

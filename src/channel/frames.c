@@ -5,6 +5,8 @@
  * the slots heal after a scribble. */
 #include "channel/frames.h"
 
+#include "channel/layout.h"
+
 enum { FREE, WRITING, READY, READING, PHASE_MASK = 3, MEMBER_SHIFT = 2, COUNT_SHIFT = 6 };
 _Static_assert(CHANNEL_MEMBERS == 1 << (COUNT_SHIFT - MEMBER_SHIFT), "a member's number fills its field");
 
@@ -24,16 +26,21 @@ static bool change(channel *c, uint32_t slot, uint64_t seen, uint32_t state)
     return atomic_compare_exchange_strong(&c->shared->slots[slot].state, &seen, seal(state));
 }
 
+frames_shape frames_shape_of(const channel *c)
+{
+    return c->frames;
+}
+
 uint8_t *frames_memory(const channel *c, uint32_t slot)
 {
-    return (uint8_t *)c->shared + c->slots_offset + slot * c->slot_bytes;
+    return (uint8_t *)c->shared + c->frames.offset + slot * c->frames.slot_bytes;
 }
 
 /* The first free slot if `free_will_do`, else the oldest ready one. One whose time is broken is the oldest. */
 static bool find_slot(const channel *c, bool free_will_do, sighting *best)
 {
     bool found = false;
-    for (uint32_t slot = 0; slot < c->slot_count; slot++) {
+    for (uint32_t slot = 0; slot < c->frames.slot_count; slot++) {
         sighting seen = {.slot = slot, .word = atomic_load(&c->shared->slots[slot].state)};
         uint32_t state = unseal(seen.word, FREE);
         if (free_will_do && (state & PHASE_MASK) == FREE) {
@@ -57,13 +64,13 @@ static bool find_slot(const channel *c, bool free_will_do, sighting *best)
 bool frames_claim(channel *c, uint32_t member, frame_claim *claim)
 {
     sighting seen;
-    for (uint32_t tries = 0; tries < c->slot_count && find_slot(c, true, &seen); tries++) {
+    for (uint32_t tries = 0; tries < c->frames.slot_count && find_slot(c, true, &seen); tries++) {
         uint32_t old = unseal(seen.word, FREE);
         *claim =
             (frame_claim){seen.slot, ((old >> COUNT_SHIFT) + 1) << COUNT_SHIFT | member << MEMBER_SHIFT | WRITING};
         if (change(c, seen.slot, seen.word, claim->state)) {
             if ((old & PHASE_MASK) == READY) {
-                atomic_fetch_add_explicit(&c->shared->dropped, 1, memory_order_relaxed);
+                frames_count_drop(c);
             }
             return true;
         }
@@ -80,10 +87,15 @@ void frames_publish(channel *c, frame_claim claim, int64_t time_ns)
     channel_wake(c);
 }
 
+void frames_count_drop(channel *c)
+{
+    atomic_fetch_add_explicit(&c->shared->dropped, 1, memory_order_relaxed);
+}
+
 bool frames_take(channel *c, int64_t until_ns, frame_claim *claim, int64_t *time_ns)
 {
     sighting seen;
-    for (uint32_t tries = 0; tries < 2 * c->slot_count && find_slot(c, false, &seen); tries++) {
+    for (uint32_t tries = 0; tries < 2 * c->frames.slot_count && find_slot(c, false, &seen); tries++) {
         /* A scan can pass a slot just before it is filled, and then meet a newer frame: look twice. */
         sighting again;
         if (!find_slot(c, false, &again) || again.slot != seen.slot || again.word != seen.word) {
@@ -109,7 +121,7 @@ void frames_release(channel *c, frame_claim claim)
 
 void frames_resume(channel *c)
 {
-    for (uint32_t slot = 0; slot < c->slot_count; slot++) {
+    for (uint32_t slot = 0; slot < c->frames.slot_count; slot++) {
         uint32_t state = sealed_load(&c->shared->slots[slot].state, FREE);
         if ((state & PHASE_MASK) == READING) {
             change(c, slot, seal(state), with_phase(state, READY));
@@ -119,7 +131,7 @@ void frames_resume(channel *c)
 
 void frames_forget_member(channel *c, uint32_t member)
 {
-    for (uint32_t slot = 0; slot < c->slot_count; slot++) {
+    for (uint32_t slot = 0; slot < c->frames.slot_count; slot++) {
         uint32_t state = sealed_load(&c->shared->slots[slot].state, FREE);
         if ((state & PHASE_MASK) == WRITING && (state >> MEMBER_SHIFT) % CHANNEL_MEMBERS == member) {
             frames_release(c, (frame_claim){slot, state});

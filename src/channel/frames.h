@@ -4,11 +4,21 @@
 
 #include "channel/channel.h"
 
+enum { CHANNEL_MOST_SLOTS = 16 };
+
+typedef struct frames_shape {
+    uint32_t stride; /* of a frame's rows */
+    uint32_t slot_count;
+    size_t slot_bytes;
+    size_t offset; /* of the first slot in the channel's memory */
+} frames_shape;
+
 typedef struct frame_claim {
     uint32_t slot;
     uint32_t state; /* as this claim left it */
 } frame_claim;
 
+frames_shape frames_shape_of(const channel *c);
 uint8_t *frames_memory(const channel *c, uint32_t slot);
 
 /* ---- The game ---- */
@@ -16,6 +26,8 @@ uint8_t *frames_memory(const channel *c, uint32_t slot);
 /* Counts a drop if it had to take an unread frame. False if every slot is being written or read. */
 bool frames_claim(channel *c, uint32_t member, frame_claim *claim);
 void frames_publish(channel *c, frame_claim claim, int64_t time_ns);
+/* Counts a due frame that will never be published. */
+void frames_count_drop(channel *c);
 
 /* ---- The recorder ---- */
 

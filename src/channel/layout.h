@@ -1,57 +1,32 @@
-/* What lies where in the channel. This is a format between programs of different releases and word sizes: every
- * field has a fixed width and no padding, and any change needs a new CHANNEL_VERSION. */
+/* What lies where in the channel. Only this room includes it.
+ *
+ * This is a format between programs of different releases and word sizes, and it is frozen: every field has a
+ * fixed width and no padding, and so have the structs that the other headers of this room put into it. The memory
+ * holds a channel_layout, then the frames, then a table of sections. Anything new is a section. */
 #ifndef CRASHCAM_CHANNEL_LAYOUT_H
 #define CRASHCAM_CHANNEL_LAYOUT_H
 
+#include "channel/frames.h"
+#include "channel/log.h"
+#include "channel/marks.h"
+#include "channel/members.h"
+#include "channel/presents.h"
+#include "channel/privacy.h"
+#include "channel/requests.h"
+#include "channel/run.h"
 #include "channel/seal.h"
-#include "channel/settings.h"
-#include "os/watch.h"
+#include "channel/sound.h"
+#include "channel/status.h"
+#include "channel/tables.h"
 
 #define CHANNEL_MAGIC UINT64_C(0x6c6e6e6168436343)
 #define CHANNEL_VERSION 1
 
-enum {
-    CHANNEL_MOST_SLOTS = 16,
-    CHANNEL_MEMBERS = 16,
-    CHANNEL_PRESENTS = 4096,
-    CHANNEL_MARKS = 1024, /* and as many lines of output */
-    CHANNEL_SOUND_BLOCKS = 512,
-    CHANNEL_SOUND_BYTES = 4096,
-    CHANNEL_MESSAGES = 64,
-    CHANNEL_ENDS = 64,
-    CHANNEL_ANSWERS = 8,
-    CHANNEL_FOLDER_SIZE = 72
-};
-
 typedef struct channel_origin {
-    settings settings;
+    uint8_t settings[SETTINGS_FIRST_SIZE];
     os_process owner;
     int64_t started_ns;
 } channel_origin;
-
-/* ---- From the game ---- */
-
-typedef enum member_state {
-    MEMBER_FREE,
-    MEMBER_JOINING,
-    MEMBER_JOINED,
-    MEMBER_LEFT,    /* called crashcam_stop */
-    MEMBER_EXITING, /* called exit without it */
-    MEMBER_REPORTED /* its crash has a report already */
-} member_state;
-
-typedef enum member_role {
-    MEMBER_GAME, /* calls the library itself */
-    MEMBER_HOOK,
-    MEMBER_CHILD /* the process that `run` started, whatever it is */
-} member_role;
-
-typedef struct member_identity {
-    os_process process;
-    uint32_t role;
-    uint32_t reserved;
-    char program[128];
-} member_identity;
 
 typedef struct channel_member {
     shared_word state;   /* sealed */
@@ -60,111 +35,12 @@ typedef struct channel_member {
     shared_word identity[CELL_WORDS(sizeof(member_identity))];
 } channel_member;
 
-/* The window whose picture is recorded. */
-typedef struct followed_window {
-    uint64_t window;
-    uint32_t window_kind;
-    uint32_t member; /* CHANNEL_MEMBERS: nobody */
-    uint32_t passive;
-    uint32_t area; /* in pixels, when last shown */
-    uint32_t minimised;
-    uint32_t reserved;
-} followed_window;
-
-typedef struct channel_masks {
-    uint32_t count, lingering_count;
-    crashcam_rect rects[CRASHCAM_MAX_MASKS];
-    crashcam_rect lingering[CRASHCAM_MAX_MASKS];
-    uint32_t last_present[CRASHCAM_MAX_MASKS]; /* that each lingering one covers */
-} channel_masks;
-
 typedef struct channel_slot {
     shared_word state; /* sealed; see frames.c */
     shared_word time[CELL_WORDS(sizeof(int64_t))];
 } channel_slot;
 
-/* Sent only as far as its text goes. */
-typedef struct channel_mark {
-    int64_t time_ns;
-    char text[CRASHCAM_MAX_MARK_CATEGORY + 1 + CRASHCAM_MAX_MARK_TEXT + 7]; /* category, NUL, text */
-} channel_mark;
-
-/* Likewise. */
-typedef struct channel_sound {
-    int64_t time_ns;
-    uint32_t sample_rate;
-    uint16_t channels, format;
-    uint8_t samples[CHANNEL_SOUND_BYTES];
-} channel_sound;
-
-typedef struct channel_tag {
-    char key[CRASHCAM_MAX_TAG_KEY + 4]; /* empty: free */
-    char value[CRASHCAM_MAX_TAG_VALUE + 4];
-} channel_tag;
-
-typedef struct channel_gpu {
-    uint32_t vendor_id;
-    char name[124];
-} channel_gpu;
-
-typedef struct channel_error {
-    int64_t time_ns;
-    char text[512];
-} channel_error;
-
-/* ---- From `crashcam run` ---- */
-
-typedef struct channel_end {
-    uint32_t pid;
-    os_end end;
-} channel_end;
-
-/* The family is done. */
-typedef struct channel_finish {
-    os_end end;
-    uint32_t overrides; /* `end` counts even if a presenting process ended well before it */
-    char no_frames[500];
-} channel_finish;
-
-/* ---- From the recorder ---- */
-
-typedef enum ending_kind { ENDING_NOT_YET, ENDING_CLEAN, ENDING_CRASH, ENDING_EXIT } ending_kind;
-
-/* How the recording ends. It is published first, so that a recorder which dies during the cut can be followed. */
-typedef struct channel_ending {
-    int64_t time_ns;
-    os_end end;
-    uint32_t kind; /* ending_kind */
-    uint32_t pid;
-} channel_ending;
-
-typedef struct channel_status {
-    os_process recorder;
-    channel_error error;
-    channel_ending ending;
-    os_end game_end; /* of the presenting process that ended last, if known */
-    uint32_t state;  /* CRASHCAM_STATE_* */
-    uint32_t reports;
-    uint32_t saves_done;
-    uint32_t reserved;
-    char id[40];
-    char next_id[40]; /* with the ending: for the recording that follows if a launcher starts its game again */
-    char encoder[32];
-} channel_status;
-
-typedef struct channel_answer {
-    uint32_t ticket; /* of a save; the pid, for a crash */
-    uint32_t result; /* a crashcam_result */
-    char folder[CHANNEL_FOLDER_SIZE];
-} channel_answer;
-
-/* ---- From anyone, to the owner ---- */
-
-typedef struct channel_message {
-    uint32_t level;                   /* CRASHCAM_LOG_* */
-    char folder[CHANNEL_FOLDER_SIZE]; /* the report that it tells of, or empty */
-    char text[516];
-} channel_message;
+typedef shared_word tag_cell[CELL_WORDS(sizeof(channel_tag))];
 
 #define CHANNEL_NEVER_PAUSED 0u
 #define CHANNEL_PAUSED UINT32_MAX
@@ -178,7 +54,7 @@ typedef struct channel_layout {
 
     _Alignas(64) shared_word presents;
     shared_word heartbeats, captured, dropped;
-    shared_word holder[BOARD_WORDS(followed_window)];
+    shared_word followed[BOARD_WORDS(followed_window)];
     shared_word present_ns[CHANNEL_PRESENTS];
 
     _Alignas(64) shared_word lock; /* among those who write boards and tables; the recorder never takes it */
@@ -195,7 +71,7 @@ typedef struct channel_layout {
     shared_word gpu[BOARD_WORDS(channel_gpu)];
     shared_word game_error[BOARD_WORDS(channel_error)];
     channel_member members[CHANNEL_MEMBERS];
-    shared_word tags[CRASHCAM_MAX_TAGS][CELL_WORDS(sizeof(channel_tag))];
+    tag_cell tags[CRASHCAM_MAX_TAGS];
     shared_word attachments[CRASHCAM_MAX_ATTACHMENTS][CELL_WORDS(OS_PATH_SIZE)];
 
     _Alignas(64) shared_word supervision; /* sealed: 0, CRASHCAM_STATE_RESTARTING or CRASHCAM_STATE_FAILED */
@@ -207,7 +83,7 @@ typedef struct channel_layout {
 
     _Alignas(64) shared_word recorder_beat_ns;
     shared_word encoded_frames, encoded_bytes, lost_marks, lost_sound, presents_read;
-    shared_word busy_row, banned_rows, warned_rows, last_strike; /* sealed; see recorder/encoder_watchdog.c */
+    shared_word encoder_notes[ENCODER_NOTES]; /* sealed */
     shared_word wiped_ns[BOARD_WORDS(int64_t)];
     shared_word status[BOARD_WORDS(channel_status)];
     shared_word save_answers[CHANNEL_ANSWERS][CELL_WORDS(sizeof(channel_answer))];
@@ -222,5 +98,71 @@ typedef struct channel_layout {
     _Alignas(64) shared_word output[QUEUE_WORDS(CHANNEL_MARKS, sizeof(channel_mark))];
     _Alignas(64) shared_word sound[QUEUE_WORDS(CHANNEL_SOUND_BLOCKS, sizeof(channel_sound))];
 } channel_layout;
+
+/* ---- Sections. A reader passes over a kind that it does not know, and takes a section that is longer than it
+ * expects. A channel of the first release has no table. ---- */
+
+typedef enum section_kind {
+    SECTION_SETTINGS,
+    SECTION_RECORDER,
+    SECTION_CONSENT,
+    SECTION_KEPT_TAGS,
+    SECTION_KINDS
+} section_kind;
+
+enum { MOST_SECTIONS = 64, MOST_LATER_SETTINGS = 4096 };
+
+/* The table is one cell of these. */
+typedef struct section_entry {
+    uint32_t kind;
+    uint32_t offset; /* from the table; a multiple of 64 */
+    uint32_t size;
+} section_entry;
+
+typedef struct settings_section {
+    shared_word later[CELL_WORDS(MOST_LATER_SETTINGS)]; /* the fields after SETTINGS_FIRST_SIZE */
+} settings_section;
+
+typedef struct recorder_section {
+    shared_word kinds_known; /* sealed: the recorder's SECTION_KINDS, written before its first status */
+} recorder_section;
+
+typedef struct consent_section {
+    shared_word stored; /* sealed: the value of `upload_allowed` that the game has put on the disk itself */
+} consent_section;
+
+/* The tags as they were when a report was asked for. */
+typedef struct kept_tags {
+    shared_word ticket; /* sealed */
+    tag_cell tags[CRASHCAM_MAX_TAGS];
+} kept_tags;
+
+typedef struct kept_tags_section {
+    kept_tags saves[CHANNEL_ANSWERS];
+    kept_tags crash; /* its ticket is the pid */
+} kept_tags_section;
+
+/* ---- One process's view. Every size and address comes from values that were checked once and copied. ---- */
+
+struct channel {
+    os_shared *memory;
+    channel_layout *shared;
+    void *sections[SECTION_KINDS]; /* null where the channel has none */
+    settings settings;
+    os_process owner;
+    int64_t started_ns;
+    frames_shape frames;
+    /* Each reader is used by one thread of one process. */
+    queue_reader marks[MARK_SOURCES], sound, messages, ends;
+};
+
+/* sections.c. `table` is where the frames end, and `size` is what the memory has from there on. */
+size_t sections_size(void);
+void sections_create(channel *c, void *table);
+void sections_find(channel *c, void *table, size_t size);
+
+/* tables.c. The first is async-signal-safe. */
+void tables_keep_tags(const channel *c, kept_tags *out, uint32_t ticket);
+bool tables_read_kept_tags(const kept_tags *kept, uint32_t ticket, channel_tag tags[CRASHCAM_MAX_TAGS]);
 
 #endif

@@ -1,7 +1,40 @@
-/* The game's side of the log. */
+/* Messages to the recording's owner, and the last error of the game's side. */
 #include "channel/log.h"
 
+#include "channel/layout.h"
+#include "store/paths.h"
+
 #include <string.h>
+
+void channel_say(channel *c, uint32_t level, const char *folder, const char *text)
+{
+    channel_message message = {.level = level};
+    text_copy(message.folder, sizeof message.folder, folder);
+    text_copy_utf8(message.text, sizeof message.text, text, strlen(text));
+    queue_push(c->messages.q, &message, sizeof message);
+}
+
+bool channel_next_message(channel *c, channel_message *message)
+{
+    size_t size;
+    if (!queue_pop(&c->messages, os_now_ns(), false, message, &size) || size != sizeof *message) {
+        return false;
+    }
+    message->folder[sizeof message->folder - 1] = '\0';
+    message->text[sizeof message->text - 1] = '\0';
+    return true;
+}
+
+void channel_spell_message(const channel_message *message, const char *directory, char *out, size_t size)
+{
+    if (!message->folder[0]) {
+        text_copy(out, size, message->text);
+        return;
+    }
+    text_format(out, size, "%s: %s%s" REPORT_FOLDERS "/%s%s", message->text, directory,
+                text_ends_with(directory, "/") ? "" : "/", message->folder,
+                message->level == CRASHCAM_LOG_INFO ? "/" REPORT_CLIP : "");
+}
 
 void channel_vlog(channel *c, uint32_t level, const char *format, va_list arguments)
 {
@@ -27,4 +60,11 @@ void channel_log(channel *c, uint32_t level, const char *format, ...)
     va_start(arguments, format);
     channel_vlog(c, level, format, arguments);
     va_end(arguments);
+}
+
+bool channel_read_game_error(const channel *c, channel_error *error)
+{
+    bool whole = board_read(c->shared->game_error, error, sizeof *error);
+    error->text[whole ? sizeof error->text - 1 : 0] = '\0';
+    return whole;
 }

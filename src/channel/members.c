@@ -1,5 +1,7 @@
-/* The table of the processes that take part in a recording. The recorder frees a place when its process ends. */
-#include "channel/channel.h"
+/* The table of the processes that take part in a recording. */
+#include "channel/members.h"
+
+#include "channel/layout.h"
 
 #include <string.h>
 
@@ -73,4 +75,19 @@ void channel_set_member_state(channel *c, uint32_t member, member_state state)
 {
     sealed_store(&c->shared->members[member].state, state);
     atomic_fetch_add(&c->shared->members_edition, 1);
+}
+
+void channel_note_fault(channel *c, uint32_t member, uint32_t signal_or_exception)
+{
+    sealed_store(&c->shared->members[member].fault, signal_or_exception);
+}
+
+uint32_t channel_member_fault(const channel *c, uint32_t member)
+{
+    return sealed_load(&c->shared->members[member].fault, 0);
+}
+
+bool channel_member_crashed(const channel *c, uint32_t member)
+{
+    return sealed_load(&c->shared->members[member].crashed, 0) == 1;
 }

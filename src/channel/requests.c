@@ -1,22 +1,10 @@
 /* Asks the recorder for a report and waits for its answer. This runs in signal handlers, on small stacks. */
-#include "channel/channel.h"
+#include "channel/requests.h"
+
+#include "channel/layout.h"
 #include "store/paths.h"
 
 enum { POLL_MS = 2 };
-
-uint32_t channel_state(const channel *c, const channel_status *status, int64_t now_ns)
-{
-    uint32_t supervision = sealed_load(&c->shared->supervision, 0);
-    if (status->state == CRASHCAM_STATE_ENDED) {
-        return status->state;
-    }
-    if (supervision == CRASHCAM_STATE_RESTARTING || supervision == CRASHCAM_STATE_FAILED) {
-        return supervision;
-    }
-    uint64_t beat_ns = atomic_load(&c->shared->recorder_beat_ns);
-    bool silent = beat_ns != 0 && (int64_t)((uint64_t)now_ns - beat_ns) > NS_PER_SECOND;
-    return silent ? CRASHCAM_STATE_STALLED : status->state;
-}
 
 static bool append(char *path, size_t size, size_t *length, const char *text)
 {
@@ -33,7 +21,7 @@ static crashcam_result give_path(const channel *c, channel_answer *answer, char 
     }
     answer->folder[sizeof answer->folder - 1] = '\0';
     size_t length = 0;
-    bool fits = append(path, size, &length, c->origin.settings.directory) &&
+    bool fits = append(path, size, &length, c->settings.directory) &&
                 append(path, size, &length, "/" REPORT_FOLDERS "/") &&
                 append(path, size, &length, answer->folder) && append(path, size, &length, "/" REPORT_CLIP);
     if (size > 0) {
@@ -58,7 +46,7 @@ static crashcam_result await_answer(channel *c, const shared_word *cell, uint32_
         }
         uint32_t state = channel_state(c, &status, os_now_ns());
         /* Under `run` another recording can follow the one that ended. */
-        if (state == CRASHCAM_STATE_ENDED && !(exact && c->origin.settings.launched)) {
+        if (state == CRASHCAM_STATE_ENDED && !(exact && c->settings.launched)) {
             return CRASHCAM_OFF;
         }
         if (state == CRASHCAM_STATE_FAILED) {
@@ -78,7 +66,16 @@ crashcam_result channel_save(channel *c, uint32_t timeout_ms, char *path, size_t
 {
     channel_status status;
     channel_read_status(c, &status);
-    uint32_t ticket = sealed_increment(&c->shared->saves, status.saves_done);
+    kept_tags_section *kept = c->sections[SECTION_KEPT_TAGS];
+    uint64_t seen = atomic_load(&c->shared->saves);
+    uint32_t ticket;
+    /* The tags are in place before the recorder can see the ticket. */
+    do {
+        ticket = unseal(seen, status.saves_done) + 1;
+        if (kept) {
+            tables_keep_tags(c, &kept->saves[ticket % CHANNEL_ANSWERS], ticket);
+        }
+    } while (!atomic_compare_exchange_strong(&c->shared->saves, &seen, seal(ticket)));
     return await_answer(c, c->shared->save_answers[ticket % CHANNEL_ANSWERS], ticket, false, timeout_ms, path,
                         path_size);
 }
@@ -86,6 +83,37 @@ crashcam_result channel_save(channel *c, uint32_t timeout_ms, char *path, size_t
 crashcam_result channel_report_crash(channel *c, uint32_t member, uint32_t timeout_ms, char *path,
                                      size_t path_size)
 {
+    kept_tags_section *kept = c->sections[SECTION_KEPT_TAGS];
+    if (kept && !channel_member_crashed(c, member)) {
+        tables_keep_tags(c, &kept->crash, os_pid());
+    }
     sealed_store(&c->shared->members[member].crashed, 1);
     return await_answer(c, c->shared->crash_answer, os_pid(), true, timeout_ms, path, path_size);
+}
+
+uint32_t channel_saves_asked(const channel *c, uint32_t if_broken)
+{
+    return sealed_load(&c->shared->saves, if_broken);
+}
+
+void channel_answer_save(channel *c, uint32_t ticket, const channel_answer *answer)
+{
+    cell_write(c->shared->save_answers[ticket % CHANNEL_ANSWERS], 0, answer, sizeof *answer);
+}
+
+void channel_answer_crash(channel *c, const channel_answer *answer)
+{
+    cell_write(c->shared->crash_answer, 0, answer, sizeof *answer);
+}
+
+bool channel_tags_at_save(const channel *c, uint32_t ticket, channel_tag tags[CRASHCAM_MAX_TAGS])
+{
+    const kept_tags_section *kept = c->sections[SECTION_KEPT_TAGS];
+    return kept && tables_read_kept_tags(&kept->saves[ticket % CHANNEL_ANSWERS], ticket, tags);
+}
+
+bool channel_tags_at_crash(const channel *c, uint32_t pid, channel_tag tags[CRASHCAM_MAX_TAGS])
+{
+    const kept_tags_section *kept = c->sections[SECTION_KEPT_TAGS];
+    return kept && tables_read_kept_tags(&kept->crash, pid, tags);
 }

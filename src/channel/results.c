@@ -48,6 +48,7 @@ const char *crashcam_result_string(crashcam_result result)
         {CRASHCAM_ERROR_OPTION_SENTRY_MODE, "sentry_mode is not a CRASHCAM_SENTRY_ value"},
         {CRASHCAM_ERROR_OPTION_RELEASE, "release is over 200 bytes"},
         {CRASHCAM_ERROR_OPTION_ENVIRONMENT, "environment is over 64 bytes"},
+        {CRASHCAM_ERROR_OPTION_CLIP_LIMIT, "clip_limit must be from 1 to 1000, or CRASHCAM_NO_LIMIT"},
     };
     for (size_t i = 0; i < COUNT_OF(sentences); i++) {
         if (sentences[i].result == result) {

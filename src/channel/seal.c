@@ -149,3 +149,11 @@ bool queue_pop(queue_reader *reader, int64_t now_ns, bool hurry, void *out, size
     }
     return found;
 }
+
+void queue_count_lost(queue_reader *reader, shared_word *count)
+{
+    if (reader->lost) {
+        atomic_fetch_add(count, reader->lost);
+        reader->lost = 0;
+    }
+}

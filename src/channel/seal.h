@@ -45,6 +45,11 @@ void cell_write(shared_word *cell, uint64_t salt, const void *data, size_t size)
 /* On failure `out` holds rubbish. Without `size`, the content must be exactly `capacity` bytes. */
 bool cell_read(const shared_word *cell, uint64_t salt, void *out, size_t capacity, size_t *size);
 
+static inline bool cell_is_unused(const shared_word *cell)
+{
+    return atomic_load((shared_word *)cell) == 0;
+}
+
 /* ---- A board: two cells in turn, so that it can be read while its one writer changes it ---- */
 
 #define BOARD_WORDS(type) (1 + 2 * CELL_WORDS(sizeof(type)))
@@ -85,5 +90,7 @@ void queue_fence(queue_reader *reader);
 /* `out` holds `entry_bytes`. An entry still being written holds up those behind it for a moment, unless
  * `hurry` says that its writer is probably dead. */
 bool queue_pop(queue_reader *reader, int64_t now_ns, bool hurry, void *out, size_t *size);
+/* Moves what the reader has lost into a shared count. */
+void queue_count_lost(queue_reader *reader, shared_word *count);
 
 #endif

@@ -52,6 +52,7 @@ crashcam_result settings_from_options(const crashcam_options *options, settings 
     s->snapshot_ms = or_default(options->snapshot_ms, 1000);
     s->keep_reports = or_default(options->keep_reports, 20);
     s->fragmented = options->fragmented != 0;
+    s->clip_limit = options->clip_limit;
     s->hang_ms = options->hang_ms;
     s->sentry_mode = options->sentry_mode;
     crashcam_result result = copy_texts(options, s);
@@ -128,6 +129,8 @@ crashcam_result settings_check(const settings *s)
         {s->sentry_mode <= CRASHCAM_SENTRY_REPLAY_ONLY, CRASHCAM_ERROR_OPTION_SENTRY_MODE},
         {ENDS_WITHIN(s->release, 0), CRASHCAM_ERROR_OPTION_RELEASE},
         {ENDS_WITHIN(s->environment, 0), CRASHCAM_ERROR_OPTION_ENVIRONMENT},
+        {s->clip_limit <= SETTINGS_MOST_CLIP_LIMIT || s->clip_limit == CRASHCAM_NO_LIMIT,
+         CRASHCAM_ERROR_OPTION_CLIP_LIMIT},
         {masks_are_valid(s), CRASHCAM_ERROR_MASKS},
         {ENDS_WITHIN(s->id, 0) && ENDS_WITHIN(s->program, 0) && ENDS_WITHIN(s->on_report, 0),
          CRASHCAM_ERROR_ARGUMENT},
@@ -140,8 +143,32 @@ crashcam_result settings_check(const settings *s)
     return CRASHCAM_OK;
 }
 
+uint32_t settings_clip_limit(const settings *s)
+{
+    return s->clip_limit == CRASHCAM_NO_LIMIT ? 0 : or_default(s->clip_limit, 5);
+}
+
 bool settings_switched_off(void)
 {
-    char value[16];
-    return os_get_environment("CRASHCAM_DISABLE", value, sizeof value) && strcmp(value, "0") != 0;
+    char value[64] = "";
+    if (!os_get_environment("CRASHCAM_DISABLE", value, sizeof value)) {
+        /* One that is too long to read is no word for no. */
+        return strlen(value) == sizeof value - 1;
+    }
+    /* A batch file leaves spaces and quotes in a value, and a script from Windows a carriage return. */
+    char word[sizeof value];
+    size_t length = 0;
+    for (const char *c = value; *c; c++) {
+        if (!strchr(" \t\r\n\"'", *c)) {
+            word[length++] = *c >= 'A' && *c <= 'Z' ? (char)(*c - 'A' + 'a') : *c;
+        }
+    }
+    word[length] = '\0';
+    static const char *const noes[] = {"", "0", "false", "f", "no", "n", "off"};
+    for (size_t i = 0; i < COUNT_OF(noes); i++) {
+        if (strcmp(word, noes[i]) == 0) {
+            return false;
+        }
+    }
+    return true;
 }

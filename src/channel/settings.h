@@ -20,6 +20,7 @@ enum {
     SETTINGS_MOST_HANG_MS = 3600000,
     SETTINGS_MOST_REPORTS = 10000,
     SETTINGS_LEAST_CLIP_BYTES = 65536,
+    SETTINGS_MOST_CLIP_LIMIT = 1000,
     SETTINGS_MOST_RELEASE = 200,
     SETTINGS_MOST_ENVIRONMENT = 64
 };
@@ -43,17 +44,25 @@ typedef struct settings {
     char directory[OS_PATH_SIZE];     /* absolute */
     char snapshot_path[OS_PATH_SIZE]; /* absolute, or empty */
     char on_report[OS_PATH_SIZE];     /* a program to run with each report's folder, or empty */
+
+    /* Later releases add fields here only. Zero is the default of each, since an older owner leaves them out. */
+    uint32_t clip_limit; /* as the option: see settings_clip_limit */
 } settings;
+
+#define SETTINGS_FIRST_SIZE offsetof(settings, clip_limit)
 
 /* Fills in defaults, makes paths absolute and checks the result. Leaves `id` empty. */
 crashcam_result settings_from_options(const crashcam_options *options, settings *out);
 /* Every range and terminator, for settings that come from the channel or from a ring. */
 crashcam_result settings_check(const settings *s);
 
+/* The most clips an hour; 0 for no limit. */
+uint32_t settings_clip_limit(const settings *s);
+
 /* Finite, and of no negative size. */
 bool settings_mask_is_valid(crashcam_rect mask);
 
-/* Whether CRASHCAM_DISABLE is set, to anything but 0. */
+/* Whether CRASHCAM_DISABLE is set, to anything but a word for no. */
 bool settings_switched_off(void);
 
 #endif

@@ -1,18 +1,51 @@
 /* The tags and the attachments. */
 #include "channel/tables.h"
 
+#include "channel/layout.h"
 #include "os/files.h"
 
 #include <string.h>
 
-bool tables_read_tag(const channel *c, uint32_t place, channel_tag *tag)
+uint64_t tables_edition(const channel *c)
 {
-    if (!cell_read(c->shared->tags[place], place, tag, sizeof *tag, NULL)) {
+    return atomic_load(&c->shared->tables_edition);
+}
+
+static bool read_tag(const shared_word *cell, uint32_t place, channel_tag *tag)
+{
+    if (!cell_read(cell, place, tag, sizeof *tag, NULL)) {
         return false;
     }
     tag->key[CRASHCAM_MAX_TAG_KEY] = '\0';
     tag->value[CRASHCAM_MAX_TAG_VALUE] = '\0';
     return true;
+}
+
+bool tables_read_tag(const channel *c, uint32_t place, channel_tag *tag)
+{
+    return read_tag(c->shared->tags[place], place, tag);
+}
+
+/* Takes no lock, since a signal may have interrupted the thread that has it. A place that is being written or is
+ * broken is kept as broken, and the recorder then uses what it has. */
+void tables_keep_tags(const channel *c, kept_tags *out, uint32_t ticket)
+{
+    atomic_store(&out->ticket, 0);
+    for (uint32_t place = 0; place < CRASHCAM_MAX_TAGS; place++) {
+        channel_tag tag = {"", ""};
+        bool known = cell_is_unused(c->shared->tags[place]) || tables_read_tag(c, place, &tag);
+        cell_write(out->tags[place], place, &tag, known ? sizeof tag : 0);
+    }
+    sealed_store(&out->ticket, ticket);
+}
+
+bool tables_read_kept_tags(const kept_tags *kept, uint32_t ticket, channel_tag tags[CRASHCAM_MAX_TAGS])
+{
+    bool whole = sealed_load(&kept->ticket, ~ticket) == ticket;
+    for (uint32_t place = 0; whole && place < CRASHCAM_MAX_TAGS; place++) {
+        whole = read_tag(kept->tags[place], place, &tags[place]);
+    }
+    return whole && sealed_load(&kept->ticket, ~ticket) == ticket;
 }
 
 bool tables_read_attachment(const channel *c, uint32_t place, char path[OS_PATH_SIZE])
@@ -49,7 +82,7 @@ crashcam_result tables_set_tag(channel *c, const char *key, const char *value)
     if (!text_copy_utf8(tag.key, CRASHCAM_MAX_TAG_KEY + 1, key, strlen(key))) {
         return CRASHCAM_ERROR_LIMIT;
     }
-    channel_key held = channel_lock(c);
+    channel_key lock = channel_lock(c);
     channel_tag old;
     uint32_t place = find_tag(c, tag.key, &old);
     if (value) {
@@ -62,7 +95,7 @@ crashcam_result tables_set_tag(channel *c, const char *key, const char *value)
         cell_write(c->shared->tags[place], place, &tag, sizeof tag);
         atomic_fetch_add(&c->shared->tables_edition, 1);
     }
-    channel_unlock(c, held);
+    channel_unlock(c, lock);
     return place < CRASHCAM_MAX_TAGS || !value ? CRASHCAM_OK : CRASHCAM_ERROR_LIMIT;
 }
 
@@ -73,7 +106,7 @@ crashcam_result tables_attach(channel *c, const char *path)
     if (!path || !path[0] || !os_absolute_path(path, absolute, sizeof absolute)) {
         return CRASHCAM_ERROR_ARGUMENT;
     }
-    channel_key held = channel_lock(c);
+    channel_key lock = channel_lock(c);
     uint32_t place = 0;
     while (place < CRASHCAM_MAX_ATTACHMENTS && tables_read_attachment(c, place, there) &&
            strcmp(there, absolute) != 0) {
@@ -83,6 +116,6 @@ crashcam_result tables_attach(channel *c, const char *path)
         cell_write(c->shared->attachments[place], place, absolute, strlen(absolute));
         atomic_fetch_add(&c->shared->tables_edition, 1);
     }
-    channel_unlock(c, held);
+    channel_unlock(c, lock);
     return place < CRASHCAM_MAX_ATTACHMENTS ? CRASHCAM_OK : CRASHCAM_ERROR_LIMIT;
 }

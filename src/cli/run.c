@@ -1,4 +1,8 @@
-/* `crashcam run`: owns a recording, starts the game with our hooks, and stays until its family is done. */
+/* `crashcam run`: owns a recording, starts the game with our hooks, and stays until it and its descendants are
+ * done. */
+#include "channel/run.h"
+#include "channel/presents.h"
+#include "channel/status.h"
 #include "channel/tables.h"
 #include "cli/commands.h"
 #include "cli/run_flags.h"
@@ -24,10 +28,8 @@ typedef struct run {
     launched_game *launch;
     run_output output;
 
-    bool child_ended, crashed, renewed, game_is_starting;
-    int earlier_status; /* of the presenting process of a recording that has been followed by another */
-    os_end end;         /* the child's, or that of a descendant which crashed after it */
-    bool end_is_late;   /* it came after the last frame, and not from a script passing a status on */
+    run_facts facts; /* `game` is filled in last: the recorder sees that end, and weighs it for itself */
+    bool child_ended, game_is_starting;
     uint64_t presents;
     int64_t quiet_since_ns; /* since the child ended and nothing presents */
     int64_t inspect_ns, inspect_step_ns;
@@ -49,6 +51,7 @@ static uint32_t read_state(run *r)
     channel_status status;
     if (channel_read_status(r->channel, &status)) {
         r->status = status;
+        r->facts.crashed = r->facts.crashed || status.ending.kind == ENDING_CRASH;
     }
     return channel_state(r->channel, &r->status, os_now_ns());
 }
@@ -68,7 +71,7 @@ static bool post_context(run *r, problem *why)
     }
     if (r->flags.log) {
         r->output = (run_output){.channel = r->channel, .monitor = os_monitor_create()};
-        sealed_store(&r->channel->shared->output_given, 0);
+        channel_give_output(r->channel, 0);
     }
     return !r->flags.log || r->output.monitor || problem_set(why, "out of memory");
 }
@@ -100,34 +103,31 @@ static bool start_recording(run *r, problem *why)
 }
 
 /* Of a game that a launcher left behind and that died before its first frame; not of a daemon being cleared up. */
-static bool is_late_crash(const run *r, os_end end)
+static bool is_stragglers_crash(const run *r, os_end end)
 {
-    char name[48];
-    os_fault_name(end.code, name, sizeof name);
-    return r->quiet_since_ns && os_end_status(r->end) == 0 && (r->presents == 0 || r->game_is_starting) &&
-           end.kind == OS_END_FAULT && strcmp(name, "SIGPIPE") != 0 && strcmp(name, "SIGKILL") != 0;
+    return r->quiet_since_ns && (r->presents == 0 || r->game_is_starting) && end.kind == OS_END_FAULT &&
+           !os_end_is_imposed(end);
 }
 
-/* Waits a moment for the family, and passes on to the recorder what only we can see. */
+/* Waits a moment for the game and its descendants, and passes on to the recorder what only we can see. */
 static void tend(run *r, uint32_t timeout_ms)
 {
-    channel_layout *shared = r->channel->shared;
-    uint32_t wanted = sealed_load(&shared->output_wanted, 0);
-    bool output_is_wanted = r->flags.log && wanted != sealed_load(&shared->output_given, 0);
+    uint32_t request = 0;
+    bool output_is_wanted = r->flags.log && channel_output_is_wanted(r->channel, &request);
     channel_end told;
     for (timeout_ms = output_is_wanted ? 0 : timeout_ms; launch_next(r->launch, timeout_ms, &told.pid, &told.end);
          timeout_ms = 0) {
-        queue_push(r->channel->ends, &told, sizeof told);
-        bool is_child = !r->child_ended && told.pid == launch_child(r->launch).pid;
-        if (is_child || is_late_crash(r, told.end)) {
-            r->end = told.end;
-            r->end_is_late = !is_child;
+        channel_push_end(r->channel, &told);
+        if (!r->child_ended && told.pid == launch_child(r->launch).pid) {
+            r->facts.child = told.end;
             r->child_ended = true;
+        } else if (r->facts.straggler.kind == OS_END_UNKNOWN && is_stragglers_crash(r, told.end)) {
+            r->facts.straggler = told.end;
         }
     }
     if (output_is_wanted) {
         run_output_flush(&r->output);
-        sealed_store(&shared->output_given, wanted);
+        channel_give_output(r->channel, request);
     }
 }
 
@@ -161,7 +161,8 @@ static void inspect(run *r, int64_t now_ns)
 static bool may_still_present(run *r, int64_t now_ns)
 {
     int64_t quiet_ms = (now_ns - r->quiet_since_ns) / NS_PER_MS;
-    bool went_wrong = r->end.kind != OS_END_EXITED || r->end.code != 0 || r->status.ending.kind != ENDING_NOT_YET;
+    bool went_wrong = os_end_status(r->facts.child) != 0 || r->facts.straggler.kind != OS_END_UNKNOWN ||
+                      r->status.ending.kind != ENDING_NOT_YET;
     if (went_wrong || launch_interrupted(r->launch) || quiet_ms > STARTING_GAME_MS) {
         return false;
     }
@@ -171,14 +172,13 @@ static bool may_still_present(run *r, int64_t now_ns)
 
 static void renew(run *r)
 {
-    r->renewed = true;
-    r->crashed = r->crashed || r->status.ending.kind == ENDING_CRASH;
-    r->earlier_status = r->status.game_end.kind == OS_END_UNKNOWN ? 0 : os_end_status(r->status.game_end);
+    r->facts.renewed = true;
+    r->facts.earlier_game = r->status.game_end;
     supervisor_renew(r->supervisor);
     read_state(r);
 }
 
-static void follow_family(run *r)
+static void follow_processes(run *r)
 {
     for (;;) {
         tend(r, r->quiet_since_ns ? 5 * LOOK_EVERY_MS : LOOK_EVERY_MS);
@@ -190,7 +190,7 @@ static void follow_family(run *r)
             renew(r);
         }
         /* A game in a container of its own cannot be watched, but its frames show that it lives. */
-        uint64_t presents = r->channel->shared->presents;
+        uint64_t presents = channel_presents(r->channel);
         lives = lives || presents != r->presents;
         r->presents = presents;
         inspect(r, now_ns);
@@ -213,7 +213,6 @@ static bool await_report(run *r)
             return false;
         }
     }
-    r->crashed = r->crashed || r->status.ending.kind == ENDING_CRASH;
     return r->status.state == CRASHCAM_STATE_ENDED;
 }
 
@@ -231,7 +230,7 @@ static void await_delivery(run *r)
 
 static void finish(run *r)
 {
-    channel_finish finished = {.end = r->end, .overrides = r->end_is_late};
+    channel_finish finished = {0};
     if (r->presents == 0) {
         problem why;
         channel_error error;
@@ -244,9 +243,11 @@ static void finish(run *r)
     /* A game that was started again, and died during the last cut, has a report of its own to come. */
     bool waiting = true;
     for (int turn = 0; waiting && turn < CHANNEL_MEMBERS; turn++) {
-        /* After a report, a launcher's status is only its echo. */
-        finished.end = r->renewed || turn > 0 ? (os_end){OS_END_EXITED, 0} : finished.end;
-        board_write(r->channel->shared->finish, &finished, sizeof finished);
+        r->facts.renewed = r->facts.renewed || turn > 0;
+        run_verdict verdict = ending_of_run(&r->facts);
+        finished.end = verdict.end;
+        finished.is_stragglers = verdict.witness == WITNESS_STRAGGLER;
+        channel_write_finish(r->channel, &finished);
         if (turn > 0) {
             renew(r);
         }
@@ -262,21 +263,13 @@ static void finish(run *r)
     }
 }
 
-static int exit_status(const run *r)
-{
-    bool games_is_known = r->status.game_end.kind != OS_END_UNKNOWN && !r->end_is_late;
-    int status = os_end_status(games_is_known ? r->status.game_end : r->end);
-    status = status == 0 ? r->earlier_status : status;
-    return status == 0 && r->crashed ? 1 : status;
-}
-
 static int run_recorded(run *r, char **arguments, problem *why)
 {
     if (!start_recording(r, why)) {
         return LAUNCH_FAILED;
     }
-    launch_request request = {arguments, os_shared_name(r->channel->memory), r->flags.log ? run_output_take : NULL,
-                              &r->output};
+    launch_request request = {arguments, os_shared_name(channel_memory(r->channel)),
+                              r->flags.log ? run_output_take : NULL, &r->output};
     int status = launch_start(&request, &r->launch, why);
     if (status != 0) {
         supervisor_stop(r->supervisor);
@@ -284,11 +277,12 @@ static int run_recorded(run *r, char **arguments, problem *why)
     }
     /* So that the recorder can still see the child end if we are killed. */
     channel_join(r->channel, &(member_identity){.process = launch_child(r->launch), .role = MEMBER_CHILD});
-    follow_family(r);
+    follow_processes(r);
     finish(r);
     launch_close(r->launch);
     why->text[0] = '\0';
-    return exit_status(r);
+    r->facts.game = r->status.game_end;
+    return ending_of_run(&r->facts).status;
 }
 
 static int run_unrecorded(char **arguments, problem *why)

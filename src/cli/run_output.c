@@ -5,8 +5,8 @@ static void end_line(run_output *output, size_t index, int64_t now_ns)
 {
     run_line *line = &output->lines[index];
     if (line->length > 0) {
-        channel_push_mark(output->channel, output->channel->output, now_ns, index == 0 ? "stdout" : "stderr",
-                          line->text, line->length);
+        channel_push_mark(output->channel, MARKS_OF_OUTPUT, now_ns, index == 0 ? "stdout" : "stderr", line->text,
+                          line->length);
     }
     line->length = 0;
     line->state = LINE_PLAIN;

@@ -2,7 +2,7 @@
 #ifndef CRASHCAM_CLI_RUN_OUTPUT_H
 #define CRASHCAM_CLI_RUN_OUTPUT_H
 
-#include "channel/channel.h"
+#include "channel/marks.h"
 
 typedef struct run_line {
     char text[CRASHCAM_MAX_MARK_TEXT + 4]; /* a little more than fits, so that the cut is seen and counted */

@@ -1,5 +1,6 @@
 /* `crashcam save`: asks each live recording in a directory for a report. */
-#include "channel/channel.h"
+#include "channel/requests.h"
+#include "channel/status.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "report/recording.h"

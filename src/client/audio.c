@@ -1,6 +1,9 @@
 /* Takes sound from a real-time callback: no lock, no allocation, no system call. */
 #include "client/client.h"
 
+#include "channel/sound.h"
+#include "channel/status.h"
+
 #include <string.h>
 
 enum { FIRST_AUDIO_SIZE = offsetof(crashcam_audio, format) + sizeof(uint32_t), MOST_LATENCY_US = 1000000 };
@@ -24,8 +27,8 @@ crashcam_result crashcam_submit_audio(crashcam *cam, const crashcam_audio *given
     if ((!audio.data && audio.frames > 0) || audio.frames > rate || audio.latency_us > MOST_LATENCY_US) {
         return CRASHCAM_ERROR_ARGUMENT;
     }
-    channel *c = cam->channel;
-    if (channel_is_paused(c, atomic_load(&c->shared->presents) + 1) || sealed_load(&c->shared->off, 0)) {
+    channel *c = cam->sink.channel;
+    if (channel_is_paused(c, channel_presents(c) + 1) || channel_is_off(c)) {
         return CRASHCAM_OK;
     }
 
@@ -40,7 +43,7 @@ crashcam_result crashcam_submit_audio(crashcam *cam, const crashcam_audio *given
         block.channels = (uint16_t)channels;
         block.format = (uint16_t)audio.format;
         memcpy(block.samples, (const uint8_t *)audio.data + done * frame_bytes, bytes);
-        queue_push(c->sound, &block, offsetof(channel_sound, samples) + bytes);
+        channel_push_sound(c, &block, bytes);
     }
     return CRASHCAM_OK;
 }

@@ -2,6 +2,8 @@
  * must be able to learn that a pointer is still good without following it. */
 #include "client/client.h"
 
+#include "channel/members.h"
+
 enum { MOST_RECORDINGS = 64 };
 
 static struct {
@@ -14,7 +16,7 @@ _Atomic uint32_t *registry_borrow(const crashcam *cam)
     for (size_t i = 0; cam && i < MOST_RECORDINGS; i++) {
         if (places[i].cam == cam) {
             places[i].borrowers++;
-            if (places[i].cam == cam && cam->pid == os_pid()) {
+            if (places[i].cam == cam && cam->sink.pid == os_pid()) {
                 return &places[i].borrowers;
             }
             places[i].borrowers--;
@@ -35,7 +37,7 @@ static void at_exit(void)
         crashcam *cam = places[i].cam;
         _Atomic uint32_t *ticket = registry_borrow(cam);
         if (ticket) {
-            channel_leave(cam->channel, cam->member, MEMBER_EXITING);
+            channel_leave(cam->sink.channel, cam->sink.member, MEMBER_EXITING);
             registry_give_back(ticket);
         }
     }

@@ -1,7 +1,9 @@
 /* The beginning and the end of a recording, in the game. */
 #include "client/client.h"
 
+#include "channel/status.h"
 #include "os/files.h"
+#include "sink/privacy.h"
 #include "store/dsn.h"
 
 #include <stdlib.h>
@@ -27,23 +29,11 @@ const char *crashcam_id(const crashcam *cam)
     return cam ? cam->id : "";
 }
 
-void sink_retain(crashcam *cam)
-{
-    cam->references++;
-}
-
 static void destroy(crashcam *cam)
 {
     pixels_converter_destroy(cam->converter);
-    channel_close(cam->channel);
+    channel_close(cam->sink.channel);
     free(cam);
-}
-
-void sink_release(crashcam *cam)
-{
-    if (cam && --cam->references == 0) {
-        destroy(cam);
-    }
 }
 
 /* Looks at the others in a recording of `crashcam run`. One in another pid namespace cannot be seen to die. */
@@ -67,18 +57,21 @@ static void succeed_the_dead(crashcam *cam, os_process self)
 {
     enum { PATIENCE_MS = 250 };
     bool a_game_lives = true;
-    bool a_death_is_unseen = cam->channel->origin.settings.launched;
-    for (int waited_ms = 0; a_death_is_unseen && waited_ms < PATIENCE_MS; waited_ms++) {
-        look_around(cam->channel, self, &a_game_lives, &a_death_is_unseen);
+    int64_t deadline_ns = os_now_ns() + PATIENCE_MS * NS_PER_MS;
+    while (channel_settings(cam->sink.channel)->launched) {
+        bool a_death_is_unseen;
+        look_around(cam->sink.channel, self, &a_game_lives, &a_death_is_unseen);
         /* A hook joins on the render thread, and has no use for the id. */
-        a_death_is_unseen = a_death_is_unseen && !cam->passive;
-        os_sleep_ms(a_death_is_unseen);
+        if (!a_death_is_unseen || cam->sink.passive || os_now_ns() > deadline_ns) {
+            break;
+        }
+        os_sleep_ms(1);
     }
     channel_status status;
-    channel_read_status(cam->channel, &status);
+    channel_read_status(cam->sink.channel, &status);
     text_copy(cam->id, sizeof cam->id, status.ending.kind == ENDING_NOT_YET ? status.id : status.next_id);
-    if (!cam->passive && !a_game_lives) {
-        privacy_reset(cam->channel);
+    if (!cam->sink.passive && !a_game_lives) {
+        privacy_reset(cam->sink.channel);
     }
 }
 
@@ -91,27 +84,20 @@ static void name_program(const char *given, member_identity *identity)
 
 static crashcam_result take_part(crashcam *cam, channel *c, bool passive, const char *program)
 {
-    const settings *s = &c->origin.settings;
-    cam->channel = c;
-    cam->passive = passive;
-    cam->pid = os_pid();
-    cam->fork_count = os_fork_count();
-    cam->canvas = (canvas){s->width, s->height, c->stride};
-    cam->pacer.interval_ns = NS_PER_SECOND / s->fps;
-    cam->holder.member = CHANNEL_MEMBERS;
-    cam->converter = pixels_converter_create(cam->canvas);
+    sink_init(&cam->sink, c, passive, destroy);
+    cam->converter = pixels_converter_create(cam->sink.canvas);
     if (!cam->converter) {
         return CRASHCAM_ERROR_OUT_OF_MEMORY;
     }
     member_identity identity = {.process = os_this_process(), .role = passive ? MEMBER_HOOK : MEMBER_GAME};
     name_program(program, &identity);
     succeed_the_dead(cam, identity.process);
-    cam->member = channel_join(c, &identity);
-    if (cam->member == CHANNEL_MEMBERS) {
+    cam->sink.member = channel_join(c, &identity);
+    if (cam->sink.member == CHANNEL_MEMBERS) {
         return CRASHCAM_ERROR_LIMIT;
     }
     if (!registry_add(cam)) {
-        channel_leave(c, cam->member, MEMBER_LEFT);
+        channel_leave(c, cam->sink.member, MEMBER_LEFT);
         return CRASHCAM_ERROR_LIMIT;
     }
     return CRASHCAM_OK;
@@ -124,7 +110,6 @@ crashcam_result client_attach(channel *c, bool passive, const char *program, cra
         channel_close(c);
         return CRASHCAM_ERROR_OUT_OF_MEMORY;
     }
-    cam->references = 1;
     crashcam_result result = take_part(cam, c, passive, program);
     if (result != CRASHCAM_OK) {
         destroy(cam);
@@ -139,7 +124,7 @@ static void pass_to_callback(void *user, const channel_message *message)
     const crashcam *cam = user;
     char line[OS_PATH_SIZE + sizeof message->text];
     if (cam->log_callback) {
-        channel_spell_message(message, cam->channel->origin.settings.directory, line, sizeof line);
+        channel_spell_message(message, channel_settings(cam->sink.channel)->directory, line, sizeof line);
         cam->log_callback(cam->log_user_data, message->level, line);
     }
 }
@@ -165,16 +150,19 @@ static crashcam_result start_own(beginning *b, crashcam *cam)
 
 static crashcam_result join_run(beginning *b, crashcam *cam, channel *c)
 {
+    if (channel_is_older(c) && !b->options.passive && cam->log_callback) {
+        cam->log_callback(cam->log_user_data, CRASHCAM_LOG_WARNING,
+                          "`crashcam run` is an older version: " SUPERVISOR_OLDER_LACKS);
+    }
     /* The flags win, but they cannot give a consent that the game withholds. */
     if (b->options.hold_uploads) {
-        sealed_store(&c->shared->upload_allowed, 0);
+        channel_set_upload_allowed(c, false, false);
     }
     return take_part(cam, c, b->options.passive, b->options.program);
 }
 
 static crashcam_result begin(beginning *b, crashcam *cam)
 {
-    cam->references = 1;
     cam->log_callback = b->options.log_callback;
     cam->log_user_data = b->options.log_user_data;
     /* The variable outlives its recording in a process that `run` left behind. */
@@ -197,8 +185,8 @@ crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
     if (settings_switched_off()) {
         return CRASHCAM_OFF;
     }
-    if (result != CRASHCAM_OK) {
-        return result;
+    if (result != CRASHCAM_OK || known.reserved) {
+        return result != CRASHCAM_OK ? result : CRASHCAM_ERROR_UNKNOWN_FIELD;
     }
     beginning *b = calloc(1, sizeof *b);
     crashcam *cam = b ? calloc(1, sizeof *cam) : NULL;
@@ -224,12 +212,12 @@ crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
 
 void crashcam_stop(crashcam *cam)
 {
-    if (!cam || cam->pid != os_pid()) {
+    if (!cam || cam->sink.pid != os_pid()) {
         return;
     }
     registry_remove(cam);
-    cam->stopped = true;
-    channel_leave(cam->channel, cam->member, MEMBER_LEFT);
+    cam->sink.stopped = true;
+    channel_leave(cam->sink.channel, cam->sink.member, MEMBER_LEFT);
     if (cam->supervisor) {
         supervisor_stop(cam->supervisor);
         supervisor_destroy(cam->supervisor);

@@ -20,6 +20,8 @@ typedef struct os_end {
 void os_fault_name(uint32_t code, char *out, size_t size);
 /* The exit status that tells a caller of this end: 128 + signal, or a Windows code whole. */
 int os_end_status(os_end end);
+/* Whether something outside the process ended it, as a kill or a broken pipe does, and not its own code. */
+bool os_end_is_imposed(os_end end);
 /* Whether a fault's code is also the process's exit code, as on Windows. */
 extern const bool os_fault_is_exit_code;
 

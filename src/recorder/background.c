@@ -133,7 +133,7 @@ background *background_start(channel *c, recorder_state *state)
     }
     b->channel = c;
     b->state = state;
-    b->settings = &c->origin.settings;
+    b->settings = channel_settings(c);
     b->local = os_thread_start("crashcam-local", run_local, b);
     /* Without a DSN nothing leaves the machine, not even what an earlier run queued. */
     if (b->local && b->settings->sentry_dsn[0]) {

@@ -1,6 +1,11 @@
 /* The thread that cuts. */
 #include "recorder/cutter.h"
 
+#include "channel/presents.h"
+#include "channel/privacy.h"
+#include "channel/requests.h"
+#include "channel/run.h"
+
 #include <stdlib.h>
 
 enum { LOOK_EVERY_MS = 50, OUTPUT_PATIENCE_MS = 250 };
@@ -34,28 +39,14 @@ struct cutter {
     bool news;
 };
 
-/* The game's last words may still be in the pipe that `run` reads. */
-static void await_output(cutter *k)
-{
-    channel_layout *shared = k->channel->shared;
-    if (unseal(shared->output_given, UINT32_MAX) == UINT32_MAX) {
-        return;
-    }
-    uint32_t wanted = sealed_increment(&shared->output_wanted, 0);
-    for (int waited_ms = 0; waited_ms < OUTPUT_PATIENCE_MS && sealed_load(&shared->output_given, wanted) != wanted;
-         waited_ms++) {
-        os_sleep_ms(1);
-    }
-}
-
 static void explain_silence(cutter *k)
 {
-    channel_layout *shared = k->channel->shared;
-    const char *reason = shared->presents == 0 ? "no frames were seen: the game had not presented one yet"
-                         : k->rec.discarded_ns ? "nothing was recorded since the game's discard"
-                         : shared->captured == 0 && sealed_load(&shared->paused, 0) != CHANNEL_NEVER_PAUSED
-                             ? "recording was paused"
-                             : "";
+    const char *reason =
+        channel_presents(k->channel) == 0 ? "no frames were seen: the game had not presented one yet"
+        : k->rec.discarded_ns             ? "nothing was recorded since the game's discard"
+        : channel_read_counts(k->channel).captured_frames == 0 && channel_pause_history(k->channel) != PAUSE_NEVER
+            ? "recording was paused"
+            : "";
     if (!k->rec.no_video[0]) {
         text_copy(k->rec.no_video, sizeof k->rec.no_video, reason);
     }
@@ -65,7 +56,7 @@ static channel_answer make_report(cutter *k, report_request *request)
 {
     channel_answer answer = {.result = CRASHCAM_ERROR_REPORT};
     problem why;
-    await_output(k);
+    channel_await_output(k->channel, OUTPUT_PATIENCE_MS);
     intake_catch_up(k->intake, request->cut_ns, true);
     state_copy(k->state, &k->rec);
     explain_silence(k);
@@ -98,16 +89,16 @@ static void make_next_save(cutter *k, const orders *o)
     follow_report(k, &answer);
     answer.ticket = ticket;
     for (uint32_t i = 0; i < CHANNEL_ANSWERS && i < ticket - k->saves_done; i++) {
-        cell_write(k->channel->shared->save_answers[(ticket - i) % CHANNEL_ANSWERS], 0, &answer, sizeof answer);
+        channel_answer_save(k->channel, ticket - i, &answer);
     }
-    state_edit(k->state)->saves_done = k->saves_done = ticket;
-    state_publish(k->state);
+    k->saves_done = ticket;
+    state_set_saves_done(k->state, ticket);
 }
 
 static void make_snapshot(cutter *k, int64_t cut_ns)
 {
     problem why;
-    k->snapshot_frames = k->channel->shared->encoded_frames;
+    k->snapshot_frames = channel_read_counts(k->channel).encoded_frames;
     writer_flush(k->writer);
     state_copy(k->state, &k->rec);
     if (!report_snapshot(writer_ring(k->writer), &k->rec, cut_ns, &why)) {
@@ -129,7 +120,7 @@ static void keep_snapshot(cutter *k)
     int64_t now_ns = os_now_ns();
     remove_discarded_snapshot(k);
     if (now_ns - k->snapshot_ns >= k->settings->snapshot_ms * NS_PER_MS &&
-        k->snapshot_frames != k->channel->shared->encoded_frames) {
+        k->snapshot_frames != channel_read_counts(k->channel).encoded_frames) {
         k->snapshot_ns = now_ns;
         make_snapshot(k, now_ns);
     }
@@ -171,7 +162,7 @@ static void make_ending(cutter *k, const channel_ending *ending)
         make_snapshot(k, ending->time_ns);
     }
     answer.ticket = ending->pid;
-    cell_write(k->channel->shared->crash_answer, 0, &answer, sizeof answer);
+    channel_answer_crash(k->channel, &answer);
     follow_report(k, &answer);
 }
 
@@ -215,7 +206,7 @@ cutter *cutter_start(channel *c, recorder_state *state, writer *w, intake *in, b
         return NULL;
     }
     k->channel = c;
-    k->settings = &c->origin.settings;
+    k->settings = channel_settings(c);
     k->state = state;
     k->writer = w;
     k->intake = in;

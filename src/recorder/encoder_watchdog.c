@@ -14,7 +14,7 @@
 enum { ROW_MASK = 0xff, STALLED = 0x100 };
 
 static struct {
-    _Atomic(channel_layout *) shared;
+    _Atomic(channel *) channel;
     writer *writer;
     int64_t started_ns;
     uint32_t software_rows;
@@ -30,23 +30,23 @@ static bool is_software(int row)
 }
 
 /* A software encoder is the last resort, and a starved machine can stall it, so it gets a second chance. */
-static void strike(channel_layout *shared, int row, uint32_t cause)
+static void strike(channel *c, int row, uint32_t cause)
 {
     uint32_t bit = 1u << row;
-    uint32_t warned = sealed_load(&shared->warned_rows, 0);
+    uint32_t warned = channel_encoder_note(c, NOTE_WARNED_ROWS);
     if (!is_software(row) || warned & bit) {
-        sealed_store(&shared->banned_rows, sealed_load(&shared->banned_rows, 0) | bit);
+        channel_set_encoder_note(c, NOTE_BANNED_ROWS, channel_encoder_note(c, NOTE_BANNED_ROWS) | bit);
     }
-    sealed_store(&shared->warned_rows, warned | bit);
-    sealed_store(&shared->last_strike, (uint32_t)(row + 1) | cause);
-    sealed_store(&shared->busy_row, 0);
+    channel_set_encoder_note(c, NOTE_WARNED_ROWS, warned | bit);
+    channel_set_encoder_note(c, NOTE_LAST_STRIKE, (uint32_t)(row + 1) | cause);
+    channel_set_encoder_note(c, NOTE_BUSY_ROW, 0);
 }
 
 static void start_afresh(int row, uint32_t cause)
 {
-    channel_layout *shared = atomic_exchange(&watchdog.shared, NULL);
-    if (shared) {
-        strike(shared, row, cause);
+    channel *c = atomic_exchange(&watchdog.channel, NULL);
+    if (c) {
+        strike(c, row, cause);
         writer_flush_in_haste(watchdog.writer);
         os_rebirth();
     }
@@ -72,7 +72,6 @@ static int row_in(uint32_t word)
 
 void watchdog_start(channel *c, recorder_state *state, writer *w)
 {
-    channel_layout *shared = c->shared;
     watchdog.writer = w;
     watchdog.started_ns = os_now_ns();
     watchdog.busy_row = watchdog.chosen_row = VIDEO_NO_ROW;
@@ -80,42 +79,42 @@ void watchdog_start(channel *c, recorder_state *state, writer *w)
         watchdog.software_rows |= (uint32_t)video_row_is_software(row) << row;
     }
     /* A driver can also end a process in ways that no handler sees. */
-    int died_in = row_in(sealed_load(&shared->busy_row, 0));
+    int died_in = row_in(channel_encoder_note(c, NOTE_BUSY_ROW));
     if (died_in != VIDEO_NO_ROW && !is_software(died_in)) {
-        strike(shared, died_in, 0);
+        strike(c, died_in, 0);
     }
-    uint32_t last = sealed_load(&shared->last_strike, 0);
+    uint32_t last = channel_encoder_note(c, NOTE_LAST_STRIKE);
     int row = row_in(last);
-    watchdog.shared = shared;
+    watchdog.channel = c;
     if (row != VIDEO_NO_ROW) {
         state_note(state, "the encoder %s %s, and %s", video_row_name(row),
                    last & STALLED ? "stalled" : "crashed the recorder",
                    watchdog_banned_rows() >> row & 1 ? "is not used again" : "is given one more try");
     }
-    sealed_store(&shared->last_strike, 0);
-    os_prepare_rebirth(c->memory);
+    channel_set_encoder_note(c, NOTE_LAST_STRIKE, 0);
+    os_prepare_rebirth(channel_memory(c));
     os_on_fault(on_fault);
 }
 
 void watchdog_end(void)
 {
-    watchdog.shared = NULL;
+    watchdog.channel = NULL;
 }
 
 uint32_t watchdog_banned_rows(void)
 {
-    channel_layout *shared = watchdog.shared;
-    return shared ? sealed_load(&shared->banned_rows, 0) : 0;
+    channel *c = watchdog.channel;
+    return c ? channel_encoder_note(c, NOTE_BANNED_ROWS) : 0;
 }
 
 void watchdog_busy(int row, bool opening)
 {
-    channel_layout *shared = watchdog.shared;
+    channel *c = watchdog.channel;
     watchdog.stretches++;
     watchdog.opening = opening;
     watchdog.busy_row = row;
-    if (shared) {
-        sealed_store(&shared->busy_row, (uint32_t)(row + 1));
+    if (c) {
+        channel_set_encoder_note(c, NOTE_BUSY_ROW, (uint32_t)(row + 1));
     }
 }
 
@@ -126,7 +125,7 @@ void watchdog_chosen(int row)
 
 void watchdog_watch(int64_t now_ns)
 {
-    channel_layout *shared = watchdog.shared;
+    channel *c = watchdog.channel;
     int row = watchdog.busy_row;
     int64_t limit_ns = watchdog.opening ? OPENING_STALL_NS : STALL_NS;
     if (idleness_look(&watchdog.idleness, watchdog.stretches, now_ns) > limit_ns && row != VIDEO_NO_ROW) {
@@ -134,8 +133,8 @@ void watchdog_watch(int64_t now_ns)
         /* If that failed, the owner starts the next recorder. */
         _Exit(EXIT_FAILURE);
     }
-    if (shared && watchdog.started_ns && now_ns - watchdog.started_ns > FORGIVE_AFTER_NS) {
-        sealed_store(&shared->warned_rows, 0);
+    if (c && watchdog.started_ns && now_ns - watchdog.started_ns > FORGIVE_AFTER_NS) {
+        channel_set_encoder_note(c, NOTE_WARNED_ROWS, 0);
         watchdog.started_ns = 0;
     }
 }

@@ -1,15 +1,15 @@
 /* Moves marks, lines of output and the times of presents from the channel to the ring. */
 #include "recorder/events.h"
 
-#include <string.h>
+#include "channel/presents.h"
 
 events events_open(channel *c, writer *w)
 {
     return (events){.channel = c,
                     .writer = w,
-                    .earliest_ns = c->origin.started_ns,
-                    .flows = {{queue_open(c->marks), RING_MARKS, 0, 0}, {queue_open(c->output), RING_LOG, 0, 0}},
-                    .presents_read = c->shared->presents_read};
+                    .earliest_ns = channel_started_ns(c),
+                    .flows = {[MARKS_OF_GAME] = {.lane = RING_MARKS}, [MARKS_OF_OUTPUT] = {.lane = RING_LOG}},
+                    .presents_read = channel_presents_stored(c)};
 }
 
 void events_discard(events *e, int64_t before_ns)
@@ -20,33 +20,29 @@ void events_discard(events *e, int64_t before_ns)
     }
 }
 
-static void move_marks(events *e, mark_flow *flow, int64_t now_ns, bool everything)
+static void move_marks(events *e, mark_source source, int64_t now_ns, bool everything)
 {
     const int64_t price_ns = NS_PER_SECOND / EVENTS_MARKS_PER_SECOND;
-    const size_t text_at = offsetof(channel_mark, text);
+    mark_flow *flow = &e->flows[source];
     if (flow->paid_until_ns < now_ns - CHANNEL_MARKS * price_ns) {
         flow->paid_until_ns = now_ns - CHANNEL_MARKS * price_ns;
     }
     channel_mark mark;
     size_t size;
     for (int count = 0; count < CHANNEL_MARKS && (everything || flow->paid_until_ns < now_ns) &&
-                        queue_pop(&flow->reader, now_ns, everything, &mark, &size);
+                        channel_next_mark(e->channel, source, now_ns, everything, &mark, &size);
          count++) {
         flow->paid_until_ns += price_ns;
-        if (size > text_at && memchr(mark.text, '\0', size - text_at) && mark.time_ns >= e->earliest_ns &&
-            mark.time_ns <= os_now_ns()) {
+        if (size > 0 && mark.time_ns >= e->earliest_ns && mark.time_ns <= os_now_ns()) {
             writer_append(e->writer, flow->lane,
-                          &(ring_record){mark.time_ns, flow->appended++, (uint32_t)(size - text_at), mark.text});
+                          &(ring_record){mark.time_ns, flow->appended++, (uint32_t)size, mark.text});
         }
     }
-    atomic_fetch_add(&e->channel->shared->lost_marks, flow->reader.lost);
-    flow->reader.lost = 0;
 }
 
 static void move_presents(events *e)
 {
-    channel_layout *shared = e->channel->shared;
-    uint64_t newest = atomic_load(&shared->presents);
+    uint64_t newest = channel_presents(e->channel);
     int64_t now_ns = os_now_ns();
     /* The margin keeps clear of the places that the game is about to write. */
     if (newest - e->presents_read > CHANNEL_PRESENTS - 256) {
@@ -55,7 +51,7 @@ static void move_presents(events *e)
     uint8_t times[8 * EVENTS_PRESENTS_PER_RECORD];
     uint32_t size = 0;
     while (e->presents_read != newest) {
-        int64_t time_ns = (int64_t)atomic_load(&shared->present_ns[++e->presents_read % CHANNEL_PRESENTS]);
+        int64_t time_ns = channel_present_ns(e->channel, ++e->presents_read);
         if (time_ns > e->last_present_ns && time_ns >= e->earliest_ns && time_ns <= now_ns) {
             e->last_present_ns = time_ns;
             for (int shift = 0; shift < 64; shift += 8) {
@@ -67,15 +63,14 @@ static void move_presents(events *e)
             size = 0;
         }
     }
-    shared->presents_read = e->presents_read;
+    channel_set_presents_stored(e->channel, e->presents_read);
 }
 
 void events_move(events *e, int64_t now_ns, bool everything)
 {
-    for (size_t i = 0; i < COUNT_OF(e->flows); i++) {
-        move_marks(e, &e->flows[i], now_ns, everything);
-    }
-    bool many = e->channel->shared->presents - e->presents_read >= EVENTS_PRESENTS_PER_RECORD;
+    move_marks(e, MARKS_OF_GAME, now_ns, everything);
+    move_marks(e, MARKS_OF_OUTPUT, now_ns, everything);
+    bool many = channel_presents(e->channel) - e->presents_read >= EVENTS_PRESENTS_PER_RECORD;
     if (everything || many || now_ns - e->presents_moved_ns > 250 * NS_PER_MS) {
         move_presents(e);
         e->presents_moved_ns = now_ns;

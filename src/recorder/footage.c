@@ -2,6 +2,8 @@
 #include "recorder/footage.h"
 
 #include "channel/frames.h"
+#include "channel/presents.h"
+#include "channel/sound.h"
 #include "clip/clip.h"
 #include "encode/sound.h"
 #include "encode/video.h"
@@ -23,7 +25,6 @@ struct footage {
 
     sound_encoder *sound; /* opened by the first sound */
     bool sound_failed;
-    queue_reader sound_blocks;
 };
 
 static void on_picture(void *user, const uint8_t *data, size_t size, int64_t time_ns, bool keyframe)
@@ -41,8 +42,7 @@ static void on_picture(void *user, const uint8_t *data, size_t size, int64_t tim
     writer_append(
         f->writer, RING_VIDEO,
         &(ring_record){time_ns, keyframe ? RING_KEYFRAME : 0, (uint32_t)length, length ? f->picture : data});
-    atomic_fetch_add(&f->channel->shared->encoded_frames, 1);
-    atomic_fetch_add(&f->channel->shared->encoded_bytes, length);
+    channel_count_encoded(f->channel, length);
 }
 
 static void on_busy(void *user, int row, bool opening)
@@ -56,10 +56,7 @@ static void on_chosen(void *user, int row)
     footage *f = user;
     char text[64];
     watchdog_chosen(row);
-    channel_status *status = state_edit(f->state);
-    text_copy(status->encoder, sizeof status->encoder, video_row_name(row));
-    status->state = CRASHCAM_STATE_RECORDING;
-    state_publish(f->state);
+    state_set_encoder(f->state, video_row_name(row));
     text_format(text, sizeof text, "recording with %s", video_row_name(row));
     channel_say(f->channel, CRASHCAM_LOG_INFO, NULL, text);
 }
@@ -83,13 +80,10 @@ static void turn_off(footage *f, problem *why)
     f->video = NULL;
     watchdog_chosen(VIDEO_NO_ROW);
     problem_set(why, "recording is off: %s", why->text);
-    sealed_store(&f->channel->shared->off, 1);
+    channel_turn_off(f->channel);
     state_explain_no_video(f->state, why->text, true);
     state_note(f->state, "%s", why->text);
-    channel_status *status = state_edit(f->state);
-    status->state = CRASHCAM_STATE_OFF;
-    status->encoder[0] = '\0';
-    state_publish(f->state);
+    state_set_encoder(f->state, NULL);
 }
 
 static uint32_t games_gpu_vendor(const footage *f)
@@ -101,7 +95,7 @@ static uint32_t games_gpu_vendor(const footage *f)
 
 static void open_video(footage *f)
 {
-    const settings *s = &f->channel->origin.settings;
+    const settings *s = channel_settings(f->channel);
     video_config config = {.width = s->width,
                            .height = s->height,
                            .fps = s->fps,
@@ -122,8 +116,8 @@ footage *footage_open(channel *c, recorder_state *state, writer *w)
 {
     footage *f = calloc(1, sizeof *f);
     if (f) {
-        *f = (footage){.channel = c, .state = state, .writer = w, .sound_blocks = queue_open(c->sound)};
-        f->earliest_ns = c->origin.started_ns;
+        *f = (footage){.channel = c, .state = state, .writer = w};
+        f->earliest_ns = channel_started_ns(c);
         frames_resume(c);
         open_video(f);
     }
@@ -153,7 +147,8 @@ bool footage_take_frame(footage *f, int64_t until_ns)
         f->last_frame_ns = time_ns;
         /* The game's GPU is known only once it has a device, which is often after the encoder was chosen. */
         video_follow_gpu(f->video, games_gpu_vendor(f));
-        if (!video_encode(f->video, frames_memory(f->channel, claim.slot), f->channel->stride, time_ns, &why)) {
+        if (!video_encode(f->video, frames_memory(f->channel, claim.slot), frames_shape_of(f->channel).stride,
+                          time_ns, &why)) {
             turn_off(f, &why);
         }
     }
@@ -170,8 +165,7 @@ static void on_sound_packet(void *user, const uint8_t *data, size_t size, int64_
 /* The clip skips all but the start of a stall. The sound of a long one would only push out that of its lead-up. */
 static bool is_in_a_stall(const footage *f, int64_t time_ns)
 {
-    channel_layout *shared = f->channel->shared;
-    int64_t presented_ns = (int64_t)atomic_load(&shared->present_ns[shared->presents % CHANNEL_PRESENTS]);
+    int64_t presented_ns = channel_present_ns(f->channel, channel_presents(f->channel));
     int64_t alive_ns =
         presented_ns > f->last_frame_ns && presented_ns <= os_now_ns() ? presented_ns : f->last_frame_ns;
     return alive_ns && time_ns > alive_ns + CLIP_LONGEST_FRAME_NS + 100 * NS_PER_MS;
@@ -194,23 +188,16 @@ static void encode_sound(footage *f, const channel_sound *in, size_t bytes)
     }
 }
 
-void footage_fence(footage *f)
-{
-    queue_fence(&f->sound_blocks);
-}
-
 void footage_take_sound(footage *f, bool hurry)
 {
     channel_sound block;
-    size_t size;
-    for (int count = 0;
-         count < CHANNEL_SOUND_BLOCKS && queue_pop(&f->sound_blocks, os_now_ns(), hurry, &block, &size); count++) {
-        if (size > offsetof(channel_sound, samples)) {
-            encode_sound(f, &block, size - offsetof(channel_sound, samples));
+    size_t bytes;
+    for (int count = 0; count < CHANNEL_SOUND_BLOCKS && channel_next_sound(f->channel, hurry, &block, &bytes);
+         count++) {
+        if (bytes > 0) {
+            encode_sound(f, &block, bytes);
         }
     }
-    atomic_fetch_add(&f->channel->shared->lost_sound, f->sound_blocks.lost);
-    f->sound_blocks.lost = 0;
 }
 
 void footage_drain(footage *f)

@@ -12,8 +12,6 @@ void footage_close(footage *f); /* accepts null */
 
 /* Encodes the oldest waiting frame, if it is no later than `until_ns`. False if there is none. */
 bool footage_take_frame(footage *f, int64_t until_ns);
-/* As queue_fence, for the sound. */
-void footage_fence(footage *f);
 void footage_take_sound(footage *f, bool hurry);
 /* Gets out what the encoders hold back. */
 void footage_drain(footage *f);

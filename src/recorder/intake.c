@@ -1,12 +1,15 @@
 /* The thread that empties the channel and encodes. */
 #include "recorder/intake.h"
 
+#include "channel/frames.h"
+#include "channel/privacy.h"
+#include "channel/sound.h"
 #include "recorder/events.h"
 #include "recorder/footage.h"
 
 #include <stdlib.h>
 
-/* Only frames ring the bell; sound and marks wait this long at most. */
+/* A frame or a discard wakes this thread; sound and marks wait this long at most. */
 enum { LOOK_EVERY_MS = 40 };
 
 struct intake {
@@ -46,10 +49,8 @@ static bool take_frame(intake *in, int64_t until_ns)
 /* Takes only what was there before the look for a discard, so that nothing later than one precedes its wipe. */
 static void take_the_rest(intake *in, bool everything)
 {
-    footage_fence(in->footage);
-    for (size_t i = 0; i < COUNT_OF(in->events.flows); i++) {
-        queue_fence(&in->events.flows[i].reader);
-    }
+    channel_fence_sound(in->channel);
+    channel_fence_marks(in->channel);
     obey_discard(in);
     footage_take_sound(in->footage, everything);
     events_move(&in->events, os_now_ns(), everything);
@@ -90,12 +91,12 @@ static void run_intake(void *argument)
         footage_discard(in->footage, in->discarded_ns);
     }
     while (!in->ending) {
-        uint32_t rings = atomic_load(&c->shared->bell);
+        uint32_t wakes = channel_wake_count(c);
         bool took = take_frame(in, os_now_ns());
         take_the_rest(in, false);
         catch_up_if_asked(in);
         if (!took && !in->ending) {
-            os_shared_wait(c->memory, &c->shared->bell, rings, LOOK_EVERY_MS);
+            channel_wait(c, wakes, LOOK_EVERY_MS);
         }
     }
     footage_close(in->footage);
@@ -114,9 +115,7 @@ intake *intake_start(channel *c, recorder_state *state, writer *w)
     in->writer = w;
     in->events = events_open(c, w);
     /* The recorder before this one may have wiped for a discard already, and recorded more since. */
-    if (!board_read(c->shared->wiped_ns, &in->discarded_ns, sizeof in->discarded_ns)) {
-        in->discarded_ns = 0;
-    }
+    in->discarded_ns = channel_wiped_ns(c);
     in->monitor = os_monitor_create();
     if (!in->monitor || !(in->thread = os_thread_start("crashcam-encode", run_intake, in))) {
         intake_destroy(in);

@@ -2,6 +2,7 @@
 #ifndef CRASHCAM_RECORDER_PROCESSES_H
 #define CRASHCAM_RECORDER_PROCESSES_H
 
+#include "channel/presents.h"
 #include "recorder/state.h"
 
 typedef struct processes processes;
@@ -16,9 +17,6 @@ channel_ending processes_look(processes *p, int64_t now_ns);
 void processes_mark_reported(processes *p, uint32_t pid);
 
 /* The window that is being recorded and its process, if that is still expected to present. */
-bool processes_presenter(const processes *p, followed_window *holder, os_process *process);
-
-/* What the end of one of the game's processes means. `state` is what it last said of itself. */
-ending_kind processes_judge(os_end end, member_state state, bool launched);
+bool processes_presenter(const processes *p, followed_window *followed, os_process *process);
 
 #endif

@@ -2,6 +2,7 @@
  * death, a hang or a stalled encoder whatever the disk and the network are doing. */
 #include "recorder/recorder.h"
 
+#include "channel/requests.h"
 #include "recorder/cutter.h"
 #include "recorder/encoder_watchdog.h"
 #include "recorder/hang.h"
@@ -24,7 +25,7 @@ typedef struct recorder {
 static int64_t show_life(recorder *r)
 {
     int64_t now_ns = os_now_ns();
-    r->channel->shared->recorder_beat_ns = (uint64_t)now_ns;
+    channel_recorder_beats(r->channel, now_ns);
     watchdog_watch(now_ns);
     return now_ns;
 }
@@ -32,12 +33,10 @@ static int64_t show_life(recorder *r)
 static bool start_threads(recorder *r)
 {
     channel *c = r->channel;
-    channel_status *status = state_edit(r->state);
-    r->saves_asked = status->saves_done;
-    status->state = CRASHCAM_STATE_STARTING;
-    r->had_a_forerunner = atomic_exchange(&c->shared->recorder_beat_ns, (uint64_t)os_now_ns()) != 0;
-    state_publish(r->state);
-    sealed_store(&c->shared->supervision, 0);
+    r->saves_asked = state_status(r->state).saves_done;
+    r->had_a_forerunner = channel_recorder_arrives(c);
+    state_set_phase(r->state, CRASHCAM_STATE_STARTING);
+    channel_recorder_is_up(c);
     watchdog_start(c, r->state, r->writer);
     return (r->processes = processes_open(c, r->state)) && (r->intake = intake_start(c, r->state, r->writer)) &&
            (r->background = background_start(c, r->state)) &&
@@ -46,7 +45,7 @@ static bool start_threads(recorder *r)
 
 static void pass_saves_on(recorder *r)
 {
-    uint32_t ticket = sealed_load(&r->channel->shared->saves, r->saves_asked);
+    uint32_t ticket = channel_saves_asked(r->channel, r->saves_asked);
     if (ticket != r->saves_asked) {
         r->saves_asked = ticket;
         cutter_save(r->cutter, ticket, os_now_ns());
@@ -76,12 +75,7 @@ static channel_ending watch_until_the_end(recorder *r)
 
 static void end_recording(recorder *r, const channel_ending *ending)
 {
-    channel_status *status = state_edit(r->state);
-    status->ending = *ending;
-    if (!id_is_valid(status->next_id)) {
-        id_make(status->next_id);
-    }
-    state_publish(r->state);
+    state_set_ending(r->state, ending);
     intake_close_at(r->intake, os_now_ns());
     processes_mark_reported(r->processes, ending->pid);
     cutter_end(r->cutter, ending);
@@ -95,16 +89,15 @@ static void end_recording(recorder *r, const channel_ending *ending)
     intake_destroy(r->intake);
     writer_end(r->writer, cutter_destroy(r->cutter));
     /* A report that an earlier recorder of ours left half made can be swept only now that the ring has gone. */
-    const settings *s = &r->channel->origin.settings;
+    const settings *s = channel_settings(r->channel);
     if (r->had_a_forerunner) {
         report_prune(s->directory, s->keep_reports);
     }
 
     if (!s->launched) {
-        sealed_store(&r->channel->shared->off, 1);
+        channel_turn_off(r->channel);
     }
-    state_edit(r->state)->state = CRASHCAM_STATE_ENDED;
-    state_publish(r->state);
+    state_set_phase(r->state, CRASHCAM_STATE_ENDED);
 }
 
 bool recorder_run(const char *channel_name, problem *why)
@@ -118,7 +111,7 @@ bool recorder_run(const char *channel_name, problem *why)
     if (r.state && state_status(r.state).state == CRASHCAM_STATE_ENDED) {
         return problem_set(why, "that recording has ended");
     }
-    r.writer = r.state ? writer_start(r.state, &r.channel->origin.settings) : NULL;
+    r.writer = r.state ? writer_start(r.state, channel_settings(r.channel)) : NULL;
     if (!r.writer || !start_threads(&r)) {
         return problem_set(why, "that recording has a recorder already, or memory is short");
     }

@@ -1,7 +1,9 @@
-/* What the recorder knows of its recording. Of all that comes from the channel it keeps the last value that was
- * whole, so a scribble loses nothing that had already been said. */
+/* What the recorder knows of its recording. Of all that comes from the channel it keeps the last valid
+ * copy, so a scribble loses nothing that had already been said. */
 #include "recorder/state.h"
 
+#include "channel/presents.h"
+#include "channel/privacy.h"
 #include "channel/tables.h"
 
 #include <inttypes.h>
@@ -30,9 +32,9 @@ recorder_state *state_create(channel *c)
         return NULL;
     }
     state->channel = c;
-    state->rec.settings = c->origin.settings;
-    state->rec.owner = c->origin.owner;
-    text_copy(state->rec.channel_name, sizeof state->rec.channel_name, os_shared_name(c->memory));
+    state->rec.settings = *channel_settings(c);
+    state->rec.owner = channel_owner(c);
+    text_copy(state->rec.channel_name, sizeof state->rec.channel_name, os_shared_name(channel_memory(c)));
     if (channel_read_status(c, &state->status) && id_is_valid(state->status.id)) {
         text_copy(state->rec.settings.id, sizeof state->rec.settings.id, state->status.id);
     }
@@ -96,9 +98,8 @@ static void read_tables(recorder_state *state)
 }
 
 /* The counters are plain words, for speed; one that falls or leaps has been scribbled on. */
-static void read_count(recorder_state *state, uint64_t *count, shared_word *word)
+static void read_count(recorder_state *state, uint64_t *count, uint64_t value)
 {
-    uint64_t value = atomic_load(word);
     if (value > *count && value - *count < UINT32_MAX / 16) {
         *count = value;
         state->counts_changed = true;
@@ -107,11 +108,9 @@ static void read_count(recorder_state *state, uint64_t *count, shared_word *word
 
 static void read_consent_and_discard(recorder_state *state)
 {
-    channel_layout *shared = state->channel->shared;
-    bool allowed = sealed_load(&shared->upload_allowed, state->rec.upload_allowed) != 0;
-    int64_t discarded_ns;
-    if (board_read(shared->discarded_ns, &discarded_ns, sizeof discarded_ns) &&
-        discarded_ns > state->rec.discarded_ns && discarded_ns <= os_now_ns()) {
+    bool allowed = channel_upload_allowed(state->channel, state->rec.upload_allowed);
+    int64_t discarded_ns = channel_discarded_ns(state->channel);
+    if (discarded_ns > state->rec.discarded_ns && discarded_ns <= os_now_ns()) {
         state->rec.discarded_ns = discarded_ns;
         state->changed = true;
     }
@@ -121,9 +120,8 @@ static void read_consent_and_discard(recorder_state *state)
 
 static void read_channel(recorder_state *state, bool everything)
 {
-    channel_layout *shared = state->channel->shared;
     recording *rec = &state->rec;
-    uint64_t edition = atomic_load(&shared->tables_edition);
+    uint64_t edition = tables_edition(state->channel);
     if (everything || edition != state->tables_edition) {
         state->changed = state->changed || edition != state->tables_edition;
         state->tables_edition = edition;
@@ -143,9 +141,10 @@ static void read_channel(recorder_state *state, bool everything)
     if (state->status.encoder[0]) {
         set_text(state, rec->encoder, sizeof rec->encoder, state->status.encoder);
     }
-    read_count(state, &rec->dropped_frames, &shared->dropped);
-    read_count(state, &rec->dropped_marks, &shared->lost_marks);
-    read_count(state, &rec->shortened_marks, &shared->shortened_marks);
+    channel_counts counts = channel_read_counts(state->channel);
+    read_count(state, &rec->dropped_frames, counts.dropped_frames);
+    read_count(state, &rec->dropped_marks, counts.lost_marks);
+    read_count(state, &rec->shortened_marks, counts.shortened_marks);
 
     /* It jumps when the machine sleeps or its clock is set. */
     int64_t offset_ms = os_wall_ms() - os_now_ns() / NS_PER_MS;
@@ -197,7 +196,7 @@ int64_t state_discarded_ns(recorder_state *state)
 
 void state_wiped(recorder_state *state, int64_t discarded_ns)
 {
-    board_write(state->channel->shared->wiped_ns, &discarded_ns, sizeof discarded_ns);
+    channel_set_wiped_ns(state->channel, discarded_ns);
 }
 
 bool state_upload_allowed(recorder_state *state)
@@ -209,18 +208,56 @@ bool state_upload_allowed(recorder_state *state)
     return allowed;
 }
 
-channel_status *state_edit(recorder_state *state)
-{
-    os_monitor_enter(state->monitor);
-    return &state->status;
-}
-
-void state_publish(recorder_state *state)
+/* The caller is in the monitor. */
+static void publish(recorder_state *state)
 {
     if (!state->closed) {
-        board_write(state->channel->shared->status, &state->status, sizeof state->status);
+        channel_write_status(state->channel, &state->status);
     }
     state->closed = state->closed || state->status.state == CRASHCAM_STATE_ENDED;
+}
+
+void state_set_phase(recorder_state *state, uint32_t phase)
+{
+    os_monitor_enter(state->monitor);
+    state->status.state = phase;
+    publish(state);
+    os_monitor_leave(state->monitor);
+}
+
+void state_set_encoder(recorder_state *state, const char *name)
+{
+    os_monitor_enter(state->monitor);
+    text_copy(state->status.encoder, sizeof state->status.encoder, name);
+    state->status.state = name ? CRASHCAM_STATE_RECORDING : CRASHCAM_STATE_OFF;
+    publish(state);
+    os_monitor_leave(state->monitor);
+}
+
+void state_set_saves_done(recorder_state *state, uint32_t ticket)
+{
+    os_monitor_enter(state->monitor);
+    state->status.saves_done = ticket;
+    publish(state);
+    os_monitor_leave(state->monitor);
+}
+
+void state_set_game_end(recorder_state *state, os_end end)
+{
+    os_monitor_enter(state->monitor);
+    state->status.game_end = end;
+    publish(state);
+    os_monitor_leave(state->monitor);
+}
+
+void state_set_ending(recorder_state *state, const channel_ending *ending)
+{
+    os_monitor_enter(state->monitor);
+    state->status.ending = *ending;
+    if (!id_is_valid(state->status.next_id)) {
+        id_make(state->status.next_id);
+    }
+    publish(state);
     os_monitor_leave(state->monitor);
 }
 
@@ -249,16 +286,17 @@ static void complain(recorder_state *state, bool for_reports, const char *format
     channel_error error = {.time_ns = os_now_ns()};
     text_vformat(raw, sizeof raw, format, arguments);
     text_copy_utf8(error.text, sizeof error.text, raw, strlen(raw));
-    channel_status *status = state_edit(state);
+    os_monitor_enter(state->monitor);
     /* A full disk fails every write the same way. */
-    if (strcmp(status->error.text, error.text) != 0) {
+    if (strcmp(state->status.error.text, error.text) != 0) {
         channel_say(state->channel, CRASHCAM_LOG_ERROR, NULL, error.text);
         if (for_reports) {
             add_note(state, error.text);
         }
     }
-    status->error = error;
-    state_publish(state);
+    state->status.error = error;
+    publish(state);
+    os_monitor_leave(state->monitor);
 }
 
 void state_error(recorder_state *state, const char *format, ...)
@@ -306,6 +344,8 @@ void state_announce(recorder_state *state, const report_request *request, const 
                 outcome->has_clip ? "" : " with no clip, as ", outcome->has_clip ? "" : outcome->no_clip.text);
     channel_say(state->channel, outcome->has_clip ? CRASHCAM_LOG_INFO : CRASHCAM_LOG_WARNING,
                 path_base_name(outcome->folder), text);
-    state_edit(state)->reports += request->reason != REPORT_RECOVERED;
-    state_publish(state);
+    os_monitor_enter(state->monitor);
+    state->status.reports += request->reason != REPORT_RECOVERED;
+    publish(state);
+    os_monitor_leave(state->monitor);
 }

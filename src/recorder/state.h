@@ -3,7 +3,7 @@
 #ifndef CRASHCAM_RECORDER_STATE_H
 #define CRASHCAM_RECORDER_STATE_H
 
-#include "channel/channel.h"
+#include "channel/status.h"
 #include "report/report.h"
 
 typedef struct recorder_state recorder_state;
@@ -24,10 +24,14 @@ int64_t state_discarded_ns(recorder_state *state);
 void state_wiped(recorder_state *state, int64_t discarded_ns);
 bool state_upload_allowed(recorder_state *state);
 
-/* Between these two the caller may change the status; the second publishes it. Once a status that has ended is
- * published, the channel's status belongs to the next recorder and is not written again. */
-channel_status *state_edit(recorder_state *state);
-void state_publish(recorder_state *state);
+/* Each of these publishes the status. Once one that has ended is published, the channel's status belongs to the
+ * next recorder and is not written again. */
+void state_set_phase(recorder_state *state, uint32_t phase); /* a CRASHCAM_STATE_* */
+/* Recording with this encoder; with null, off. */
+void state_set_encoder(recorder_state *state, const char *name);
+void state_set_saves_done(recorder_state *state, uint32_t ticket);
+void state_set_game_end(recorder_state *state, os_end end);
+void state_set_ending(recorder_state *state, const channel_ending *ending);
 channel_status state_status(recorder_state *state);
 
 /* For the log and the stats. */

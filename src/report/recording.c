@@ -61,6 +61,7 @@ static const field fields[] = {
     ONE("sentry_mode", FIELD_U32, settings.sentry_mode),
     ONE("launched", FIELD_U32, settings.launched),
     ONE("save_on_exit", FIELD_U32, settings.save_on_exit),
+    ONE("clip_limit", FIELD_U32, settings.clip_limit),
     MANY("mask_x", FIELD_FLOAT, settings.masks, settings.masks[0].x, settings.mask_count),
     MANY("mask_y", FIELD_FLOAT, settings.masks, settings.masks[0].y, settings.mask_count),
     MANY("mask_width", FIELD_FLOAT, settings.masks, settings.masks[0].width, settings.mask_count),

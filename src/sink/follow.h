@@ -2,13 +2,13 @@
 #ifndef CRASHCAM_SINK_FOLLOW_H
 #define CRASHCAM_SINK_FOLLOW_H
 
-#include "channel/layout.h"
+#include "channel/presents.h"
 
 typedef struct follow_contest {
-    followed_window holder, challenger;
-    bool holder_is_there; /* its process has neither ended nor stopped recording */
-    int64_t holder_idle_ns;
-    uint32_t unanswered; /* presents by others since the holder's last */
+    followed_window followed, challenger;
+    bool followed_is_there; /* its process has neither ended nor stopped recording */
+    int64_t followed_idle_ns;
+    uint32_t unanswered; /* presents by others since the followed window's last */
 } follow_contest;
 
 bool follow_challenger_wins(const follow_contest *contest);

@@ -1,8 +1,5 @@
-/* Masks, pause, discard and consent. They live in the channel, because under `crashcam run` the game may set them
- * while a hook does the capturing. Whatever is in doubt is hidden. */
-#include "client/client.h"
-
-#include "channel/log.h"
+/* The masks and the pause. Whatever is in doubt is hidden. */
+#include "sink/privacy.h"
 
 #include <math.h>
 #include <string.h>
@@ -23,8 +20,7 @@ bool privacy_masks_are_valid(const crashcam_rect *rects, size_t count)
 
 static bool read_masks(const channel *c, channel_masks *masks)
 {
-    return board_read(c->shared->masks, masks, sizeof *masks) &&
-           privacy_masks_are_valid(masks->rects, masks->count) &&
+    return channel_read_masks(c, masks) && privacy_masks_are_valid(masks->rects, masks->count) &&
            privacy_masks_are_valid(masks->lingering, masks->lingering_count);
 }
 
@@ -45,13 +41,13 @@ static void cover(const sink_picture *picture, crashcam_rect mask, sink_frame *f
 void privacy_cover(crashcam *cam, const sink_picture *picture, bool masks_are_valid, uint64_t present,
                    sink_frame *frame)
 {
-    const settings *s = &cam->channel->origin.settings;
-    channel_masks *standing = &cam->masks;
+    const settings *s = channel_settings(sink_of(cam)->channel);
+    channel_masks *standing = &sink_of(cam)->masks;
     frame->mask_count = 0;
     if (!masks_are_valid) {
         sink_log(cam, CRASHCAM_LOG_ERROR, "%s", crashcam_result_string(CRASHCAM_ERROR_MASKS));
     }
-    if (!masks_are_valid || !read_masks(cam->channel, standing)) {
+    if (!masks_are_valid || !read_masks(sink_of(cam)->channel, standing)) {
         cover(picture, everything, frame);
         return;
     }
@@ -106,8 +102,8 @@ static void linger(channel_masks *masks, crashcam_rect mask, uint32_t last_prese
 static void replace_masks(channel *c, const crashcam_rect *rects, uint32_t count)
 {
     channel_masks masks;
-    channel_key held = channel_lock(c);
-    uint64_t presents = atomic_load(&c->shared->presents);
+    channel_key key = channel_lock(c);
+    uint64_t presents = channel_presents(c);
     if (!read_masks(c, &masks)) {
         masks = (channel_masks){.count = 1, .rects = {everything}};
     }
@@ -131,8 +127,8 @@ static void replace_masks(channel *c, const crashcam_rect *rects, uint32_t count
     for (uint32_t i = 0; i < count; i++) {
         masks.rects[i] = rects[i];
     }
-    board_write(c->shared->masks, &masks, sizeof masks);
-    channel_unlock(c, held);
+    channel_write_masks(c, &masks);
+    channel_unlock(c, key);
 }
 
 crashcam_result crashcam_set_masks(crashcam *cam, const crashcam_rect *rects, size_t count)
@@ -141,22 +137,17 @@ crashcam_result crashcam_set_masks(crashcam *cam, const crashcam_rect *rects, si
         return CRASHCAM_OFF;
     }
     if (!privacy_masks_are_valid(rects, count)) {
-        replace_masks(cam->channel, &everything, 1);
+        replace_masks(sink_of(cam)->channel, &everything, 1);
         sink_log(cam, CRASHCAM_LOG_ERROR, "%s", crashcam_result_string(CRASHCAM_ERROR_MASKS));
         return CRASHCAM_ERROR_MASKS;
     }
-    replace_masks(cam->channel, rects, (uint32_t)count);
+    replace_masks(sink_of(cam)->channel, rects, (uint32_t)count);
     return CRASHCAM_OK;
 }
 
 static void end_pause(channel *c)
 {
-    uint64_t seen = atomic_load(&c->shared->paused);
-    uint32_t first = (uint32_t)atomic_load(&c->shared->presents) + RENDER_LAG_PRESENTS + 1;
-    first = first == CHANNEL_PAUSED || first == CHANNEL_NEVER_PAUSED ? 1 : first;
-    if (unseal(seen, CHANNEL_PAUSED) == CHANNEL_PAUSED) {
-        atomic_compare_exchange_strong(&c->shared->paused, &seen, seal(first));
-    }
+    channel_resume(c, channel_presents(c) + RENDER_LAG_PRESENTS + 1);
 }
 
 crashcam_result crashcam_set_paused(crashcam *cam, bool paused)
@@ -165,9 +156,9 @@ crashcam_result crashcam_set_paused(crashcam *cam, bool paused)
         return CRASHCAM_OFF;
     }
     if (paused) {
-        sealed_store(&cam->channel->shared->paused, CHANNEL_PAUSED);
+        channel_pause(sink_of(cam)->channel);
     } else {
-        end_pause(cam->channel);
+        end_pause(sink_of(cam)->channel);
     }
     return CRASHCAM_OK;
 }
@@ -176,26 +167,4 @@ void privacy_reset(channel *c)
 {
     replace_masks(c, NULL, 0);
     end_pause(c);
-}
-
-crashcam_result crashcam_discard(crashcam *cam)
-{
-    if (!sink_active(cam)) {
-        return CRASHCAM_OFF;
-    }
-    channel_key held = channel_lock(cam->channel);
-    int64_t now_ns = os_now_ns();
-    board_write(cam->channel->shared->discarded_ns, &now_ns, sizeof now_ns);
-    channel_unlock(cam->channel, held);
-    channel_wake(cam->channel);
-    return CRASHCAM_OK;
-}
-
-crashcam_result crashcam_set_upload_allowed(crashcam *cam, bool allowed)
-{
-    if (!sink_active(cam)) {
-        return CRASHCAM_OFF;
-    }
-    sealed_store(&cam->channel->shared->upload_allowed, allowed);
-    return CRASHCAM_OK;
 }

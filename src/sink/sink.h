@@ -1,4 +1,4 @@
-/* What the client offers every capture backend: pacing, the choice of window, masks and the channel.
+/* What the library offers every capture backend: pacing, the choice of window, masks and the channel.
  * A backend only turns a picture into NV12 of the size of `frame.box`; none of the rest is written twice.
  *
  *     on every present:  hand over what the GPU has finished (sink_deliver), oldest first

@@ -1,6 +1,8 @@
 /* Acts in the place of a recorder that is dead or stalled. */
 #include "supervisor/offline_privacy.h"
 
+#include "channel/privacy.h"
+#include "channel/status.h"
 #include "os/files.h"
 #include "store/paths.h"
 
@@ -10,12 +12,12 @@
 
 static const char *current_id(const channel *c, const channel_status *status)
 {
-    return id_is_valid(status->id) ? status->id : c->origin.settings.id;
+    return id_is_valid(status->id) ? status->id : channel_settings(c)->id;
 }
 
 void offline_privacy_remove_footage(const channel *c)
 {
-    const settings *s = &c->origin.settings;
+    const settings *s = channel_settings(c);
     char path[OS_PATH_SIZE];
     channel_status status;
     channel_read_status(c, &status);
@@ -29,10 +31,8 @@ void offline_privacy_remove_footage(const channel *c)
 
 static void discard(offline_privacy *p, const channel *c, bool stalled, bool gone)
 {
-    int64_t asked_ns;
-    int64_t wiped_ns;
-    if (!board_read(c->shared->discarded_ns, &asked_ns, sizeof asked_ns) || asked_ns == p->discarded_ns ||
-        (board_read(c->shared->wiped_ns, &wiped_ns, sizeof wiped_ns) && wiped_ns >= asked_ns)) {
+    int64_t asked_ns = channel_discarded_ns(c);
+    if (asked_ns == p->discarded_ns || asked_ns <= channel_wiped_ns(c)) {
         return;
     }
     if (gone || (stalled && os_now_ns() - asked_ns > DISCARD_PATIENCE_NS)) {
@@ -44,9 +44,9 @@ static void discard(offline_privacy *p, const channel *c, bool stalled, bool gon
 /* The ring is locked and its header is the recorder's to write, so the withdrawal goes in a file beside it. */
 static void hold(offline_privacy *p, const channel *c, const char *id, bool absent)
 {
-    const settings *s = &c->origin.settings;
+    const settings *s = channel_settings(c);
     char wanted[OS_PATH_SIZE];
-    bool withdrawn = s->sentry_dsn[0] && !sealed_load(&c->shared->upload_allowed, 0);
+    bool withdrawn = s->sentry_dsn[0] && !channel_upload_allowed(c, false);
     if (!withdrawn || !(absent || p->hold[0]) || !recording_hold_path(wanted, sizeof wanted, s->directory, id)) {
         wanted[0] = '\0';
     }

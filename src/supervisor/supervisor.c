@@ -1,7 +1,8 @@
 /* Starts the recorder and keeps it going. */
 #include "supervisor/supervisor.h"
 
-#include "channel/log.h"
+#include "channel/privacy.h"
+#include "channel/status.h"
 #include "os/files.h"
 #include "supervisor/locate.h"
 #include "supervisor/offline_privacy.h"
@@ -14,7 +15,6 @@ struct supervisor {
     channel *channel;
     void (*on_message)(void *user, const channel_message *message);
     void *user;
-    queue_reader messages;
     os_thread *thread;
     char recorder_path[OS_PATH_SIZE];
 
@@ -22,7 +22,7 @@ struct supervisor {
     os_process started;  /* the recorder that we last started */
     offline_privacy offline_privacy;
     uint32_t restarts;
-    bool failed, ended, quitting;
+    bool failed, ended, quitting, version_is_known;
 };
 
 /* Finds out now, while the caller can still be told, whether the recorder will be able to write here. */
@@ -88,8 +88,7 @@ crashcam_result supervisor_create(const supervisor_request *request, supervisor 
     sup->monitor = monitor;
     sup->on_message = request->on_message;
     sup->user = request->user;
-    sup->messages = queue_open(sup->channel->messages);
-    sealed_store(&sup->channel->shared->upload_allowed, request->upload_allowed);
+    channel_set_upload_allowed(sup->channel, request->upload_allowed, false);
     *out = sup;
     return CRASHCAM_OK;
 }
@@ -102,7 +101,7 @@ channel *supervisor_channel(const supervisor *sup)
 static bool spawn_recorder(supervisor *sup, problem *why)
 {
     const char *arguments[] = {sup->recorder_path, "record", NULL};
-    return os_spawn_detached(arguments, sup->channel->memory, &sup->started) ||
+    return os_spawn_detached(arguments, channel_memory(sup->channel), &sup->started) ||
            problem_set_os(why, "cannot start the recorder %s", sup->recorder_path);
 }
 
@@ -136,8 +135,7 @@ static void give_up(supervisor *sup)
                     sup->recorder_path);
     }
     sup->failed = true;
-    sealed_store(&sup->channel->shared->off, 1);
-    sealed_store(&sup->channel->shared->supervision, CRASHCAM_STATE_FAILED);
+    channel_set_failed(sup->channel);
 }
 
 static bool has_ended(supervisor *sup)
@@ -150,8 +148,7 @@ static bool has_ended(supervisor *sup)
 
 static void look_after_recorder(supervisor *sup)
 {
-    channel_layout *shared = sup->channel->shared;
-    uint64_t silent_ns = (uint64_t)os_now_ns() - atomic_load(&shared->recorder_beat_ns);
+    uint64_t silent_ns = channel_recorder_silent_ns(sup->channel, os_now_ns());
     /* Asked twice whether it has ended: it may have, properly, while we looked for it. */
     if (sup->failed || has_ended(sup) || silent_ns < LOOK_EVERY_MS * NS_PER_MS || is_alive(sup) ||
         has_ended(sup)) {
@@ -161,8 +158,7 @@ static void look_after_recorder(supervisor *sup)
         give_up(sup);
         return;
     }
-    sealed_store(&shared->restarts, ++sup->restarts);
-    sealed_store(&shared->supervision, CRASHCAM_STATE_RESTARTING);
+    channel_set_restarting(sup->channel, ++sup->restarts);
     problem why;
     if (spawn_recorder(sup, &why)) {
         problem_set(&why, "the recorder died and was started again (%u of %u)", sup->restarts,
@@ -171,10 +167,23 @@ static void look_after_recorder(supervisor *sup)
     channel_log(sup->channel, CRASHCAM_LOG_ERROR, "%s", why.text);
 }
 
+static void check_version(supervisor *sup)
+{
+    channel_status status;
+    if (sup->version_is_known || !channel_read_status(sup->channel, &status) || !status.recorder.pid) {
+        return;
+    }
+    sup->version_is_known = true;
+    if (channel_recorder_is_older(sup->channel)) {
+        channel_log(sup->channel, CRASHCAM_LOG_WARNING,
+                    "the recorder %s is an older version: " SUPERVISOR_OLDER_LACKS, sup->recorder_path);
+    }
+}
+
 static void pass_messages_on(supervisor *sup)
 {
     channel_message message;
-    for (int count = 0; count < CHANNEL_MESSAGES && channel_next_message(&sup->messages, &message); count++) {
+    for (int count = 0; count < CHANNEL_MESSAGES && channel_next_message(sup->channel, &message); count++) {
         sup->on_message(sup->user, &message);
     }
 }
@@ -188,6 +197,7 @@ static void supervise(void *argument)
         if (!sup->quitting) {
             look_after_recorder(sup);
         }
+        check_version(sup);
         offline_privacy_enforce(&sup->offline_privacy, sup->channel, sup->failed || sup->ended);
         os_monitor_leave(sup->monitor);
         pass_messages_on(sup);
@@ -215,15 +225,8 @@ crashcam_result supervisor_start(supervisor *sup, problem *why)
 
 void supervisor_renew(supervisor *sup)
 {
-    channel_status old;
     os_monitor_enter(sup->monitor);
-    channel_read_status(sup->channel, &old);
-    /* The old recorder has written its last status, and the new one has not started. */
-    channel_status status = {
-        .state = CRASHCAM_STATE_STARTING, .reports = old.reports, .saves_done = old.saves_done};
-    text_copy(status.id, sizeof status.id, old.next_id);
-    board_write(sup->channel->shared->status, &status, sizeof status);
-    atomic_store(&sup->channel->shared->recorder_beat_ns, 0);
+    channel_renew(sup->channel);
     sup->ended = false;
     sup->started = (os_process){0};
     /* If this fails, the supervisor tries again and says why. */
@@ -235,7 +238,7 @@ static bool crash_is_pending(const channel *c)
 {
     bool pending = false;
     for (uint32_t member = 0; member < CHANNEL_MEMBERS; member++) {
-        pending = pending || sealed_load(&c->shared->members[member].crashed, 0) == 1;
+        pending = pending || channel_member_crashed(c, member);
     }
     return pending;
 }
@@ -243,7 +246,7 @@ static bool crash_is_pending(const channel *c)
 void supervisor_stop(supervisor *sup)
 {
     channel *c = sup->channel;
-    sealed_store(&c->shared->stop, 1);
+    channel_ask_to_stop(c);
     channel_status status;
     int64_t deadline_ns = os_now_ns() + STOP_PATIENCE_MS * NS_PER_MS;
     for (;; os_sleep_ms(2)) {

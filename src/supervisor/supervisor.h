@@ -1,11 +1,16 @@
-/* The process that owns a recording, a linked game or `crashcam run`: it makes the channel, starts the recorder,
- * and on a thread of its own starts it again if it dies and passes its messages on. */
+/* What the owner of a recording, a linked game or `crashcam run`, does for it: makes the channel, starts the
+ * recorder, and on a thread of its own starts it again if it dies and passes its messages on. */
 #ifndef CRASHCAM_SUPERVISOR_SUPERVISOR_H
 #define CRASHCAM_SUPERVISOR_SUPERVISOR_H
 
-#include "channel/channel.h"
+#include "channel/log.h"
 
 enum { SUPERVISOR_MOST_RESTARTS = 5 };
+
+/* What a game of this release loses with a recorder or a `run` of the first. */
+#define SUPERVISOR_OLDER_LACKS                                                                                 \
+    "it records, but has no clip limit, takes a save's tags at the cut, and honours a discard or a hold only " \
+    "for this recording and while it runs"
 
 typedef struct supervisor_request {
     const settings *settings; /* its id is made here */

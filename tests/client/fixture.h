@@ -2,7 +2,7 @@
 #ifndef CRASHCAM_TESTS_CLIENT_FIXTURE_H
 #define CRASHCAM_TESTS_CLIENT_FIXTURE_H
 
-#include "channel/channel.h"
+#include "channel/layout.h"
 #include "support/check.h"
 
 static inline channel *small_channel_in(const char *directory, bool launched)
@@ -22,6 +22,11 @@ static inline channel *small_channel_in(const char *directory, bool launched)
 static inline channel *small_channel(bool launched)
 {
     return small_channel_in("unused", launched);
+}
+
+static inline shared_word *section_table(const channel *c)
+{
+    return (shared_word *)(frames_memory(c, c->frames.slot_count) + 65536);
 }
 
 #endif

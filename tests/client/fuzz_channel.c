@@ -1,13 +1,13 @@
 /* The recorder's readers on a channel that the input has written all over. Half of the edits carry a valid check,
  * so that the fuzzer reaches what is behind it. */
-#include "channel/frames.h"
+#include "channel/layout.h"
 #include "client/fixture.h"
 #include "recorder/events.h"
 #include "recorder/footage.h"
 #include "recorder/processes.h"
 #include "support/fuzz.h"
 
-typedef enum edit_kind { RAW, SEALED, CELL, BOARD, QUEUE, FRAME, EDIT_KINDS } edit_kind;
+typedef enum edit_kind { RAW, SEALED, CELL, BOARD, QUEUE, FRAME, SECTIONS, EDIT_KINDS } edit_kind;
 
 /* Followed by `size` bytes of data. */
 typedef struct edit {
@@ -42,9 +42,9 @@ static void write_board(const edit *e, const uint8_t *data)
     const struct {
         shared_word *board;
         size_t size;
-    } boards[] = {{s->holder, sizeof(followed_window)}, {s->discarded_ns, sizeof(int64_t)},
-                  {s->gpu, sizeof(channel_gpu)},        {s->game_error, sizeof(channel_error)},
-                  {s->finish, sizeof(channel_finish)},  {s->status, sizeof(channel_status)}};
+    } boards[] = {{s->followed, sizeof(followed_window)}, {s->discarded_ns, sizeof(int64_t)},
+                  {s->gpu, sizeof(channel_gpu)},          {s->game_error, sizeof(channel_error)},
+                  {s->finish, sizeof(channel_finish)},    {s->status, sizeof(channel_status)}};
     board_write(boards[e->target % COUNT_OF(boards)].board, data, boards[e->target % COUNT_OF(boards)].size);
 }
 
@@ -60,11 +60,11 @@ static void make_timely(const edit *e, uint8_t *data)
 static void apply(const edit *e, uint8_t *data)
 {
     shared_word *word = (shared_word *)c->shared + e->place % CONTROL_WORDS;
-    queue queues[] = {c->marks, c->output, c->sound, c->messages, c->ends};
+    queue queues[] = {c->marks[0].q, c->marks[1].q, c->sound.q, c->messages.q, c->ends.q};
     queue q = queues[e->target % COUNT_OF(queues)];
     frame_claim claim;
     uint64_t value;
-    if (e->kind % EDIT_KINDS >= QUEUE) {
+    if (e->kind % EDIT_KINDS == QUEUE || e->kind % EDIT_KINDS == FRAME) {
         make_timely(e, data);
     }
     memcpy(&value, data, sizeof value);
@@ -84,6 +84,9 @@ static void apply(const edit *e, uint8_t *data)
     case QUEUE:
         queue_push(q, data, e->size < q.entry_bytes ? e->size : q.entry_bytes);
         break;
+    case SECTIONS:
+        cell_write(section_table(c), 0, data, e->size % (MOST_SECTIONS * sizeof(section_entry)));
+        break;
     default:
         if (frames_claim(c, e->target % CHANNEL_MEMBERS, &claim)) {
             frames_publish(c, claim, (int64_t)value);
@@ -97,6 +100,10 @@ static void read_everything(recorder_state *l, writer *w, footage *f)
     processes *watched = processes_open(c, l);
     events t = events_open(c, w);
     CHECK(watched);
+    queue_reader *readers[] = {&c->marks[0], &c->marks[1], &c->messages, &c->ends};
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        *readers[i] = queue_open(readers[i]->q);
+    }
     for (int64_t turn = 0; turn < 2; turn++) {
         int64_t now_ns = os_now_ns() + turn * NS_PER_SECOND;
         processes_look(watched, now_ns);
@@ -104,7 +111,7 @@ static void read_everything(recorder_state *l, writer *w, footage *f)
         footage_take_sound(f, turn);
     }
     for (uint32_t count = 0; footage_take_frame(f, INT64_MAX); count++) {
-        CHECK(count < c->slot_count);
+        CHECK(count < c->frames.slot_count);
     }
     processes_close(watched);
 
@@ -119,11 +126,16 @@ static void read_everything(recorder_state *l, writer *w, footage *f)
     state_destroy(fresh);
 
     channel_message message;
-    queue_reader messages = queue_open(c->messages);
-    for (int count = 0; count < CHANNEL_MESSAGES && channel_next_message(&messages, &message); count++) {
+    for (int count = 0; count < CHANNEL_MESSAGES && channel_next_message(c, &message); count++) {
         channel_spell_message(&message, directory, why.text, sizeof why.text);
     }
-    channel_close(channel_open(os_shared_name(c->memory), NULL));
+    channel *other = channel_open(os_shared_name(channel_memory(c)), NULL);
+    if (other) {
+        static channel_tag tags[CRASHCAM_MAX_TAGS];
+        channel_tags_at_crash(other, 1, tags);
+        channel_consent_is_stored(other, true);
+    }
+    channel_close(other);
 }
 
 static void remove_directory(void)
@@ -141,7 +153,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
         scratch_directory(directory);
         atexit(remove_directory);
         c = small_channel_in(directory, true);
-        CHECK((l = state_create(c)) && (w = writer_start(l, &c->origin.settings)) && (f = footage_open(c, l, w)));
+        CHECK((l = state_create(c)) && (w = writer_start(l, channel_settings(c))) && (f = footage_open(c, l, w)));
         memcpy(pristine, (void *)c->shared, sizeof pristine);
     }
     memcpy((void *)c->shared, pristine, sizeof pristine);

@@ -10,7 +10,7 @@ static void read_as_output(const uint8_t *input, size_t size)
     static queue_reader reader;
     if (!output.channel) {
         output = (run_output){.channel = small_channel(false), .monitor = os_monitor_create()};
-        reader = queue_open(output.channel->output);
+        reader = queue_open(output.channel->marks[MARKS_OF_OUTPUT].q);
     }
     run_output_take(&output, 1, (const char *)input, size);
     run_output_flush(&output);

@@ -5,9 +5,10 @@
 
 static void the_layout_is_that_of_version_1(void)
 {
-    /* If these move, programs of different releases no longer understand each other: raise CHANNEL_VERSION. */
+    /* If these move, programs of different releases no longer understand each other: add a section instead. */
     CHECK_THAT(CHANNEL_VERSION == 1 && sizeof(channel_layout) == 3330496, "%zu", sizeof(channel_layout));
     CHECK_THAT(offsetof(channel_layout, slots) == 184008, "%zu", offsetof(channel_layout, slots));
+    CHECK_THAT(SETTINGS_FIRST_SIZE == 14880, "%zu", SETTINGS_FIRST_SIZE);
 }
 
 static void no_fill_pattern_passes_for_data(void)
@@ -91,8 +92,8 @@ static void a_full_channel_gives_up_its_oldest_unread_frame(void)
     for (int64_t time = 2; time <= 40; time++) {
         publish(c, time);
     }
-    CHECK(c->shared->dropped == 40 - c->slot_count && !frames_take(c, 10, &claim, &time_ns));
-    for (int64_t expected = 42 - c->slot_count; expected <= 40; expected++) {
+    CHECK(c->shared->dropped == 40 - c->frames.slot_count && !frames_take(c, 10, &claim, &time_ns));
+    for (int64_t expected = 42 - c->frames.slot_count; expected <= 40; expected++) {
         CHECK(frames_take(c, 100, &claim, &time_ns) && time_ns == expected && claim.slot != reading.slot);
         frames_release(c, claim);
     }
@@ -106,7 +107,7 @@ static void slots_of_a_dead_member_come_back(void)
 {
     channel *c = small_channel(false);
     frame_claim claim;
-    for (uint32_t i = 0; i < c->slot_count; i++) {
+    for (uint32_t i = 0; i < c->frames.slot_count; i++) {
         CHECK(frames_claim(c, 3, &claim));
     }
     frames_forget_member(c, 2);
@@ -147,11 +148,67 @@ static void another_version_is_named(void)
 {
     channel *c = small_channel(true);
     problem why;
-    channel *other = channel_open(os_shared_name(c->memory), &why);
-    CHECK_THAT(other && other->slot_count == c->slot_count, "%s", why.text);
+    channel *other = channel_open(os_shared_name(channel_memory(c)), &why);
+    CHECK_THAT(other && other->frames.slot_count == c->frames.slot_count, "%s", why.text);
     channel_close(other);
     c->shared->version++;
-    CHECK(!channel_open(os_shared_name(c->memory), &why) && strstr(why.text, "another version"));
+    CHECK(!channel_open(os_shared_name(channel_memory(c)), &why) && strstr(why.text, "another version"));
+    channel_close(c);
+}
+
+static channel *reopen(const channel *c)
+{
+    problem why;
+    channel *other = channel_open(os_shared_name(channel_memory(c)), &why);
+    CHECK_THAT(other, "%s", why.text);
+    return other;
+}
+
+static void later_settings_cross_whether_the_owner_knows_fewer_or_more(void)
+{
+    channel *c = small_channel(true);
+    settings_section *section = c->sections[SECTION_SETTINGS];
+    const uint32_t later[64] = {7, [63] = 1};
+    const struct {
+        size_t size;
+        uint32_t clip_limit;
+    } cases[] = {{0, 5}, {sizeof later[0], 7}, {sizeof later, 7}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        cell_write(section->later, 0, later, cases[i].size);
+        channel *other = reopen(c);
+        CHECK(settings_clip_limit(channel_settings(other)) == cases[i].clip_limit && !channel_is_older(other));
+        channel_close(other);
+    }
+    channel_close(c);
+}
+
+static void only_sections_that_are_known_and_inside_the_memory_are_used(void)
+{
+    channel *c = small_channel(true);
+    const uint32_t end = (uint32_t)sections_size();
+    const section_entry entries[] = {
+        {SECTION_KINDS, 1024, 64},   {SECTION_CONSENT, end - 128, 128},
+        {SECTION_RECORDER, 1024, 4}, {SECTION_RECORDER, 1028, 64},
+        {SECTION_RECORDER, 0, 64},   {SECTION_KEPT_TAGS, UINT32_MAX - 63, sizeof(kept_tags_section)}};
+    cell_write(section_table(c), 0, entries, sizeof entries);
+    channel *other = reopen(c);
+    CHECK(other->sections[SECTION_CONSENT] == (char *)section_table(other) + end - 128);
+    CHECK(!other->sections[SECTION_RECORDER] && !other->sections[SECTION_KEPT_TAGS] && channel_is_older(other));
+    channel_close(other);
+    channel_close(c);
+}
+
+static void a_channel_with_no_table_works_without_the_new_features(void)
+{
+    static channel_tag tags[CRASHCAM_MAX_TAGS];
+    channel *c = small_channel(true);
+    *section_table(c) = 0;
+    channel *old = reopen(c);
+    CHECK(channel_is_older(old) && settings_clip_limit(channel_settings(old)) == 5);
+    CHECK(channel_save(old, 0, NULL, 0) == CRASHCAM_OK && !channel_tags_at_save(c, 1, tags));
+    channel_set_upload_allowed(old, true, true);
+    CHECK(channel_upload_allowed(c, false) && !channel_consent_is_stored(c, true));
+    channel_close(old);
     channel_close(c);
 }
 
@@ -167,5 +224,8 @@ int main(void)
     RUN(an_abandoned_lock_is_taken_over);
     RUN(tables_state_their_limits);
     RUN(another_version_is_named);
+    RUN(later_settings_cross_whether_the_owner_knows_fewer_or_more);
+    RUN(only_sections_that_are_known_and_inside_the_memory_are_used);
+    RUN(a_channel_with_no_table_works_without_the_new_features);
     return 0;
 }

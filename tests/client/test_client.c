@@ -33,9 +33,9 @@ static void a_stall_is_not_made_up_for(void)
     CHECK(!pacer_frame_due(&p, 9 * NS_PER_SECOND + 16 * NS_PER_MS));
 }
 
-static bool takes_over(followed_window holder, followed_window challenger, int64_t idle_ms, uint32_t unanswered)
+static bool takes_over(followed_window followed, followed_window challenger, int64_t idle_ms, uint32_t unanswered)
 {
-    return follow_challenger_wins(&(follow_contest){holder, challenger, true, idle_ms * NS_PER_MS, unanswered});
+    return follow_challenger_wins(&(follow_contest){followed, challenger, true, idle_ms * NS_PER_MS, unanswered});
 }
 
 static void the_main_window_is_followed(void)
@@ -49,7 +49,7 @@ static void the_main_window_is_followed(void)
     CHECK(!takes_over(main, main, 5000, 1) && takes_over(main, main, 150, 9));
     CHECK(!takes_over(main, popup, 60000, 9999));
     CHECK(takes_over(hooked, splash, 0, 1) && !takes_over(splash, hooked, 60000, 9999));
-    CHECK(follow_challenger_wins(&(follow_contest){.holder = main, .challenger = popup}));
+    CHECK(follow_challenger_wins(&(follow_contest){.followed = main, .challenger = popup}));
 }
 
 static bool is_covered(const sink_frame *frame, crashcam_rect mask)

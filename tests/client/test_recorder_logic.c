@@ -1,7 +1,6 @@
-/* The recorder's and the command's decisions that need no process: ends, idleness and values as typed. */
-#include "cli/flags.h"
+/* The decisions that need no process: ends and idleness. */
+#include "channel/ending.h"
 #include "recorder/idleness.h"
-#include "recorder/processes.h"
 #include "support/check.h"
 
 static void each_end_has_the_reason_of_the_manual(void)
@@ -24,10 +23,50 @@ static void each_end_has_the_reason_of_the_manual(void)
         {{OS_END_INTERRUPTED, 15}, MEMBER_JOINED, ENDING_CLEAN, ENDING_CLEAN},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        CHECK_THAT(processes_judge(cases[i].end, cases[i].state, false) == cases[i].linked, "case %u",
+        CHECK_THAT(ending_of_process(cases[i].end, cases[i].state, false) == cases[i].linked, "case %u",
                    (unsigned)i);
-        CHECK_THAT(processes_judge(cases[i].end, cases[i].state, true) == cases[i].launched, "case %u",
+        CHECK_THAT(ending_of_process(cases[i].end, cases[i].state, true) == cases[i].launched, "case %u",
                    (unsigned)i);
+    }
+}
+
+static void the_right_end_decides_a_run(void)
+{
+    const os_end well = {OS_END_EXITED, 0};
+    const os_end three = {OS_END_EXITED, 3};
+    const os_end fault = {OS_END_FAULT, 11};
+    const os_end interrupted = {OS_END_INTERRUPTED, 2};
+    const int faulted = os_end_status(fault);
+    const struct {
+        run_facts facts;
+        run_witness witness;
+        ending_kind kind;
+        int status;
+    } cases[] = {
+        {{.child = well}, WITNESS_CHILD, ENDING_CLEAN, 0},
+        {{.child = well, .save_on_exit = true}, WITNESS_CHILD, ENDING_EXIT, 0},
+        {{.child = three}, WITNESS_CHILD, ENDING_EXIT, 3},
+        {{.child = fault}, WITNESS_CHILD, ENDING_CRASH, faulted},
+        {{.child = interrupted}, WITNESS_CHILD, ENDING_CLEAN, os_end_status(interrupted)},
+        /* A script neither hides nor spoils the status of its game. */
+        {{.child = three, .game = well}, WITNESS_GAME, ENDING_CLEAN, 0},
+        {{.child = well, .game = fault, .crashed = true}, WITNESS_GAME, ENDING_CRASH, faulted},
+        {{.child = well, .crashed = true}, WITNESS_CHILD, ENDING_CLEAN, 1},
+        /* A launcher with a window ends well, and its game dies before presenting. */
+        {{.child = well, .game = well, .straggler = fault}, WITNESS_STRAGGLER, ENDING_CRASH, faulted},
+        {{.child = three, .straggler = fault}, WITNESS_CHILD, ENDING_EXIT, 3},
+        /* The game crashed and was started again. */
+        {{.child = three, .renewed = true, .crashed = true}, WITNESS_CHILD, ENDING_CLEAN, 3},
+        {{.child = well, .game = well, .earlier_game = fault, .renewed = true},
+         WITNESS_GAME,
+         ENDING_CLEAN,
+         faulted},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        run_verdict verdict = ending_of_run(&cases[i].facts);
+        CHECK_THAT(verdict.witness == cases[i].witness && verdict.kind == cases[i].kind &&
+                       verdict.status == cases[i].status,
+                   "case %u", (unsigned)i);
     }
 }
 
@@ -43,41 +82,10 @@ static void a_minute_frozen_is_not_idleness(void)
     CHECK(idleness_look(&idle, 1, now_ns += NS_PER_MS) == NS_PER_MS && idleness_look(&idle, 2, now_ns + 1) == 0);
 }
 
-static void values_are_read_as_people_type_them(void)
-{
-    enum { REFUSED = 0 };
-    static const struct {
-        bool (*read)(const flag *self, const char *text, problem *why);
-        const char *text;
-        uint32_t value;
-    } cases[] = {
-        {flag_duration, "10", 10000},      {flag_duration, "10s", 10000},
-        {flag_duration, " 1.5 M ", 90000}, {flag_duration, "200ms", 200},
-        {flag_duration, ".5", 500},        {flag_duration, "2min", 120000},
-        {flag_duration, "-1", REFUSED},    {flag_duration, "1e3", REFUSED},
-        {flag_duration, "1,5s", REFUSED},  {flag_duration, "", REFUSED},
-        {flag_duration, "nan", REFUSED},   {flag_bitrate, "2M", 2000},
-        {flag_bitrate, "2000k", 2000},     {flag_bitrate, "2.5Mbps", 2500},
-        {flag_bitrate, "800", 800},        {flag_count, "60", 60},
-        {flag_count, "29.97", REFUSED},    {flag_count, "99999999999999999999", REFUSED},
-        {flag_size, "1920X1080", 1920},    {flag_size, "640 \xc3\x97 360", 640},
-        {flag_size, "1920", REFUSED},      {flag_size, "640x360x2", REFUSED},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        uint32_t values[2] = {REFUSED, 0};
-        problem why = {""};
-        bool read = cases[i].read(&(flag){.target = values, .least = 1, .most = 1000000}, cases[i].text, &why);
-        CHECK_THAT(read ? values[0] == cases[i].value : cases[i].value == REFUSED && why.text[0], "%s",
-                   cases[i].text);
-    }
-    uint64_t bytes;
-    CHECK(flag_bytes(&(flag){.target = &bytes, .most = UINT32_MAX}, "9M", NULL) && bytes == 9 << 20);
-}
-
 int main(void)
 {
     RUN(each_end_has_the_reason_of_the_manual);
+    RUN(the_right_end_decides_a_run);
     RUN(a_minute_frozen_is_not_idleness);
-    RUN(values_are_read_as_people_type_them);
     return 0;
 }

@@ -2,6 +2,7 @@
 #include "conformance/tap.h"
 
 #include "channel/frames.h"
+#include "channel/status.h"
 #include "client/client.h"
 #include "support/check.h"
 
@@ -21,37 +22,37 @@ crashcam *tap_open(uint32_t width, uint32_t height)
 
 void tap_make_due(crashcam *cam)
 {
-    cam->pacer.deadline_ns = 0;
+    cam->sink.pacer.deadline_ns = 0;
 }
 
 void tap_make_not_due(crashcam *cam)
 {
-    cam->pacer.deadline_ns = INT64_MAX;
+    cam->sink.pacer.deadline_ns = INT64_MAX;
 }
 
 bool tap_take(crashcam *cam, uint8_t *out)
 {
     frame_claim claim;
     int64_t time_ns;
-    if (!frames_take(cam->channel, INT64_MAX, &claim, &time_ns)) {
+    if (!frames_take(cam->sink.channel, INT64_MAX, &claim, &time_ns)) {
         return false;
     }
     if (out) {
-        uint8_t *slot = frames_memory(cam->channel, claim.slot);
-        memcpy(out, slot, canvas_bytes(cam->canvas));
+        uint8_t *slot = frames_memory(cam->sink.channel, claim.slot);
+        memcpy(out, slot, canvas_bytes(cam->sink.canvas));
         /* So that what a later frame fails to write shows. */
-        memset(slot, 0x55, canvas_bytes(cam->canvas));
+        memset(slot, 0x55, canvas_bytes(cam->sink.canvas));
     }
-    frames_release(cam->channel, claim);
+    frames_release(cam->sink.channel, claim);
     return true;
 }
 
 uint64_t tap_dropped(const crashcam *cam)
 {
-    return atomic_load(&cam->channel->shared->dropped);
+    return channel_read_counts(cam->sink.channel).dropped_frames;
 }
 
 uint64_t tap_heartbeats(const crashcam *cam)
 {
-    return atomic_load(&cam->channel->shared->heartbeats);
+    return channel_heartbeats(cam->sink.channel);
 }

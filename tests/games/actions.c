@@ -205,9 +205,9 @@ static void act_settle(game *g, const char *argument)
  */
 static void act_scribble(game *g, const char *fill)
 {
-    uint64_t *words = os_shared_memory(g->cam->channel->memory);
+    uint64_t *words = os_shared_memory(channel_memory(g->cam->sink.channel));
     uint64_t chance = (uint64_t)atoi(fill);
-    for (size_t i = 0; i < os_shared_size(g->cam->channel->memory) / sizeof *words; i++) {
+    for (size_t i = 0; i < os_shared_size(channel_memory(g->cam->sink.channel)) / sizeof *words; i++) {
         words[i] = chance > 255 ? chance_next(&chance) : chance * UINT64_C(0x0101010101010101);
     }
 }

@@ -137,7 +137,7 @@ static int next_luma(void)
 static bool last_error_has(const char *words)
 {
     channel_error error;
-    return channel_read_game_error(cam->channel, &error) && strstr(error.text, words);
+    return channel_read_game_error(cam->sink.channel, &error) && strstr(error.text, words);
 }
 
 /* ---- Tests ---- */

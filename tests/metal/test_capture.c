@@ -63,7 +63,7 @@ static fake_object *capture(void)
 static bool error_mentions(const char *words)
 {
     channel_error error;
-    return channel_read_game_error(cam->channel, &error) && strstr(error.text, words);
+    return channel_read_game_error(cam->sink.channel, &error) && strstr(error.text, words);
 }
 
 static void check_refused(crashcam_metal_picture picture, crashcam_result result, const char *words)

@@ -47,6 +47,12 @@ int os_end_status(os_end end)
     return end.kind == OS_END_UNKNOWN ? 1 : (int)end.code + (end.kind == OS_END_EXITED ? 0 : 128);
 }
 
+bool os_end_is_imposed(os_end end)
+{
+    return end.kind == OS_END_INTERRUPTED ||
+           (end.kind == OS_END_FAULT && (end.code == SIGKILL || end.code == SIGQUIT || end.code == SIGPIPE));
+}
+
 void os_become_background(void)
 {
     /* Below the game, but not so far that a game which fills every core starves the clip. */

@@ -40,36 +40,53 @@ static bool is_named(const char *variable, const char *const *changes)
     return false;
 }
 
-/* With a null `out`, only measures. */
-static size_t gather(const char *const *changes, char **out, size_t *count, char *text, size_t room)
+typedef struct string_block {
+    char **strings; /* then their text */
+    size_t count, bytes;
+    size_t most_count, most_bytes;
+} string_block;
+
+static void each_variable(const char *const *changes, void (*visit)(string_block *block, const char *variable),
+                          string_block *block)
 {
-    const char *const *lists[] = {(const char *const *)posix_environment(), changes};
-    size_t most = *count;
-    size_t bytes = 0;
-    *count = 0;
-    for (size_t list = 0; list < COUNT_OF(lists); list++) {
-        for (const char *const *variable = lists[list]; *variable; variable++) {
-            size_t size = strlen(*variable) + 1;
-            bool wanted = lists[list] == changes ? strchr(*variable, '=') != NULL : !is_named(*variable, changes);
-            if (wanted && out && *count < most && bytes + size <= room) {
-                out[(*count)++] = memcpy(text + bytes, *variable, size);
-            }
-            *count += wanted && !out;
-            bytes += wanted ? size : 0;
+    for (char **variable = posix_environment(); *variable; variable++) {
+        if (!is_named(*variable, changes)) {
+            visit(block, *variable);
         }
     }
-    return bytes;
+    for (; *changes; changes++) {
+        if (strchr(*changes, '=')) {
+            visit(block, *changes);
+        }
+    }
+}
+
+static void measure(string_block *block, const char *variable)
+{
+    block->most_count++;
+    block->most_bytes += strlen(variable) + 1;
+}
+
+/* Another thread's setenv may have added to what was measured. */
+static void copy(string_block *block, const char *variable)
+{
+    char *text = (char *)(block->strings + block->most_count + 1);
+    size_t size = strlen(variable) + 1;
+    if (block->count < block->most_count && block->bytes + size <= block->most_bytes) {
+        block->strings[block->count++] = memcpy(text + block->bytes, variable, size);
+        block->bytes += size;
+    }
 }
 
 char **posix_changed_environment(const char *const *changes)
 {
-    size_t count = 0;
-    size_t bytes = gather(changes, NULL, &count, NULL, 0);
-    char **changed = calloc(1, (count + 1) * sizeof *changed + bytes);
-    if (changed) {
-        gather(changes, changed, &count, (char *)(changed + count + 1), bytes);
+    string_block block = {0};
+    each_variable(changes, measure, &block);
+    block.strings = calloc(1, (block.most_count + 1) * sizeof *block.strings + block.most_bytes);
+    if (block.strings) {
+        each_variable(changes, copy, &block);
     }
-    return changed;
+    return block.strings;
 }
 
 char **posix_clean_environment(const char *addition)

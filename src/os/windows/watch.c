@@ -93,6 +93,12 @@ int os_end_status(os_end end)
     return end.kind == OS_END_UNKNOWN ? 1 : (int)end.code;
 }
 
+/* TerminateProcess looks like an exit. */
+bool os_end_is_imposed(os_end end)
+{
+    return end.kind == OS_END_INTERRUPTED;
+}
+
 struct os_watch {
     HANDLE process; /* null if it was gone already */
     bool told;      /* that it has ended */

@@ -1,0 +1,44 @@
+/* What the end of a process, or of a whole `crashcam run`, means. Pure functions, for the recorder and for `run`.
+ */
+#ifndef CRASHCAM_CHANNEL_ENDING_H
+#define CRASHCAM_CHANNEL_ENDING_H
+
+#include "channel/members.h"
+#include "os/watch.h"
+
+typedef enum ending_kind { ENDING_NOT_YET, ENDING_CLEAN, ENDING_CRASH, ENDING_EXIT } ending_kind;
+
+/* How the recording ends. It is published first, so that a recorder which dies during the cut can be followed. */
+typedef struct channel_ending {
+    int64_t time_ns;
+    os_end end;
+    uint32_t kind; /* ending_kind */
+    uint32_t pid;
+} channel_ending;
+
+/* For one of the game's processes. `state` is what it last said of itself. */
+ending_kind ending_of_process(os_end end, member_state state, bool launched);
+
+/* Each end is OS_END_UNKNOWN if there was none. */
+typedef struct run_facts {
+    os_end child;     /* of the process that `run` started */
+    os_end straggler; /* the fault of a descendant that outlived the child, while a game could still be starting */
+    os_end game;      /* of the presenting process that ended last */
+    os_end earlier_game; /* the same, in the recording before this one */
+    bool renewed;        /* there was such a recording: a launcher has started its game again */
+    bool crashed;        /* a recording of this run has ended in a crash */
+    bool save_on_exit;
+} run_facts;
+
+typedef enum run_witness { WITNESS_CHILD, WITNESS_GAME, WITNESS_STRAGGLER } run_witness;
+
+typedef struct run_verdict {
+    run_witness witness; /* whose end counts */
+    os_end end;          /* for the recording in progress */
+    ending_kind kind;    /* likewise */
+    int status;          /* for `run` to exit with */
+} run_verdict;
+
+run_verdict ending_of_run(const run_facts *facts);
+
+#endif

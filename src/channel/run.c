@@ -1,0 +1,54 @@
+/* The ends that `crashcam run` reaps, its finish, and its catching up with the output. */
+#include "channel/run.h"
+
+#include "channel/layout.h"
+
+void channel_push_end(channel *c, const channel_end *end)
+{
+    queue_push(c->ends.q, end, sizeof *end);
+}
+
+bool channel_next_end(channel *c, int64_t now_ns, channel_end *end)
+{
+    size_t size = 0;
+    bool found = queue_pop(&c->ends, now_ns, false, end, &size);
+    if (size != sizeof *end) {
+        *end = (channel_end){0};
+    }
+    return found;
+}
+
+void channel_write_finish(channel *c, const channel_finish *finish)
+{
+    board_write(c->shared->finish, finish, sizeof *finish);
+}
+
+bool channel_read_finish(const channel *c, channel_finish *finish)
+{
+    bool whole = board_read(c->shared->finish, finish, sizeof *finish);
+    finish->no_frames[sizeof finish->no_frames - 1] = '\0';
+    return whole;
+}
+
+void channel_give_output(channel *c, uint32_t request)
+{
+    sealed_store(&c->shared->output_given, request);
+}
+
+bool channel_output_is_wanted(const channel *c, uint32_t *request)
+{
+    *request = sealed_load(&c->shared->output_wanted, 0);
+    return *request != sealed_load(&c->shared->output_given, 0);
+}
+
+void channel_await_output(channel *c, uint32_t timeout_ms)
+{
+    if (sealed_load(&c->shared->output_given, UINT32_MAX) == UINT32_MAX) {
+        return;
+    }
+    uint32_t request = sealed_increment(&c->shared->output_wanted, 0);
+    int64_t deadline_ns = os_now_ns() + timeout_ms * NS_PER_MS;
+    while (sealed_load(&c->shared->output_given, request) != request && os_now_ns() < deadline_ns) {
+        os_sleep_ms(1);
+    }
+}

@@ -1,0 +1,82 @@
+/* The sink's life, and what a backend may ask or tell it outside a present. */
+#include "channel/frames.h"
+#include "channel/log.h"
+#include "channel/members.h"
+#include "sink/state.h"
+
+#include <string.h>
+
+void sink_init(sink_state *sink, channel *c, bool passive, void (*destroy)(crashcam *cam))
+{
+    const settings *s = channel_settings(c);
+    sink->references = 1;
+    sink->destroy = destroy;
+    sink->fork_count = os_fork_count();
+    sink->pid = os_pid();
+    sink->channel = c;
+    sink->passive = passive;
+    sink->canvas = (canvas){s->width, s->height, frames_shape_of(c).stride};
+    sink->pacer.interval_ns = NS_PER_SECOND / s->fps;
+    sink->followed.member = CHANNEL_MEMBERS;
+}
+
+void sink_retain(crashcam *cam)
+{
+    sink_of(cam)->references++;
+}
+
+void sink_release(crashcam *cam)
+{
+    if (cam && --sink_of(cam)->references == 0) {
+        sink_of(cam)->destroy(cam);
+    }
+}
+
+crashcam_result sink_read_struct(void *ours, size_t our_size, size_t first_size, const void *theirs)
+{
+    if (!theirs) {
+        return CRASHCAM_ERROR_ARGUMENT;
+    }
+    size_t size = *(const uint32_t *)theirs;
+    if (size < first_size || size > SINK_LARGEST_STRUCT) {
+        return CRASHCAM_ERROR_STRUCT_SIZE;
+    }
+    for (size_t i = our_size; i < size; i++) {
+        if (((const uint8_t *)theirs)[i] != 0) {
+            return CRASHCAM_ERROR_UNKNOWN_FIELD;
+        }
+    }
+    if (size < our_size) {
+        memset(ours, 0, our_size);
+    }
+    memcpy(ours, theirs, size < our_size ? size : our_size);
+    return CRASHCAM_OK;
+}
+
+bool sink_active(const crashcam *cam)
+{
+    return cam && !sink_of(cam)->stopped && sink_of(cam)->fork_count == os_fork_count();
+}
+
+canvas sink_canvas(const crashcam *cam)
+{
+    return sink_of(cam)->canvas;
+}
+
+void sink_set_gpu(crashcam *cam, uint32_t vendor_id, const char *name)
+{
+    channel_gpu gpu = {.vendor_id = vendor_id};
+    text_copy_utf8(gpu.name, sizeof gpu.name, name, name ? strlen(name) : 0);
+    channel *c = sink_of(cam)->channel;
+    channel_key key = channel_lock(c);
+    channel_write_gpu(c, &gpu);
+    channel_unlock(c, key);
+}
+
+void sink_log(crashcam *cam, uint32_t level, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    channel_vlog(sink_of(cam)->channel, level, format, arguments);
+    va_end(arguments);
+}

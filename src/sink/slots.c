@@ -1,0 +1,61 @@
+/* The way of a captured frame into the channel. */
+#include "channel/frames.h"
+#include "sink/state.h"
+
+void sink_drop(crashcam *cam)
+{
+    frames_count_drop(sink_of(cam)->channel);
+}
+
+static bool claim_slot(crashcam *cam, const sink_frame *frame, sink_slot *slot)
+{
+    frame_claim claim;
+    if (!frames_claim(sink_of(cam)->channel, sink_of(cam)->member, &claim)) {
+        return false;
+    }
+    *slot = (sink_slot){
+        .index = claim.slot,
+        .claim = claim.state,
+        .offset = claim.slot * frames_shape_of(sink_of(cam)->channel).slot_bytes,
+        .view = canvas_view(sink_of(cam)->canvas, frames_memory(sink_of(cam)->channel, claim.slot), frame->box)};
+    return true;
+}
+
+bool sink_claim(crashcam *cam, const sink_frame *frame, sink_slot *slot)
+{
+    return frame->mask_count == 0 && claim_slot(cam, frame, slot);
+}
+
+void sink_publish(crashcam *cam, const sink_frame *frame, const sink_slot *slot)
+{
+    canvas_black_out_around(sink_of(cam)->canvas, frames_memory(sink_of(cam)->channel, slot->index), frame->box);
+    frames_publish(sink_of(cam)->channel, (frame_claim){slot->index, slot->claim}, frame->time_ns);
+}
+
+void sink_abandon(crashcam *cam, const sink_slot *slot)
+{
+    frames_release(sink_of(cam)->channel, (frame_claim){slot->index, slot->claim});
+    sink_drop(cam);
+}
+
+void sink_deliver(crashcam *cam, const sink_frame *frame, nv12_view picture)
+{
+    sink_slot slot;
+    if (!claim_slot(cam, frame, &slot)) {
+        sink_drop(cam);
+        return;
+    }
+    canvas_copy_masked(sink_of(cam)->canvas, frames_memory(sink_of(cam)->channel, slot.index), frame->box, picture,
+                       frame->masks, frame->mask_count);
+    sink_publish(cam, frame, &slot);
+}
+
+sink_memory sink_slots(const crashcam *cam)
+{
+    const channel *c = sink_of(cam)->channel;
+    frames_shape shape = frames_shape_of(c);
+    return (sink_memory){.data = frames_memory(c, 0),
+                         .size = shape.slot_count * shape.slot_bytes,
+                         .handle = os_shared_handle(channel_memory(c)),
+                         .handle_offset = shape.offset};
+}
