@@ -2,6 +2,7 @@
 #include "client/client.h"
 
 #include "channel/status.h"
+#include "client/find_run.h"
 #include "os/files.h"
 #include "sink/privacy.h"
 #include "store/dsn.h"
@@ -15,7 +16,6 @@ enum { FIRST_OPTIONS_SIZE = offsetof(crashcam_options, log_user_data) + sizeof(v
 typedef struct beginning {
     crashcam_options options;
     settings settings;
-    char text[OS_PATH_SIZE];
     problem why;
 } beginning;
 
@@ -165,12 +165,12 @@ static crashcam_result begin(beginning *b, crashcam *cam)
 {
     cam->log_callback = b->options.log_callback;
     cam->log_user_data = b->options.log_user_data;
-    /* The variable outlives its recording in a process that `run` left behind. */
-    channel *joined =
-        os_get_environment(OS_CHANNEL_VARIABLE, b->text, sizeof b->text) ? channel_open(b->text, NULL) : NULL;
-    if (joined) {
-        return join_run(b, cam, joined);
+    channel *joined = NULL;
+    run_search search = find_run(&joined, &b->why);
+    if (search != RUN_NONE) {
+        return search == RUN_FOUND ? join_run(b, cam, joined) : CRASHCAM_ERROR_SYSTEM;
     }
+    b->why.text[0] = '\0';
     return b->options.passive ? CRASHCAM_OFF : start_own(b, cam);
 }
 

@@ -11,6 +11,7 @@ background *background_start(channel *c, recorder_state *state);
 /* Waits for those that are left. */
 void background_finish(background *b);
 
-void background_after_report(background *b, const char *folder);
+/* `is_earlier`: the report was recovered. */
+void background_after_report(background *b, const char *folder, bool is_earlier);
 
 #endif

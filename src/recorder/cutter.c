@@ -76,7 +76,7 @@ static void follow_report(cutter *k, const channel_answer *answer)
 {
     if (answer->result != CRASHCAM_ERROR_REPORT) {
         report_prune(k->settings->directory, k->settings->keep_reports);
-        background_after_report(k->background, k->outcome.folder);
+        background_after_report(k->background, k->outcome.folder, false);
     }
 }
 

@@ -88,6 +88,9 @@ static void read_members(processes *p)
             w->identity = identity;
             w->state = state;
         }
+        if (state != MEMBER_FREE && identity.role == MEMBER_GAME) {
+            state_note_linked_game(p->state, os_now_ns());
+        }
     }
     followed_window followed;
     if (channel_read_followed(p->channel, &followed) && p->watched[followed.member].watch) {

@@ -10,11 +10,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define BACKLOG_WAIT_NS (10 * NS_PER_SECOND)
+
 struct recorder_state {
     channel *channel;
     os_monitor *monitor;
     channel_status status;
     bool closed;
+    int64_t linked_ns; /* when a linked game was first seen, or 0 */
     recording rec;
     channel_tag tags[CRASHCAM_MAX_TAGS];
     uint64_t tables_edition;
@@ -206,6 +209,25 @@ bool state_upload_allowed(recorder_state *state)
     bool allowed = state->rec.upload_allowed;
     os_monitor_leave(state->monitor);
     return allowed;
+}
+
+bool state_backlog_may_go(recorder_state *state, int64_t now_ns)
+{
+    os_monitor_enter(state->monitor);
+    bool may_go = !state->rec.settings.launched || state->status.ending.kind != ENDING_NOT_YET ||
+                  (state->linked_ns && now_ns - state->linked_ns >= BACKLOG_WAIT_NS);
+    os_monitor_leave(state->monitor);
+    return may_go;
+}
+
+void state_note_linked_game(recorder_state *state, int64_t now_ns)
+{
+    os_monitor_enter(state->monitor);
+    if (!state->linked_ns) {
+        state->linked_ns = now_ns;
+        state->changed = true;
+    }
+    os_monitor_leave(state->monitor);
 }
 
 /* The caller is in the monitor. */

@@ -22,7 +22,13 @@ char *state_header(recorder_state *state, size_t *size);
 int64_t state_discarded_ns(recorder_state *state);
 /* Tells the owner, and a recorder that follows us, that this discard is carried out. From one thread. */
 void state_wiped(recorder_state *state, int64_t discarded_ns);
+/* This recording's own consent. The directory's is in store/consent.h, and a sender needs both. */
 bool state_upload_allowed(recorder_state *state);
+/* Whether the reports of earlier recordings may go. Under `run` they wait until the game has ended, or has been
+ * linked for 10 s: until then it may be about to withhold consent. */
+bool state_backlog_may_go(recorder_state *state, int64_t now_ns);
+/* A game that calls the library has joined. */
+void state_note_linked_game(recorder_state *state, int64_t now_ns);
 
 /* Each of these publishes the status. Once one that has ended is published, the channel's status belongs to the
  * next recorder and is not written again. */

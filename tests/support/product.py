@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import time
+from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +17,33 @@ CRASHCAM = BUILD / ("bin/crashcam.exe" if os.name == "nt" else "bin/crashcam")
 # A small canvas, so that a software renderer and a software encoder keep up on a small machine.
 SMALL = ["--size", "640x360"]
 SMALL_LINKED = ["--set", "width=640", "--set", "height=360"]
+
+
+class Result(IntEnum):
+    """crashcam_result, as far as the tests look at it."""
+    OK = 0
+    OFF = 1
+    SYSTEM = 6
+    DIRECTORY = 7
+    RECORDER_NOT_FOUND = 8
+    RECORDER_FAILED = 9
+    TIMEOUT = 10
+    NO_CLIP = 11
+    REPORT = 12
+    LIMIT = 14
+    MASKS = 15
+    OPTION_SNAPSHOT_PATH = 109
+
+
+class State(IntEnum):
+    """CRASHCAM_STATE_*."""
+    OFF = 0
+    STARTING = 1
+    RECORDING = 2
+    STALLED = 3
+    RESTARTING = 4
+    FAILED = 5
+    ENDED = 6
 
 
 def program(name):
@@ -83,6 +111,11 @@ def read_until(process, name):
     raise AssertionError(f"the game ended without saying {name}")
 
 
+def number(value):
+    """The result, state or count that a test game's value starts with."""
+    return int(value.split(" ")[0])
+
+
 def wait_for(condition, what, timeout=30):
     deadline = time.monotonic() + timeout
     while not (result := condition()):
@@ -93,7 +126,7 @@ def wait_for(condition, what, timeout=30):
 
 def journal(path):
     """{frame number: seconds} from a test game's --journal."""
-    return {int(number): int(ns) / 1e9 for number, ns in (line.split() for line in path.read_text().splitlines())}
+    return {int(frame): int(ns) / 1e9 for frame, ns in (line.split() for line in path.read_text().splitlines())}
 
 
 class Report:
