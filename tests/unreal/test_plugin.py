@@ -63,7 +63,7 @@ def test_descriptor_names_the_module_and_the_version():
 
 def test_staging_leaves_what_the_plugin_loads_and_no_hook(staged):
     files = {str(path.relative_to(staged)) for path in staged.rglob("*") if path.is_file() and not path.is_symlink()}
-    loaded = set(re.findall(r'TEXT\("((?:Win64|Linux)/.*)"\)', (MODULE / "Private/CrashcamSession.cpp").read_text()))
+    loaded = set(re.findall(r'TEXT\("((?:Win64|Linux)/.*)"\)', (MODULE / "Private/CrashcamRecording.cpp").read_text()))
     assert len(loaded) == 4 and loaded <= files
     assert {name for name in files - loaded if not name.startswith("include/")} == {
         "Linux/lib/crashcam/libavcodec-crashcam.so.59", "Linux/licenses/README.txt",

@@ -2,8 +2,8 @@
 #include "CrashcamSubsystem.h"
 
 #include "Components/Widget.h"
+#include "CrashcamRecording.h"
 #include "CrashcamSentry.h"
-#include "CrashcamSession.h"
 #include "CrashcamSettings.h"
 #include "Engine/Engine.h"
 #include "Engine/GameViewportClient.h"
@@ -52,7 +52,7 @@ void UCrashcamSubsystem::Deinitialize()
 
 bool UCrashcamSubsystem::StartRecording()
 {
-	if (Session.IsValid())
+	if (Recording.IsValid())
 	{
 		return true;
 	}
@@ -61,13 +61,13 @@ bool UCrashcamSubsystem::StartRecording()
 		UE_LOG(LogCrashcam, Log, TEXT("Not recording: %s"), Reason);
 		return false;
 	}
-	const TSharedRef<FCrashcamSession> Started = MakeShared<FCrashcamSession>();
+	const TSharedRef<FCrashcamRecording> Started = MakeShared<FCrashcamRecording>();
 	if (!Started->Start(*GetDefault<UCrashcamSettings>()))
 	{
 		return false;
 	}
-	Session = Started;
-	Session->Recording.SetPaused(bPaused);
+	Recording = Started;
+	Recording->State.SetPaused(bPaused);
 	bLinkedToSentry = false;
 	FollowConsent();
 	FSlateApplication::Get().OnPostTick().AddUObject(this, &UCrashcamSubsystem::OnSlateTicked);
@@ -76,35 +76,35 @@ bool UCrashcamSubsystem::StartRecording()
 
 void UCrashcamSubsystem::StopRecording()
 {
-	if (Session.IsValid())
+	if (Recording.IsValid())
 	{
 		if (FSlateApplication::IsInitialized())
 		{
 			FSlateApplication::Get().OnPostTick().RemoveAll(this);
 		}
-		Session->Stop();
-		Session.Reset();
+		Recording->Stop();
+		Recording.Reset();
 	}
 }
 
 void UCrashcamSubsystem::Mark(const FString& Category, const FString& Text)
 {
-	if (Session.IsValid())
+	if (Recording.IsValid())
 	{
-		Session->Recording.Library.mark(Session->Recording.Cam, TCHAR_TO_UTF8(*Category), TCHAR_TO_UTF8(*Text));
+		Recording->State.Library.mark(Recording->State.Cam, TCHAR_TO_UTF8(*Category), TCHAR_TO_UTF8(*Text));
 	}
 }
 
 void UCrashcamSubsystem::SetTag(const FString& Key, const FString& Value)
 {
-	if (Session.IsValid())
+	if (Recording.IsValid())
 	{
-		const Crashcam::FRecording& Recording = Session->Recording;
+		const Crashcam::FRecording& State = Recording->State;
 		const FTCHARToUTF8 Utf8Value(*Value);
 		const crashcam_result Result =
-			Recording.Library.set_tag(Recording.Cam, TCHAR_TO_UTF8(*Key), Value.IsEmpty() ? nullptr : Utf8Value.Get());
+			State.Library.set_tag(State.Cam, TCHAR_TO_UTF8(*Key), Value.IsEmpty() ? nullptr : Utf8Value.Get());
 		UE_CLOG(Result != CRASHCAM_OK, LogCrashcam, Warning, TEXT("The tag %s was not set: %s"), *Key,
-			UTF8_TO_TCHAR(Recording.Library.result_string(Result)));
+			UTF8_TO_TCHAR(State.Library.result_string(Result)));
 	}
 }
 
@@ -126,32 +126,32 @@ void UCrashcamSubsystem::UnmaskWidget(UWidget* Widget)
 void UCrashcamSubsystem::SetPaused(bool bInPaused)
 {
 	bPaused = bInPaused;
-	if (Session.IsValid())
+	if (Recording.IsValid())
 	{
-		Session->Recording.SetPaused(bPaused);
+		Recording->State.SetPaused(bPaused);
 	}
 }
 
 void UCrashcamSubsystem::Discard()
 {
-	if (Session.IsValid())
+	if (Recording.IsValid())
 	{
-		Session->Recording.Discard();
+		Recording->State.Discard();
 	}
 }
 
 void UCrashcamSubsystem::SaveReport()
 {
-	if (Session.IsValid())
+	if (Recording.IsValid())
 	{
-		Session->Recording.Library.save(Session->Recording.Cam, 0, nullptr, 0);
+		Recording->State.Library.save(Recording->State.Cam, 0, nullptr, 0);
 	}
 }
 
 void UCrashcamSubsystem::SetUploadAllowed(bool bAllowed)
 {
 	bUploadAllowed = bAllowed;
-	if (Session.IsValid())
+	if (Recording.IsValid())
 	{
 		FollowConsent();
 	}
@@ -159,16 +159,15 @@ void UCrashcamSubsystem::SetUploadAllowed(bool bAllowed)
 
 void UCrashcamSubsystem::FollowConsent()
 {
-	const Crashcam::FRecording& Recording = Session->Recording;
-	const bool bSdkAllows =
-		CrashcamSentry::Follow(SentrySdk.Get(), Recording.Library.id(Recording.Cam), bLinkedToSentry);
-	Recording.Library.set_upload_allowed(Recording.Cam, bUploadAllowed && bSdkAllows);
+	const Crashcam::FRecording& State = Recording->State;
+	const bool bSdkAllows = CrashcamSentry::Follow(SentrySdk.Get(), State.Library.id(State.Cam), bLinkedToSentry);
+	State.Library.set_upload_allowed(State.Cam, bUploadAllowed && bSdkAllows);
 }
 
 void UCrashcamSubsystem::OnSlateTicked(float)
 {
 	Crashcam::FFramePrivacy Privacy;
-	Privacy.Epoch = Session->Recording.Epoch;
+	Privacy.Epoch = Recording->State.Epoch;
 	Privacy.bPaused = bPaused;
 	for (FMaskedWidget& Masked : MaskedWidgets)
 	{
@@ -183,10 +182,10 @@ void UCrashcamSubsystem::OnSlateTicked(float)
 			Privacy.Masks.Add(Box.Left, Box.Top, Box.Right, Box.Bottom);
 		}
 	}
-	Session->Describe(GEngine->GameViewport ? GEngine->GameViewport->GetWindow().Get() : nullptr, Privacy);
+	Recording->Describe(GEngine->GameViewport ? GEngine->GameViewport->GetWindow().Get() : nullptr, Privacy);
 
 	// A minimised game ticks and presents nothing.
-	Session->Recording.Library.heartbeat(Session->Recording.Cam);
+	Recording->State.Library.heartbeat(Recording->State.Cam);
 	// The SDK tells nobody when it starts, or when consent changes.
 	FollowConsent();
 }

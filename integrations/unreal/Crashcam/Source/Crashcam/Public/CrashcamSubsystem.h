@@ -6,7 +6,7 @@
 
 #include "CrashcamSubsystem.generated.h"
 
-class FCrashcamSession;
+class FCrashcamRecording;
 class SWidget;
 class UWidget;
 
@@ -63,7 +63,7 @@ private:
 	void OnSlateTicked(float DeltaSeconds);
 	void FollowConsent();
 
-	TSharedPtr<FCrashcamSession> Session;
+	TSharedPtr<FCrashcamRecording> Recording;
 	/** Slate's widgets are what is drawn, and can outlive the objects that made them. */
 	struct FMaskedWidget
 	{

@@ -14,7 +14,7 @@ class SWindow;
 class UCrashcamSettings;
 
 /** Its calls are for the game thread. */
-class FCrashcamSession : public TSharedFromThis<FCrashcamSession>
+class FCrashcamRecording : public TSharedFromThis<FCrashcamRecording>
 {
 public:
 	/** Logs the reason if it fails. Nothing is uploaded until the library is told that it may. */
@@ -24,7 +24,7 @@ public:
 	/** After Slate has drawn a frame. */
 	void Describe(const SWindow* InGameWindow, const Crashcam::FFramePrivacy& Privacy);
 
-	Crashcam::FRecording Recording;
+	Crashcam::FRecording State;
 
 private:
 	bool OpenLibrary();

@@ -1,5 +1,5 @@
 // Loads the library, turns the settings into its options, and passes the game window's presents to a route.
-#include "CrashcamSession.h"
+#include "CrashcamRecording.h"
 
 #include "CrashcamSentry.h"
 #include "CrashcamSettings.h"
@@ -75,13 +75,13 @@ static FExtent CanvasOf(const UCrashcamSettings& Settings)
 
 } // namespace Crashcam
 
-bool FCrashcamSession::Start(const UCrashcamSettings& Settings)
+bool FCrashcamRecording::Start(const UCrashcamSettings& Settings)
 {
 	if (!OpenLibrary() || !StartRecorder(Settings))
 	{
 		return false;
 	}
-	FCoreDelegates::OnHandleSystemError.AddSP(this, &FCrashcamSession::OnSystemError);
+	FCoreDelegates::OnHandleSystemError.AddSP(this, &FCrashcamRecording::OnSystemError);
 
 	// The delegate is changed on the thread that fires it, because a loading screen may be presenting now.
 	FSlateRenderer* Renderer = FSlateApplication::Get().GetRenderer();
@@ -89,13 +89,13 @@ bool FCrashcamSession::Start(const UCrashcamSettings& Settings)
 	(
 		[Self = AsShared(), Renderer, Canvas = Crashcam::CanvasOf(Settings)](FRHICommandListImmediate&)
 		{
-			Self->Route = Crashcam::MakeRoute(Self->Recording, Canvas);
-			Renderer->OnBackBufferReadyToPresent().AddSP(Self, &FCrashcamSession::OnPresent);
+			Self->Route = Crashcam::MakeRoute(Self->State, Canvas);
+			Renderer->OnBackBufferReadyToPresent().AddSP(Self, &FCrashcamRecording::OnPresent);
 		});
 	return true;
 }
 
-void FCrashcamSession::Stop()
+void FCrashcamRecording::Stop()
 {
 	FCoreDelegates::OnHandleSystemError.RemoveAll(this);
 	// Slate's delegate holds this weakly, so it needs no renderer to let go.
@@ -107,11 +107,11 @@ void FCrashcamSession::Stop()
 			Route.Reset();
 		});
 	FlushRenderingCommands();
-	Recording.Library.stop(Recording.Cam);
-	Recording.Cam = nullptr;
+	State.Library.stop(State.Cam);
+	State.Cam = nullptr;
 }
 
-void FCrashcamSession::Describe(const SWindow* InGameWindow, const Crashcam::FFramePrivacy& Privacy)
+void FCrashcamRecording::Describe(const SWindow* InGameWindow, const Crashcam::FFramePrivacy& Privacy)
 {
 	ENQUEUE_RENDER_COMMAND(CrashcamDescribe)
 	(
@@ -122,7 +122,7 @@ void FCrashcamSession::Describe(const SWindow* InGameWindow, const Crashcam::FFr
 		});
 }
 
-bool FCrashcamSession::OpenLibrary()
+bool FCrashcamRecording::OpenLibrary()
 {
 	// It is never unloaded: the library has left an exit handler.
 	const FString Path = Crashcam::StagedPath(Crashcam::LibraryFile);
@@ -132,14 +132,14 @@ bool FCrashcamSession::OpenLibrary()
 		UE_LOG(LogCrashcam, Warning, TEXT("Not recording: %s cannot be loaded"), *Path);
 		return false;
 	}
-	const char* Missing = Crashcam::BindLibrary(Recording.Library,
+	const char* Missing = Crashcam::BindLibrary(State.Library,
 		[Handle](const char* Name) { return FPlatformProcess::GetDllExport(Handle, UTF8_TO_TCHAR(Name)); });
 	UE_CLOG(
 		Missing != nullptr, LogCrashcam, Warning, TEXT("Not recording: %s lacks %s"), *Path, UTF8_TO_TCHAR(Missing));
 	return Missing == nullptr;
 }
 
-bool FCrashcamSession::StartRecorder(const UCrashcamSettings& Settings)
+bool FCrashcamRecording::StartRecorder(const UCrashcamSettings& Settings)
 {
 	const FCrashcamDestination Destination = CrashcamSentry::GetDestination(Settings);
 	const FString DirectoryPath = FPaths::ConvertRelativePathToFull(FPaths::ProjectSavedDir() / TEXT("Crashcam"));
@@ -173,25 +173,25 @@ bool FCrashcamSession::StartRecorder(const UCrashcamSettings& Settings)
 	Options.recorder_path = Recorder.Get();
 	Options.log_callback = &Crashcam::LogFromLibrary;
 
-	const crashcam_result Result = Recording.Library.start(&Options, &Recording.Cam);
+	const crashcam_result Result = State.Library.start(&Options, &State.Cam);
 	UE_CLOG(Result != CRASHCAM_OK, LogCrashcam, Warning, TEXT("Not recording: %s"),
-		UTF8_TO_TCHAR(Recording.Library.result_string(Result)));
+		UTF8_TO_TCHAR(State.Library.result_string(Result)));
 	return Result == CRASHCAM_OK;
 }
 
-void FCrashcamSession::OnSystemError()
+void FCrashcamRecording::OnSystemError()
 {
 	// The engine ends its own process after a fatal error, which the recorder might not take for a crash. On
 	// Windows this comes before the engine collects its files, so the wait brings the snapshot up to date.
 	constexpr uint32 TimeoutMs = 2000;
-	Recording.Library.report_crash(Recording.Cam, TimeoutMs, nullptr, 0);
+	State.Library.report_crash(State.Cam, TimeoutMs, nullptr, 0);
 }
 
 #if UE_VERSION_OLDER_THAN(5, 8, 0)
-void FCrashcamSession::OnPresent(SWindow& Window, const FTextureRHIRef& BackBuffer)
+void FCrashcamRecording::OnPresent(SWindow& Window, const FTextureRHIRef& BackBuffer)
 {
 #else
-void FCrashcamSession::OnPresent(SWindow& Window, ISlateViewportProvider& Provider)
+void FCrashcamRecording::OnPresent(SWindow& Window, ISlateViewportProvider& Provider)
 {
 	const FTextureRHIRef BackBuffer = Provider.GetBackBufferResource();
 #endif
