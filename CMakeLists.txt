@@ -2,8 +2,9 @@ cmake_minimum_required(VERSION 3.21)
 
 file(STRINGS include/crashcam.h crashcam_version REGEX "^#define CRASHCAM_VERSION \"")
 string(REGEX MATCH "[0-9.]+" crashcam_version "${crashcam_version}")
-project(crashcam VERSION ${crashcam_version} LANGUAGES C
-        DESCRIPTION "Keeps the last seconds of gameplay and delivers an MP4 with the crash report")
+# Not project(VERSION), which would also become the version of a game that has none.
+project(crashcam LANGUAGES C DESCRIPTION "Keeps the last seconds of gameplay and delivers an MP4 with the crash report")
+set(PROJECT_VERSION ${crashcam_version})
 
 # Inside another project only the library is built, which needs nothing but a C compiler.
 option(CRASHCAM_RECORDER "Build the crashcam command (needs libavcodec, cJSON and libcurl)" ${PROJECT_IS_TOP_LEVEL})
@@ -20,7 +21,6 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
 
-include(GNUInstallDirs)
 include(cmake/Targets.cmake)
 include(cmake/Library.cmake)
 if(WIN32)
@@ -44,4 +44,7 @@ endif()
 
 if(CRASHCAM_INSTALL)
   include(cmake/Install.cmake)
+endif()
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/Subproject.cmake)
 endif()

@@ -1,14 +1,14 @@
 # The game's side. Rooms add their files to crashcam_game; the three libraries are made from its objects.
 
-find_package(Threads REQUIRED)
-set(crashcam_system_libraries Threads::Threads ${CMAKE_DL_LIBS})
+# As flags and file names, because a bare name such as `m` could be one of the game's targets.
 if(WIN32)
-  set(crashcam_system_libraries advapi32 bcrypt)
-elseif(NOT APPLE)
-  list(APPEND crashcam_system_libraries m)
+  set(crashcam_system_libraries advapi32.lib bcrypt.lib)
+elseif(APPLE)
+  set(crashcam_system_libraries "")
+else()
+  set(crashcam_system_libraries -pthread -ldl -lm)
 endif()
-set(crashcam_public_headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set(crashcam_public_headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 add_library(crashcam_game OBJECT)
 target_include_directories(crashcam_game PRIVATE include src)
@@ -34,9 +34,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # One object whose internal names are local, so that none can collide with the game's.
   set(merged ${PROJECT_BINARY_DIR}/crashcam.o)
   add_custom_command(OUTPUT ${merged}
-    COMMAND ${CMAKE_LINKER} -r -o ${merged} $<TARGET_OBJECTS:crashcam_game>
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${merged}
-    DEPENDS crashcam_game $<TARGET_OBJECTS:crashcam_game> COMMAND_EXPAND_LISTS VERBATIM)
+    COMMAND ${CMAKE_COMMAND} -DLINKER=${CMAKE_LINKER} -DOBJCOPY=${CMAKE_OBJCOPY} -DOUTPUT=${merged}
+            "-DOBJECTS=$<TARGET_OBJECTS:crashcam_game>" -P ${CMAKE_CURRENT_LIST_DIR}/Merge.cmake
+    DEPENDS crashcam_game $<TARGET_OBJECTS:crashcam_game> ${CMAKE_CURRENT_LIST_DIR}/Merge.cmake VERBATIM)
+  # The merge needs machine code.
+  target_compile_options(crashcam_game PRIVATE -fno-lto)
   add_library(crashcam_static STATIC ${merged})
   set_target_properties(crashcam_static PROPERTIES LINKER_LANGUAGE C)
 else()

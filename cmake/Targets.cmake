@@ -5,6 +5,8 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# A game may have turned it on, and our files reuse static names.
+set(CMAKE_UNITY_BUILD OFF)
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
@@ -26,6 +28,10 @@ else()
   add_compile_options(-Wall -Wextra -Wshadow -Wundef -Wvla -Wformat=2 -ffunction-sections -fdata-sections
                       "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                       $<$<BOOL:${CRASHCAM_WERROR}>:-Werror>)
+  if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+    # GCC would note in every file that the alignment of atomics has changed. test_channel checks the layout.
+    add_compile_options(-Wno-psabi)
+  endif()
 endif()
 if(WIN32)
   add_compile_definitions(WIN32_LEAN_AND_MEAN NOMINMAX UNICODE _UNICODE _WIN32_WINNT=0x0A00)

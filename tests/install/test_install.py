@@ -5,17 +5,12 @@ import shutil
 
 import pytest
 
+from support.outside import succeed
 from support.product import BUILD, CRASHCAM, ROOT, only_report, run
 
 USER = ROOT / "tests/install/user.c"
 HEADERS = sorted(path for path in (ROOT / "include").glob("*.h") if not re.search("d3d|sentry|disabled", path.name))
 UNAIDED = {"CRASHCAM_RECORDER": ""}
-
-
-def succeed(*command, **options):
-    result = run(*command, timeout=300, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 def assert_records(game, out, env):

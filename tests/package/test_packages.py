@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+from support.outside import (ADD_SUBDIRECTORY, assert_records_in_an_empty_environment, build_and_install, files_under,
+                             write_project)
 from support.product import ROOT, only_report, run
 
 pytestmark = pytest.mark.package
@@ -47,6 +49,21 @@ def test_linked_game_finds_the_recorder(prefix, tmp_path, out):
            "-lcrashcam", "-o", tmp_path / "game")
     assert run(tmp_path / "game", out, env=UNAIDED).stdout == "no error\n"
     assert only_report(out).clip.last_frame.rgb(0.5, 0.5) == pytest.approx([200] * 3, abs=4)
+
+
+@pytest.mark.parametrize("getting, folder", [(ADD_SUBDIRECTORY, f'FOLDER "{ROOT}/dist/linux"'),
+                                             (f'find_package(crashcam REQUIRED HINTS "{ROOT}/dist/linux")', "")],
+                         ids=["subproject", "package"])
+def test_cmake_puts_the_folders_recorder_beside_the_game(tmp_path, out, getting, folder):
+    calls = f"install(TARGETS game DESTINATION .)\ncrashcam_add_recorder(game {folder} DESTINATION .)"
+    assert "Warning" not in build_and_install(write_project(tmp_path, getting, "crashcam::static", calls))
+    installed = tmp_path / "installed"
+    assert {name.split("/")[0] for name in files_under(installed)} == {"game", "crashcam", "crashcam-ffmpeg",
+                                                                       "crashcam-licenses"}
+    assert "crashcam-licenses/ffmpeg.txt" in files_under(installed)
+    assert output("ldd", installed / "crashcam").count(f"=> {installed}/crashcam-ffmpeg/") == 3
+    assert_records_in_an_empty_environment(installed / "game", out)
+    assert_records_in_an_empty_environment(tmp_path / "build/game", tmp_path / "out-of-the-build")
 
 
 def test_manual_and_licence_are_there_and_the_manual_has_every_flag(prefix):
