@@ -20,10 +20,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [test, check-windows, check-arm, check-packages]
+        script: [test, check-compat, check-x86, check-windows, check-arm, check-packages]
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
+        with:
+          # check-compat builds the last release from the history.
+          fetch-depth: 0
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/setup-node@v4
         with:
@@ -31,7 +34,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/crashcam
-          key: ${{ matrix.script }}-${{ hashFiles('scripts/lib/*', 'scripts/package') }}
+          key: ${{ matrix.script }}-${{ hashFiles('scripts/lib/*', 'scripts/package', 'scripts/check-compat') }}
       - run: scripts/${{ matrix.script }}
 
   windows:
