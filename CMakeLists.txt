@@ -9,7 +9,7 @@ set(PROJECT_VERSION ${crashcam_version})
 # Inside another project only the library is built, which needs nothing but a C compiler.
 option(CRASHCAM_RECORDER "Build the crashcam command (needs libavcodec, cJSON and libcurl)" ${PROJECT_IS_TOP_LEVEL})
 option(CRASHCAM_HOOKS "Build the hooks of `crashcam run`" ${CRASHCAM_RECORDER})
-option(CRASHCAM_INSTALL "Install everything that is built, with headers and package files" ${PROJECT_IS_TOP_LEVEL})
+option(CRASHCAM_INSTALL "Install both libraries, the headers and the package files" ${PROJECT_IS_TOP_LEVEL})
 option(CRASHCAM_EXAMPLES "Build the examples" OFF)
 option(CRASHCAM_TESTS "Build the tests" OFF)
 option(CRASHCAM_BENCH "Build the benchmarks" OFF)

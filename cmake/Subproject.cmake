@@ -4,6 +4,9 @@
 set_target_properties(crashcam_game crashcam_internal PROPERTIES EXCLUDE_FROM_ALL ON)
 if(NOT CRASHCAM_INSTALL)
   set_target_properties(crashcam crashcam_static PROPERTIES EXCLUDE_FROM_ALL ON)
+  if(CRASHCAM_RECORDER)
+    crashcam_install(TARGETS crashcam_command)
+  endif()
 endif()
 
 set_property(GLOBAL PROPERTY CRASHCAM_SOURCE ${PROJECT_SOURCE_DIR})

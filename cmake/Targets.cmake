@@ -58,11 +58,9 @@ function(crashcam_add_rooms parent)
   endforeach()
 endfunction()
 
-# install(), for a room's part of a full installation. Inside a game's build it does nothing.
+# Installs a part of the command or of a hook. Inside a game's build, those exist only if the game asked for them.
 function(crashcam_install)
-  if(CRASHCAM_INSTALL)
-    install(${ARGN} COMPONENT runtime)
-  endif()
+  install(${ARGN} COMPONENT runtime)
 endfunction()
 
 # A hook carries a private copy of the library, so it cannot clash with a copy in the game.
