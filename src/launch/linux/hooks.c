@@ -13,6 +13,7 @@
 
 #define GL_HOOK "libcrashcam_gl_hook.so"
 #define VULKAN_MANIFEST "vulkan/implicit_layer.d/crashcam_layer.json"
+#define PRELOAD_SEPARATORS " :"
 
 /* Beside the command, as in a folder that ships with a game, or in ../lib/crashcam, as when installed. */
 static bool find_hook(const char *name, char folder[OS_PATH_SIZE], problem *why)
@@ -62,6 +63,26 @@ static const char *variable_or(const char *name, const char *fallback)
     return value && value[0] ? value : fallback;
 }
 
+/* How much of the start of a list of preloads names sanitizers' runtimes, which must stay first. */
+static int sanitizers_length(const char *list)
+{
+    static const char *const runtimes[] = {"libasan.", "libhwasan.", "liblsan.",
+                                           "libtsan.", "libubsan.",  "libclang_rt."};
+    const char *end = list;
+    for (bool is_runtime = true; is_runtime;) {
+        const char *entry = end + strspn(end, PRELOAD_SEPARATORS);
+        size_t length = strcspn(entry, PRELOAD_SEPARATORS);
+        const char *slash = memrchr(entry, '/', length);
+        const char *name = slash ? slash + 1 : entry;
+        is_runtime = false;
+        for (size_t i = 0; i < sizeof runtimes / sizeof *runtimes; i++) {
+            is_runtime = is_runtime || strncmp(name, runtimes[i], strlen(runtimes[i])) == 0;
+        }
+        end = is_runtime ? entry + length : end;
+    }
+    return (int)(end - list);
+}
+
 bool hooks_prepare(hooks *h, const char *channel_name, problem *why)
 {
     *h = (hooks){.descriptor = -1};
@@ -73,10 +94,13 @@ bool hooks_prepare(hooks *h, const char *channel_name, problem *why)
     problem missing = {""};
     bool added = add_change(h, OS_CHANNEL_VARIABLE "=%s", channel_name);
     if (find_hook(GL_HOOK, folder, &missing)) {
-        /* Last, since a sanitizer's runtime must be first, and so that overlays are in the picture. */
+        /* Ahead of any overlay, which then draws after the capture and stays out of the clip. */
         const char *users = variable_or("LD_PRELOAD", "");
-        make_spellable(h, folder, " :");
-        added = added && add_change(h, "LD_PRELOAD=%s%s%s/" GL_HOOK, users, users[0] ? ":" : "", folder);
+        int first = sanitizers_length(users);
+        const char *rest = users + first + strspn(users + first, PRELOAD_SEPARATORS);
+        make_spellable(h, folder, PRELOAD_SEPARATORS);
+        added = added && add_change(h, "LD_PRELOAD=%.*s%s%s/" GL_HOOK "%s%s", first, users, first ? ":" : "",
+                                    folder, rest[0] ? ":" : "", rest);
         /* A game built with AddressSanitizer refuses to start behind a preload, lest that replace malloc. */
         added =
             added && add_change(h, "ASAN_OPTIONS=verify_asan_link_order=0:%s", variable_or("ASAN_OPTIONS", ""));
