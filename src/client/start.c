@@ -174,7 +174,7 @@ static crashcam_result begin(beginning *b, crashcam *cam)
     return b->options.passive ? CRASHCAM_OFF : start_own(b, cam);
 }
 
-crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
+static crashcam_result start(const crashcam_options *options, crashcam **out)
 {
     if (!out) {
         return CRASHCAM_ERROR_ARGUMENT;
@@ -207,6 +207,21 @@ crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
                            b && b->why.text[0] ? b->why.text : crashcam_result_string(result));
     }
     free(b);
+    return result;
+}
+
+static bool asks_to_be_passive(const crashcam_options *options)
+{
+    crashcam_options known;
+    return sink_read_struct(&known, sizeof known, FIRST_OPTIONS_SIZE, options) == CRASHCAM_OK && known.passive;
+}
+
+crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
+{
+    crashcam_result result = start(options, out);
+    if (result > CRASHCAM_OFF && !asks_to_be_passive(options)) {
+        sink_stop_hooks();
+    }
     return result;
 }
 

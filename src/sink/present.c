@@ -1,6 +1,7 @@
 /* What happens on every presented frame: whether its window is followed, and whether it is due. */
 #include "channel/members.h"
 #include "channel/status.h"
+#include "os/hook_stop.h"
 #include "sink/follow.h"
 #include "sink/privacy.h"
 
@@ -59,10 +60,22 @@ static bool is_followed(sink_state *sink, const sink_picture *picture, int64_t n
     return !minimised;
 }
 
-static bool is_wanted(const sink_state *sink, uint64_t present, int64_t now_ns)
+static bool is_barred(crashcam *cam)
 {
+    sink_state *sink = sink_of(cam);
+    if (sink->passive && !sink->barred && os_hook_stop_is_raised()) {
+        sink->barred = true;
+        sink_log(cam, CRASHCAM_LOG_ERROR,
+                 "the hooks have stopped recording: the game's crashcam_start failed, so its masks are unknown");
+    }
+    return sink->barred;
+}
+
+static bool is_wanted(crashcam *cam, uint64_t present, int64_t now_ns)
+{
+    const sink_state *sink = sink_of(cam);
     return pacer_frame_due(&sink->pacer, now_ns) && !channel_is_paused(sink->channel, present) &&
-           !channel_is_off(sink->channel);
+           !channel_is_off(sink->channel) && !is_barred(cam);
 }
 
 crashcam_result sink_present(crashcam *cam, const sink_picture *picture, sink_frame *frame)
@@ -83,7 +96,7 @@ crashcam_result sink_present(crashcam *cam, const sink_picture *picture, sink_fr
     if (is_followed(sink, picture, now_ns)) {
         uint64_t present =
             counted ? channel_presents(sink->channel) : channel_count_present(sink->channel, now_ns);
-        frame->due = is_wanted(sink, present, now_ns);
+        frame->due = is_wanted(cam, present, now_ns);
         if (frame->due) {
             pacer_step(&sink->pacer, now_ns);
             frame->time_ns = now_ns;
@@ -106,7 +119,7 @@ bool crashcam_wants_frame(crashcam *cam)
     uint64_t present = channel_presents(sink->channel) + 1;
     bool is_ours = sink->followed.member == sink->member;
     /* Without the picture's size it cannot be told whether another caller would take the picture over. */
-    if (is_ours ? is_wanted(sink, present, now_ns) : !channel_is_paused(sink->channel, present)) {
+    if (is_ours ? is_wanted(cam, present, now_ns) : !channel_is_paused(sink->channel, present)) {
         return true;
     }
     /* With no window to follow, a pause would otherwise never see the presents that end it. */

@@ -2,6 +2,7 @@
 #include "channel/frames.h"
 #include "channel/log.h"
 #include "channel/members.h"
+#include "os/hook_stop.h"
 #include "sink/state.h"
 
 #include <string.h>
@@ -18,6 +19,14 @@ void sink_init(sink_state *sink, channel *c, bool passive, void (*destroy)(crash
     sink->canvas = (canvas){s->width, s->height, frames_shape_of(c).stride};
     sink->pacer.interval_ns = NS_PER_SECOND / s->fps;
     sink->followed.member = CHANNEL_MEMBERS;
+    if (passive) {
+        os_hook_stop_watch();
+    }
+}
+
+void sink_stop_hooks(void)
+{
+    os_hook_stop_raise();
 }
 
 void sink_retain(crashcam *cam)

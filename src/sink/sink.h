@@ -26,6 +26,10 @@ bool sink_active(const crashcam *cam);
 void sink_retain(crashcam *cam);
 void sink_release(crashcam *cam);
 
+/* For a linked game whose start has failed. The hooks cannot know its masks, so from now on none in this process
+ * records, whether it is loaded already or later. Needs no recording, memory or descriptor. */
+void sink_stop_hooks(void);
+
 canvas sink_canvas(const crashcam *cam);
 /* For the report, and so that the encoder of the same vendor (a PCI id, or 0) is tried first. */
 void sink_set_gpu(crashcam *cam, uint32_t vendor_id, const char *name);

@@ -25,6 +25,7 @@ typedef struct sink_state {
     uint32_t unanswered;
     channel_key key;
     bool yielded; /* a hook, in a process whose game has captured for itself */
+    bool barred;  /* a hook, in a process whose game has failed to start */
     bool counted; /* crashcam_wants_frame has counted the present in progress */
     channel_masks masks;
 } sink_state;

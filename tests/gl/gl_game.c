@@ -8,6 +8,7 @@
  *   --windows              a splash window for 10 frames, then the main one, and from frame 30 a popup too
  *   --iconify FRAME        have the window manager minimise the window from after that frame to the next
  * Linked, it converts where CRASHCAM_CAPTURE says, as the hook does. */
+#include "games/failed_start.h"
 #include "gl/awkward.h"
 #include "gl/screen.h"
 
@@ -230,12 +231,14 @@ static void show_frame(context *c, window *w, uint32_t width, uint32_t height, b
 __attribute__((visibility("default"))) int main(int count, char **arguments)
 {
     game_start(&g, count, arguments);
+    fail_a_start_if_asked(&g);
     open_display();
     static window splash, main_window, popup;
     static context contexts[2];
     bool has_windows = game_option(&g, "--windows", NULL) != NULL;
     uint32_t iconify_after = (uint32_t)atoi(game_option(&g, "--iconify", "0"));
     while (game_next_frame(&g)) {
+        fail_a_start_if_asked(&g);
         context *c = &contexts[option_is("--contexts", "two") ? g.frame % 2 : 0];
         if (option_is("--contexts", "remade") && g.frame % FRAMES_A_CONTEXT == 1) {
             end_context(c, &main_window, g.frame / FRAMES_A_CONTEXT % 2);

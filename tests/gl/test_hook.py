@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from support import product
+from support.hook_cases import HookCases
 from support.picture_cases import assert_faithful, finish
 from support.product import BUILD, program, run, said
 
@@ -24,6 +25,12 @@ STYLES = {"linked": [program("gl_game_linked")],
 def preloading(libraries, *command):
     """A command for `crashcam run` that sets LD_PRELOAD again, in the order given."""
     return ["env", "LD_PRELOAD=" + ":".join(map(str, libraries)), *command]
+
+
+class TestHook(HookCases):
+    @pytest.fixture
+    def game(self, gl_game):
+        return gl_game()
 
 
 @pytest.mark.parametrize("api", ["glx", "egl"])

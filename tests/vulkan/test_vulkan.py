@@ -7,6 +7,7 @@ import signal
 import numpy as np
 import pytest
 
+from support.hook_cases import HookCases
 from support.picture_cases import Game, PictureCases, WindowCases
 from support.product import BUILD, CRASHCAM, SMALL, SMALL_LINKED, only_report, program, run, said, settled_reports
 from support.xvfb import xvfb
@@ -49,7 +50,7 @@ class TestLinked(PictureCases, WindowCases):
         return Game([GAME, "--convert", "cpu"], linked=True, env=display)
 
 
-class TestLayer(PictureCases, WindowCases):
+class TestLayer(PictureCases, WindowCases, HookCases):
     @pytest.fixture
     def game(self, display):
         return Game([GAME], linked=False, env=display)

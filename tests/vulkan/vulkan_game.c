@@ -13,6 +13,7 @@
  *   --second-device      a popup from another device on another thread
  *   --churn              a new swapchain on every frame, and a pause begun and ended on most
  *   --hide-at FRAME      unmap the window after that frame */
+#include "games/failed_start.h"
 #include "os/os.h"
 #include "vulkan/window.h"
 
@@ -173,6 +174,7 @@ int main(int count, char **arguments)
 {
     static scene s;
     game_start(&s.game, count, arguments);
+    fail_a_start_if_asked(&s.game);
     read_wishes(&s);
     s.gpu = gpu_open(s.gpu_wishes);
     if (s.window_wishes.usage) {
@@ -180,6 +182,7 @@ int main(int count, char **arguments)
     }
     VkResult result = VK_SUCCESS;
     while (result == VK_SUCCESS && game_next_frame(&s.game)) {
+        fail_a_start_if_asked(&s.game);
         result = play_frame(&s);
         game_presented(&s.game);
     }

@@ -2,6 +2,7 @@
 import pytest
 
 from support import product, wine
+from support.hook_cases import HookCases
 from support.picture_cases import PictureCases, WindowCases, assert_faithful, finish, resizes
 
 pytestmark = pytest.mark.windows
@@ -36,6 +37,12 @@ class TestDirect3D11(Direct3DCases):
 
 class TestDirect3D12(Direct3DCases):
     program = "d3d12_game"
+
+
+class TestHook(HookCases):
+    @pytest.fixture
+    def game(self):
+        return wine.Game("d3d11_game")
 
 
 class TestOpenGL(WindowCases):

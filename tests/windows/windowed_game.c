@@ -3,6 +3,7 @@
  *   --remake N       on every Nth frame, release the swapchain and make another for the same window
  *   --filter         call crashcam_report_crash from an unhandled-exception filter
  *   --fast-fail N    end by a fast-fail before frame N */
+#include "games/failed_start.h"
 #include "windows/screen.h"
 
 static uint32_t number_of(const game *g, const char *flag, const char *fallback)
@@ -143,6 +144,7 @@ int main(int count, char **arguments)
 {
     game *g = &the_game;
     game_start(g, count, arguments);
+    fail_a_start_if_asked(g);
     CHECK(
         RegisterClassW(&(WNDCLASSW){.style = CS_OWNDC, .lpfnWndProc = DefWindowProcW, .lpszClassName = L"game"}));
     if (game_option(g, "--filter", NULL)) {
@@ -151,6 +153,7 @@ int main(int count, char **arguments)
     view first = {0};
     view popup = {0};
     while (game_next_frame(g)) {
+        fail_a_start_if_asked(g);
         if (g->frame == number_of(g, "--fast-fail", "0")) {
             fail_fast();
         }
