@@ -28,10 +28,8 @@ else()
   add_compile_options(-Wall -Wextra -Wshadow -Wundef -Wvla -Wformat=2 -ffunction-sections -fdata-sections
                       "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                       $<$<BOOL:${CRASHCAM_WERROR}>:-Werror>)
-  if(CMAKE_SIZEOF_VOID_P EQUAL 4)
-    # GCC would note in every file that the alignment of atomics has changed. test_channel checks the layout.
-    add_compile_options(-Wno-psabi)
-  endif()
+  # For 32-bit x86, GCC would note in every file that the alignment of atomics changed. test_channel checks ours.
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-psabi>)
 endif()
 if(WIN32)
   add_compile_definitions(WIN32_LEAN_AND_MEAN NOMINMAX UNICODE _UNICODE _WIN32_WINNT=0x0A00)

@@ -76,6 +76,11 @@ function(crashcam_build_recorder source folder)
   if(TARGET crashcam_recorder)
     return()
   endif()
+  set(build "${CMAKE_COMMAND}" --build . --config Release --target)
+  if(CMAKE_GENERATOR STREQUAL "Unix Makefiles")
+    # Under this name, make shares its jobs.
+    set(build "$(MAKE)")
+  endif()
   include(ExternalProject)
   ExternalProject_Add(crashcam_recorder PREFIX "${folder}-steps" SOURCE_DIR "${source}" BINARY_DIR "${folder}"
     CMAKE_ARGS --no-warn-unused-cli -DCRASHCAM_HOOKS=OFF -DCMAKE_BUILD_TYPE=Release
@@ -83,8 +88,7 @@ function(crashcam_build_recorder source folder)
                      -DCMAKE_EXE_LINKER_FLAGS:STRING= -DCMAKE_SHARED_LINKER_FLAGS:STRING=
                      "-DCMAKE_PREFIX_PATH:STRING=${CMAKE_PREFIX_PATH}"
                      "-DCMAKE_TOOLCHAIN_FILE:FILEPATH=${CMAKE_TOOLCHAIN_FILE}"
-    BUILD_COMMAND "${CMAKE_COMMAND}" --build . --config Release --target crashcam_command
-    BUILD_ALWAYS ON EXCLUDE_FROM_ALL ON INSTALL_COMMAND "")
+    BUILD_COMMAND ${build} crashcam_command BUILD_ALWAYS ON EXCLUDE_FROM_ALL ON INSTALL_COMMAND "")
 endfunction()
 
 # Sets `out` to whether any target in or under `directory` links the shared library.

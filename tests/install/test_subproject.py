@@ -103,8 +103,21 @@ def test_call_that_cannot_work_says_why(tmp_path, arguments, flags, cause):
     assert result.returncode == 1 and cause in " ".join(result.stderr.split())
 
 
+def failure_of_build(folder):
+    assert configure(folder).returncode == 0
+    result = run("cmake", "--build", folder / "build")
+    assert result.returncode != 0
+    return " ".join(result.stdout.split())
+
+
 def test_build_folder_with_the_recorders_name_is_explained(tmp_path):
     write_project(tmp_path, f'add_subdirectory("{ROOT}" crashcam)', "", f'crashcam_add_recorder(game FOLDER "{BUILD}")')
-    assert configure(tmp_path).returncode == 0
-    result = run("cmake", "--build", tmp_path / "build")
-    assert result.returncode != 0 and "add_subdirectory(crashcam crashcam-build)" in " ".join(result.stdout.split())
+    assert "add_subdirectory(crashcam crashcam-build)" in failure_of_build(tmp_path)
+
+
+def test_folder_whose_recorder_would_not_find_its_ffmpeg_is_refused(tmp_path):
+    for name in ("bin/crashcam", "lib/crashcam/libavcodec-crashcam.so.59", "licenses/ffmpeg.txt"):
+        (tmp_path / "old" / name).parent.mkdir(parents=True)
+        (tmp_path / "old" / name).write_text("$ORIGIN/../lib/crashcam\n")
+    write_project(tmp_path, ADD_SUBDIRECTORY, "", "crashcam_add_recorder(game FOLDER old)")
+    assert "/old is from an older version" in failure_of_build(tmp_path)
