@@ -56,16 +56,21 @@ def test_old_game_is_recorded_by_the_new_recorder(old_game, out, words):
 
 def test_old_game_obeys_the_mask_of_the_new_run(old_game, out):
     game, env = old_game
-    assert_run_masks(CRASHCAM, game, out, env)
+    assert said(assert_run_masks(CRASHCAM, game, out, env).stdout, "warning") == []
+
+
+def assert_warned_once(result):
+    warning, = said(result.stdout, "warning")
+    assert "older version" in warning
 
 
 @pytest.mark.parametrize("words", [[], ["mask"]])
-def test_new_game_is_recorded_by_the_old_recorder(new_game, old_recorder, out, words):
-    assert_crash_is_recorded(new_game, out, *words, env=old_recorder)
+def test_new_game_is_recorded_by_the_old_recorder_and_says_so(new_game, old_recorder, out, words):
+    assert_warned_once(assert_crash_is_recorded(new_game, out, *words, env=old_recorder))
 
 
-def test_new_game_obeys_the_mask_of_the_old_run(new_game, released, out):
-    assert_run_masks(released / "bin/crashcam", new_game, out)
+def test_new_game_obeys_the_mask_of_the_old_run_and_says_that_it_is_old(new_game, released, out):
+    assert_warned_once(assert_run_masks(released / "bin/crashcam", new_game, out))
 
 
 def test_old_ring_is_recovered_and_listed_beside_an_old_report(old_static_game, old_recorder, out):

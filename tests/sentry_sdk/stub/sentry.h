@@ -1,5 +1,5 @@
-/* Declares the part of sentry-native that crashcam_sentry.h and sdk_game.c use, so that they compile without the
- * SDK. Nothing defines these functions. scripts/check-sentry-sdk holds them to the real header. */
+/* Declares the part of sentry-native 0.16 that crashcam_sentry.h and sdk_game.c use, so that they compile without
+ * the SDK. Nothing defines these functions. scripts/check-sentry-sdk holds them to the real header. */
 #pragma once
 
 #include <stdint.h>
@@ -53,4 +53,4 @@ sentry_value_t sentry_value_new_object(void);
 sentry_value_t sentry_value_new_string(const char *);
 int sentry_value_is_null(sentry_value_t);
 int sentry_value_set_by_key(sentry_value_t, const char *, sentry_value_t);
-void sentry_value_decref(sentry_value_t);
+int sentry_value_decref(sentry_value_t);
