@@ -18,7 +18,7 @@ builds_product() {
 builds_test_library() {
     # These need a graphics driver, and none is installed for another processor.
     local without='(^|_)(gl|vulkan)(_|$)' tests
-    cmake -S . -B "$1" -G Ninja --log-level=WARNING --toolchain "cmake/toolchains/$2.cmake" \
+    cmake -S . -B "$1" -G Ninja --log-level=WARNING --no-warn-unused-cli --toolchain "cmake/toolchains/$2.cmake" \
         -DCRASHCAM_RECORDER=OFF -DCRASHCAM_TESTS=ON -DCRASHCAM_WERROR=ON >/dev/null
     mapfile -t tests < <(ctest --test-dir "$1" -N -E "$without" | sed -n 's/^ *Test *#[0-9]*: //p')
     builds_make "$1" crashcam crashcam_static "${tests[@]}"
