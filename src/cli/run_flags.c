@@ -85,6 +85,17 @@ static bool flag_dsn(const flag *self, const char *text, problem *why)
     return true;
 }
 
+/* In the options 0 is the default, as it is for every field. */
+static bool flag_clip_limit(const flag *self, const char *text, problem *why)
+{
+    uint32_t *limit = self->target;
+    if (!flag_count(self, text, why)) {
+        return false;
+    }
+    *limit = *limit ? *limit : CRASHCAM_NO_LIMIT;
+    return true;
+}
+
 static flags_result read_words(run_flags *out, typed *t, int *count, char **arguments)
 {
     crashcam_options *o = &t->options;
@@ -118,6 +129,8 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
          CRASHCAM_MAX_ATTACHMENTS},
         {"--tag", "KEY=VALUE", "a tag of each report; repeatable", flag_tag, &out->tags, 0, CRASHCAM_MAX_TAGS},
         {"--dsn", "DSN", "send reports to this Sentry project", flag_dsn, &o->sentry_dsn, 0, 0},
+        {"--clip-limit", "N", "the most clips uploaded in an hour for one title; 0 for no limit (5)",
+         flag_clip_limit, &o->clip_limit, 0, SETTINGS_MOST_CLIP_LIMIT},
         {"--release", "NAME", "the game's version", flag_text, &o->release, 0, SETTINGS_MOST_RELEASE},
         {"--environment", "NAME", "such as qa or production", flag_text, &o->environment, 0,
          SETTINGS_MOST_ENVIRONMENT},

@@ -14,12 +14,15 @@ typedef struct replacement {
 /* A field that is there keeps its place, and a new one goes last. */
 static void set_field(json_node root, const char *name, cJSON *value)
 {
-    if (!json_field(root.item, name)) {
+    cJSON *old = cJSON_GetObjectItemCaseSensitive(root.item, name);
+    if (!old || !value) {
         json_put(root, name, value);
-    } else if (!value || !cJSON_ReplaceItemInObjectCaseSensitive(root.item, name, value)) {
-        cJSON_Delete(value);
-        *root.failed = true;
+        return;
     }
+    /* The name is handed over, because cJSON's own way copies it and hides a failure to do so. */
+    value->string = old->string;
+    old->string = NULL;
+    cJSON_ReplaceItemViaPointer(root.item, old, value);
 }
 
 /* Frees `report`. */

@@ -16,7 +16,8 @@ cJSON *report_read(const char *folder, problem *why)
     cJSON *report = cJSON_ParseWithLength(text, size);
     free(text);
     if (json_number_of(report, "format", 0) < 1) {
-        problem_set(why, "cannot read %s: it %s", path, report ? "is not a report" : JSON_UNPARSED);
+        problem_set(why, "cannot read %s: it %s", path,
+                    report ? "is not a report: it has no number as its \"format\"" : JSON_UNPARSED);
         cJSON_Delete(report);
         return NULL;
     }

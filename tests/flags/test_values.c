@@ -1,5 +1,5 @@
 /* The values of flags, as people type them. */
-#include "cli/flags.h"
+#include "cli/run_flags.h"
 #include "support/check.h"
 
 static void values_are_read_as_people_type_them(void)
@@ -68,9 +68,24 @@ static void a_mark_that_may_group_thousands_is_refused_as_ambiguous(void)
     }
 }
 
+/* The limit that the recorder would apply, where 0 is none; -1 if the word is refused. */
+static int64_t clip_limit_after(char *word)
+{
+    static run_flags flags;
+    char *words[] = {word, "game", NULL};
+    return run_flags_read(&flags, 2, words) == FLAGS_READ ? (int64_t)settings_clip_limit(&flags.settings) : -1;
+}
+
+static void a_clip_limit_of_0_is_none(void)
+{
+    CHECK(clip_limit_after("--") == 5 && clip_limit_after("--clip-limit=0") == 0);
+    CHECK(clip_limit_after("--clip-limit=1000") == 1000 && clip_limit_after("--clip-limit=1001") == -1);
+}
+
 int main(void)
 {
     RUN(values_are_read_as_people_type_them);
     RUN(a_mark_that_may_group_thousands_is_refused_as_ambiguous);
+    RUN(a_clip_limit_of_0_is_none);
     return 0;
 }

@@ -9,6 +9,7 @@ foreach(name amend attachments date header recover report retention snapshot)
   crashcam_add_unit_test(report_${name} test_${name}.c)
   target_link_libraries(report_${name} PRIVATE report_scene)
 endforeach()
+target_compile_definitions(report_snapshot PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   crashcam_add_unit_test(report_small_disk test_small_disk.c)

@@ -1,4 +1,5 @@
 """report.html of a real crash, opened from disk in Chromium."""
+import json
 import shutil
 
 import pytest
@@ -165,6 +166,17 @@ def test_a_fragmented_clip_of_a_hang_opens_on_its_frozen_frame(browser, out):
     assert page.comes_to_show(report.clip.numbers[-1])
     assert page.texts("#headline") == ["pixels_game stopped responding"]
     assert page.texts("#findings strong")[-1].startswith("Frozen for")
+
+
+def test_a_hang_that_was_ended_shows_both_facts(browser, report, tmp_path):
+    ended = json.dumps({**report.json, "reason": "hang", "signal": "SIGKILL", "recording_id": "ab" * 16})
+    before, tag, rest = (report.folder / "report.html").read_text(encoding="utf-8").partition('id="report">')
+    (tmp_path / "report.html").write_text(before + tag + ended.replace("<", "\\u003c") + rest[rest.index("<"):],
+                                          encoding="utf-8")
+    page = Page(browser, tmp_path)
+    assert page.texts("#cause") == ["SIGKILL"] and "ab" * 16 in page.texts("#facts dd")
+    hung, killed = page.texts("#subtitle span")[:2]
+    assert "no frame" in hung and killed.startswith("Killed")
 
 
 def test_a_page_that_lost_its_clip_says_so(browser, report, tmp_path):

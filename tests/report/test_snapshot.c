@@ -2,6 +2,11 @@
 #include "report/scene.h"
 #include "store/snapshot.h"
 
+#ifndef _WIN32
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
 static const char *start_with_snapshot(scene *s, uint32_t frames)
 {
     scene_start(s, NULL, frames);
@@ -67,9 +72,35 @@ static void a_file_that_is_not_ours_stays(void)
     scene_end(&s);
 }
 
+static void a_clip_of_the_first_release_is_ours(void)
+{
+    char folder[OS_PATH_SIZE];
+    CHECK(report_locate(SAMPLES "/format-1", NULL, folder, NULL) && rig_exists(under(folder, REPORT_CLIP)));
+    CHECK(snapshot_is_replaceable(under(folder, REPORT_CLIP), NULL));
+}
+
+#ifndef _WIN32
+static void a_link_and_a_pipe_stay(void)
+{
+    scene s;
+    const char *path = start_with_snapshot(&s, 30);
+    CHECK(report_snapshot(s.r, s.rec, s.request.cut_ns, &s.why));
+    const char *link_path = under(s.directory, "live/link.mp4"), *pipe_path = under(s.directory, "live/pipe.mp4");
+    CHECK(symlink(path, link_path) == 0 && mkfifo(pipe_path, 0600) == 0);
+    CHECK(!snapshot_remove(link_path, &s.why) && strstr(s.why.text, "a link") &&
+          !snapshot_remove(pipe_path, NULL));
+    CHECK(count_entries(under(s.directory, "live")) == 3);
+    scene_end(&s);
+}
+#endif
+
 int main(void)
 {
     RUN(a_snapshot_exists_only_while_there_is_footage);
     RUN(a_file_that_is_not_ours_stays);
+    RUN(a_clip_of_the_first_release_is_ours);
+#ifndef _WIN32
+    RUN(a_link_and_a_pipe_stay);
+#endif
     return 0;
 }

@@ -1,5 +1,6 @@
 /* Each allocation and file operation of the ring, the cut and the report fails in turn. Each time the error is
  * named, nothing leaks, nothing is left torn, and the next try works. */
+#include "report/amend.h"
 #include "report/read.h"
 #include "report/report.h"
 #include "storage/rig.h"
@@ -253,6 +254,27 @@ static void making_a_report(void *user)
     CHECK(path_remove_tree(job->reports));
 }
 
+static void adding_an_ending(void *user)
+{
+    reporting *job = user;
+    report_request hang = {.reason = REPORT_HANG, .cut_ns = rig_steady_ns(FRAMES)};
+    report_request ending = {.signal = "SIGKILL"};
+    report_outcome outcome;
+    CHECK(id_make(hang.id) && id_make(ending.id) && report_make(job->g.r, &job->rec, &hang, &outcome, NULL));
+    faults_begin();
+    bool added = report_add_ending(outcome.folder, &ending, &job->g.why);
+    fault f = faults_end();
+    cJSON *report = report_read(outcome.folder, NULL);
+    bool has_signal = strcmp(json_text_of(report, "signal", ""), "SIGKILL") == 0;
+    CHECK(check_reports(job) == 1 && has_signal >= added && json_field(report, "exit_code"));
+    CHECK(has_signal == (json_field(report, "recording_id") != NULL));
+    cJSON_Delete(report);
+    if (!added) {
+        check_explained(f, &job->g.why);
+    }
+    CHECK(path_remove_tree(job->reports));
+}
+
 static void replacing_a_snapshot(void *user)
 {
     reporting *job = user;
@@ -334,6 +356,7 @@ int main(void)
 
     reporting *job = start_reporting();
     TRY(making_a_report, job);
+    TRY(adding_an_ending, job);
     TRY(replacing_a_snapshot, job);
     CHECK(ring_delete(job->g.r, NULL));
     TRY(recovering_a_ring, job);
