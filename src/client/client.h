@@ -4,6 +4,8 @@
 
 #include "capture/pixels/pixels.h"
 #include "sink/state.h"
+#include "store/consent.h"
+#include "store/privacy_file.h"
 #include "supervisor/supervisor.h"
 
 struct crashcam {
@@ -13,11 +15,18 @@ struct crashcam {
     char id[CRASHCAM_ID_SIZE];
     crashcam_log_callback log_callback;
     void *log_user_data;
+    privacy_file *privacy_file; /* either may be null */
+    consent_file *consent_file;
+    _Atomic bool has_withdrawn;
 };
 
 /* A channel and a member, and no more: the tests of capture use it to read frames without a recorder. Takes the
  * channel, whatever the result. */
 crashcam_result client_attach(channel *c, bool passive, const char *program, crashcam **out);
+
+/* Opens the two files and states the game's first consent (privacy.c). */
+void client_open_privacy(crashcam *cam, bool hold, bool is_only_game);
+void client_close_privacy(crashcam *cam);
 
 /* ---- The recordings of this process, where a signal handler can find them (registry.c) ---- */
 

@@ -31,6 +31,7 @@ const char *crashcam_id(const crashcam *cam)
 
 static void destroy(crashcam *cam)
 {
+    client_close_privacy(cam);
     pixels_converter_destroy(cam->converter);
     channel_close(cam->sink.channel);
     free(cam);
@@ -52,14 +53,14 @@ static void look_around(const channel *c, os_process self, bool *a_game_lives, b
 }
 
 /* A launcher can start its game again at once. The newcomer then belongs to the next recording, with its id, and
- * is not bound by the pause and masks of the dead. */
-static void succeed_the_dead(crashcam *cam, os_process self)
+ * is not bound by the pause, masks and consent of the dead. Returns whether it is the only game now. */
+static bool succeed_the_dead(crashcam *cam, os_process self)
 {
     enum { PATIENCE_MS = 250 };
     bool a_game_lives = true;
+    bool a_death_is_unseen = false;
     int64_t deadline_ns = os_now_ns() + PATIENCE_MS * NS_PER_MS;
     while (channel_settings(cam->sink.channel)->launched) {
-        bool a_death_is_unseen;
         look_around(cam->sink.channel, self, &a_game_lives, &a_death_is_unseen);
         /* A hook joins on the render thread, and has no use for the id. */
         if (!a_death_is_unseen || cam->sink.passive || os_now_ns() > deadline_ns) {
@@ -73,6 +74,7 @@ static void succeed_the_dead(crashcam *cam, os_process self)
     if (!cam->sink.passive && !a_game_lives) {
         privacy_reset(cam->sink.channel);
     }
+    return !a_game_lives && !a_death_is_unseen;
 }
 
 static void name_program(const char *given, member_identity *identity)
@@ -82,16 +84,19 @@ static void name_program(const char *given, member_identity *identity)
     text_copy_utf8(identity->program, sizeof identity->program, name, strlen(name));
 }
 
-static crashcam_result take_part(crashcam *cam, channel *c, bool passive, const char *program)
+static crashcam_result set_up(crashcam *cam, channel *c, bool passive)
 {
     sink_init(&cam->sink, c, passive, destroy);
     cam->converter = pixels_converter_create(cam->sink.canvas);
-    if (!cam->converter) {
-        return CRASHCAM_ERROR_OUT_OF_MEMORY;
-    }
-    member_identity identity = {.process = os_this_process(), .role = passive ? MEMBER_HOOK : MEMBER_GAME};
+    return cam->converter ? CRASHCAM_OK : CRASHCAM_ERROR_OUT_OF_MEMORY;
+}
+
+static crashcam_result become_member(crashcam *cam, const char *program)
+{
+    channel *c = cam->sink.channel;
+    member_identity identity = {.process = os_this_process(),
+                                .role = cam->sink.passive ? MEMBER_HOOK : MEMBER_GAME};
     name_program(program, &identity);
-    succeed_the_dead(cam, identity.process);
     cam->sink.member = channel_join(c, &identity);
     if (cam->sink.member == CHANNEL_MEMBERS) {
         return CRASHCAM_ERROR_LIMIT;
@@ -103,6 +108,20 @@ static crashcam_result take_part(crashcam *cam, channel *c, bool passive, const 
     return CRASHCAM_OK;
 }
 
+static crashcam_result take_part(crashcam *cam, channel *c, const crashcam_options *options, bool passive)
+{
+    crashcam_result result = set_up(cam, c, passive);
+    bool is_only_game = succeed_the_dead(cam, os_this_process());
+    /* Before it is a member, since the recorder takes a member's consent as said; and a hold counts even if the
+     * start then fails. */
+    if (!passive) {
+        client_open_privacy(cam, options->hold_uploads, is_only_game && !channel_is_older(c));
+    } else if (options->hold_uploads) {
+        channel_set_upload_allowed(c, false, false);
+    }
+    return result == CRASHCAM_OK ? become_member(cam, options->program) : result;
+}
+
 crashcam_result client_attach(channel *c, bool passive, const char *program, crashcam **out)
 {
     crashcam *cam = calloc(1, sizeof *cam);
@@ -110,7 +129,8 @@ crashcam_result client_attach(channel *c, bool passive, const char *program, cra
         channel_close(c);
         return CRASHCAM_ERROR_OUT_OF_MEMORY;
     }
-    crashcam_result result = take_part(cam, c, passive, program);
+    crashcam_result result = set_up(cam, c, passive);
+    result = result == CRASHCAM_OK ? become_member(cam, program) : result;
     if (result != CRASHCAM_OK) {
         destroy(cam);
         return result;
@@ -144,7 +164,7 @@ static crashcam_result start_own(beginning *b, crashcam *cam)
         (result = supervisor_create(&request, &cam->supervisor, &b->why)) != CRASHCAM_OK) {
         return result;
     }
-    result = take_part(cam, supervisor_channel(cam->supervisor), false, b->options.program);
+    result = take_part(cam, supervisor_channel(cam->supervisor), &b->options, false);
     return result == CRASHCAM_OK ? supervisor_start(cam->supervisor, &b->why) : result;
 }
 
@@ -154,11 +174,7 @@ static crashcam_result join_run(beginning *b, crashcam *cam, channel *c)
         cam->log_callback(cam->log_user_data, CRASHCAM_LOG_WARNING,
                           "`crashcam run` is an older version: " SUPERVISOR_OLDER_LACKS);
     }
-    /* The flags win, but they cannot give a consent that the game withholds. */
-    if (b->options.hold_uploads) {
-        channel_set_upload_allowed(c, false, false);
-    }
-    return take_part(cam, c, b->options.passive, b->options.program);
+    return take_part(cam, c, &b->options, b->options.passive);
 }
 
 static crashcam_result begin(beginning *b, crashcam *cam)
@@ -199,6 +215,7 @@ static crashcam_result start(const crashcam_options *options, crashcam **out)
         *out = cam;
     } else if (cam) {
         registry_remove(cam);
+        client_close_privacy(cam);
         supervisor_destroy(cam->supervisor);
         destroy(cam);
     }
@@ -233,6 +250,7 @@ void crashcam_stop(crashcam *cam)
     registry_remove(cam);
     cam->sink.stopped = true;
     channel_leave(cam->sink.channel, cam->sink.member, MEMBER_LEFT);
+    client_close_privacy(cam);
     if (cam->supervisor) {
         supervisor_stop(cam->supervisor);
         supervisor_destroy(cam->supervisor);

@@ -44,6 +44,8 @@ typedef struct os_thread os_thread;
 os_thread *os_thread_start(const char *name, void (*run)(void *argument), void *argument);
 void os_thread_join(os_thread *thread);
 void os_thread_yield(void);
+/* Not 0, and different for each living thread of this process. Async-signal-safe. */
+uintptr_t os_thread_id(void);
 
 /* A mutex with one condition. */
 typedef struct os_monitor os_monitor;

@@ -1,13 +1,18 @@
 /* What follows a report, or is left from earlier runs. */
 #include "recorder/background.h"
 
+#include "recorder/encoder_watchdog.h"
 #include "recorder/on_report.h"
 #include "recorder/sender.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_WAITING_COMMANDS = 64 };
+
+typedef struct waiting_report {
+    char name[CHANNEL_FOLDER_SIZE];
+    os_file *lock; /* keeps retention off it */
+} waiting_report;
 
 struct background {
     channel *channel;
@@ -17,25 +22,30 @@ struct background {
     sender *sender;
 
     os_monitor *monitor; /* guards the rest */
-    char folders[MOST_WAITING_COMMANDS][CHANNEL_FOLDER_SIZE];
+    waiting_report waiting[MOST_WAITING_COMMANDS];
     uint64_t added, taken;
     bool finishing;
 };
 
-void background_after_report(background *b, const char *folder, bool is_earlier)
+void background_after_report(background *b, const report_outcome *outcome, bool is_earlier)
 {
-    sender_after_report(b->sender, folder, is_earlier);
+    bool has_command = b->settings->on_report[0];
     os_monitor_enter(b->monitor);
     bool room = b->added - b->taken < MOST_WAITING_COMMANDS;
-    if (room && b->settings->on_report[0]) {
-        text_copy(b->folders[b->added++ % MOST_WAITING_COMMANDS], CHANNEL_FOLDER_SIZE, path_base_name(folder));
+    if (room && has_command) {
+        waiting_report *report = &b->waiting[b->added++ % MOST_WAITING_COMMANDS];
+        text_copy(report->name, sizeof report->name, path_base_name(outcome->folder));
+        report->lock = outcome->lock;
+        os_monitor_wake_all(b->monitor);
     }
-    os_monitor_wake_all(b->monitor);
     os_monitor_leave(b->monitor);
     if (!room) {
+        os_file_close(outcome->lock);
         state_error(b->state, "--on-report is %d reports behind, and is not run for %s", MOST_WAITING_COMMANDS,
-                    folder);
+                    outcome->folder);
     }
+    report_prune(b->settings->directory, b->settings->keep_reports);
+    sender_after_report(b->sender, outcome->folder, is_earlier);
 }
 
 static void on_recovery(void *user, const report_outcome *outcome, const problem *why)
@@ -46,24 +56,25 @@ static void on_recovery(void *user, const report_outcome *outcome, const problem
         return;
     }
     state_announce(b->state, &(report_request){.reason = REPORT_RECOVERED}, outcome);
-    report_prune(b->settings->directory, b->settings->keep_reports);
-    background_after_report(b, outcome->folder, true);
+    background_after_report(b, outcome, true);
 }
 
 static void run_local(void *argument)
 {
     background *b = argument;
-    report_recover(b->settings->directory, on_recovery, b);
+    watchdog_exempt_this_thread();
+    (b->settings->on_report[0] ? report_recover_locked : report_recover)(b->settings->directory, on_recovery, b);
     os_monitor_enter(b->monitor);
     while (b->taken < b->added || !b->finishing) {
         if (b->taken == b->added) {
             os_monitor_wait(b->monitor, 60000);
             continue;
         }
-        char name[CHANNEL_FOLDER_SIZE];
-        memcpy(name, b->folders[b->taken++ % MOST_WAITING_COMMANDS], sizeof name);
+        waiting_report report = b->waiting[b->taken++ % MOST_WAITING_COMMANDS];
         os_monitor_leave(b->monitor);
-        on_report_run(b->channel, b->state, name);
+        on_report_run(b->channel, b->state, report.name);
+        os_file_close(report.lock);
+        report_prune(b->settings->directory, b->settings->keep_reports);
         os_monitor_enter(b->monitor);
     }
     os_monitor_leave(b->monitor);

@@ -1,4 +1,4 @@
-/* What follows a report, or is left from earlier runs: recovery, the user's command, and sending. Each can be
+/* What follows a report, or is left from earlier runs: recovery, `--on-report` and sending. Each can be
  * slow, so none is done on a thread that records or cuts. */
 #ifndef CRASHCAM_RECORDER_BACKGROUND_H
 #define CRASHCAM_RECORDER_BACKGROUND_H
@@ -11,7 +11,8 @@ background *background_start(channel *c, recorder_state *state);
 /* Waits for those that are left. */
 void background_finish(background *b);
 
-/* `is_earlier`: the report was recovered. */
-void background_after_report(background *b, const char *folder, bool is_earlier);
+/* Applies retention, and queues the rest. With `--on-report` the outcome has a lock, which this takes over.
+ * `is_earlier`: the report was recovered. */
+void background_after_report(background *b, const report_outcome *outcome, bool is_earlier);
 
 #endif

@@ -5,6 +5,9 @@
 #include "channel/privacy.h"
 #include "channel/requests.h"
 #include "channel/run.h"
+#include "recorder/encoder_watchdog.h"
+#include "report/amend.h"
+#include "store/snapshot.h"
 
 #include <stdlib.h>
 
@@ -15,6 +18,7 @@ typedef struct orders {
     int64_t save_ns[CHANNEL_ANSWERS]; /* by ticket */
     int64_t hang_ns;                  /* 0: none */
     channel_ending ending;
+    bool ends_the_hang;
 } orders;
 
 struct cutter {
@@ -28,7 +32,9 @@ struct cutter {
     _Atomic bool ended;
 
     recording rec;
+    channel_tag kept_tags[CRASHCAM_MAX_TAGS];
     report_outcome outcome;
+    report_outcome hang; /* of the last hang; its folder is empty if there is none */
     uint32_t saves_done;
     int64_t snapshot_ns, snapshot_discarded_ns;
     uint64_t snapshot_frames;
@@ -43,7 +49,7 @@ static void explain_silence(cutter *k)
 {
     const char *reason =
         channel_presents(k->channel) == 0 ? "no frames were seen: the game had not presented one yet"
-        : k->rec.discarded_ns             ? "nothing was recorded since the game's discard"
+        : k->rec.discarded_ns             ? RECORDING_ALL_DISCARDED
         : channel_read_counts(k->channel).captured_frames == 0 && channel_pause_history(k->channel) != PAUSE_NEVER
             ? "recording was paused"
             : "";
@@ -52,16 +58,23 @@ static void explain_silence(cutter *k)
     }
 }
 
-static channel_answer make_report(cutter *k, report_request *request)
+/* `tags_were_kept`: `kept_tags` has those of the call that asked for it. */
+static channel_answer make_report(cutter *k, report_request *request, bool tags_were_kept)
 {
     channel_answer answer = {.result = CRASHCAM_ERROR_REPORT};
     problem why;
     channel_await_output(k->channel, OUTPUT_PATIENCE_MS);
     intake_catch_up(k->intake, request->cut_ns, true);
     state_copy(k->state, &k->rec);
+    if (tags_were_kept) {
+        state_use_tags(&k->rec, k->kept_tags);
+    }
     explain_silence(k);
-    if (!(request->id[0] || id_make(request->id) || problem_set_os(&why, "cannot get random bytes")) ||
-        !report_make(writer_ring(k->writer), &k->rec, request, &k->outcome, &why)) {
+    request->lock = k->settings->on_report[0];
+    bool made = (request->id[0] || id_make(request->id) || problem_set_os(&why, "cannot get random bytes")) &&
+                report_make(writer_lend_ring(k->writer), &k->rec, request, &k->outcome, &why);
+    writer_take_ring_back(k->writer);
+    if (!made) {
         state_error(k->state, "no %s report was made: %s%s", report_reason_name(request->reason), why.text,
                     request->reason <= REPORT_EXIT ? "; the footage is kept for `crashcam recover`" : "");
         return answer;
@@ -75,8 +88,7 @@ static channel_answer make_report(cutter *k, report_request *request)
 static void follow_report(cutter *k, const channel_answer *answer)
 {
     if (answer->result != CRASHCAM_ERROR_REPORT) {
-        report_prune(k->settings->directory, k->settings->keep_reports);
-        background_after_report(k->background, k->outcome.folder, false);
+        background_after_report(k->background, &k->outcome, false);
     }
 }
 
@@ -85,7 +97,8 @@ static void make_next_save(cutter *k, const orders *o)
 {
     uint32_t ticket = o->saves_asked - k->saves_done > CHANNEL_ANSWERS ? o->saves_asked : k->saves_done + 1;
     channel_answer answer =
-        make_report(k, &(report_request){.reason = REPORT_MANUAL, .cut_ns = o->save_ns[ticket % CHANNEL_ANSWERS]});
+        make_report(k, &(report_request){.reason = REPORT_MANUAL, .cut_ns = o->save_ns[ticket % CHANNEL_ANSWERS]},
+                    channel_tags_at_save(k->channel, ticket, k->kept_tags));
     follow_report(k, &answer);
     answer.ticket = ticket;
     for (uint32_t i = 0; i < CHANNEL_ANSWERS && i < ticket - k->saves_done; i++) {
@@ -101,7 +114,9 @@ static void make_snapshot(cutter *k, int64_t cut_ns)
     k->snapshot_frames = channel_read_counts(k->channel).encoded_frames;
     writer_flush(k->writer);
     state_copy(k->state, &k->rec);
-    if (!report_snapshot(writer_ring(k->writer), &k->rec, cut_ns, &why)) {
+    bool made = report_snapshot(writer_lend_ring(k->writer), &k->rec, cut_ns, &why);
+    writer_take_ring_back(k->writer);
+    if (!made) {
         state_error(k->state, "%s", why.text);
     }
 }
@@ -111,7 +126,7 @@ static void remove_discarded_snapshot(cutter *k)
     int64_t discarded_ns = state_discarded_ns(k->state);
     if (discarded_ns > k->snapshot_discarded_ns) {
         k->snapshot_discarded_ns = discarded_ns;
-        os_remove_file(k->settings->snapshot_path);
+        snapshot_remove(k->settings->snapshot_path, NULL);
     }
 }
 
@@ -140,7 +155,37 @@ static report_request request_for(const channel_ending *ending, const char *id)
     return request;
 }
 
-static void make_ending(cutter *k, const channel_ending *ending)
+static bool game_reported_the_crash(const cutter *k, uint32_t pid)
+{
+    bool reported = false;
+    for (uint32_t member = 0; member < CHANNEL_MEMBERS; member++) {
+        member_identity identity;
+        reported = reported || (channel_read_member(k->channel, member, &identity) != MEMBER_FREE &&
+                                identity.process.pid == pid && channel_member_crashed(k->channel, member));
+    }
+    return reported;
+}
+
+/* False if the ending needs a report of its own after all, as when the hang's has been deleted. */
+static bool add_to_hang(cutter *k, const report_request *request)
+{
+    if (!k->hang.folder[0] || !report_add_ending(k->hang.folder, request, NULL)) {
+        return false;
+    }
+    report_request hang = *request;
+    hang.reason = REPORT_HANG;
+    state_say_report(k->state, &hang, &k->hang);
+    return true;
+}
+
+static void make_hang(cutter *k, int64_t cut_ns)
+{
+    channel_answer answer = make_report(k, &(report_request){.reason = REPORT_HANG, .cut_ns = cut_ns}, false);
+    k->hang = answer.result == CRASHCAM_ERROR_REPORT ? (report_outcome){0} : k->outcome;
+    follow_report(k, &answer);
+}
+
+static void make_ending(cutter *k, const channel_ending *ending, bool ends_the_hang)
 {
     bool snapshots = k->settings->snapshot_path[0];
     state_copy(k->state, &k->rec);
@@ -148,14 +193,20 @@ static void make_ending(cutter *k, const channel_ending *ending)
         remove_discarded_snapshot(k);
         report_remove_snapshot_draft(&k->rec);
     }
+    report_request request = request_for(ending, k->rec.settings.id);
+    bool reported = game_reported_the_crash(k, ending->pid);
+    bool is_in_hang = ends_the_hang && !reported && add_to_hang(k, &request);
     if (ending->kind == ENDING_CLEAN) {
         if (snapshots) {
-            os_remove_file(k->settings->snapshot_path);
+            snapshot_remove(k->settings->snapshot_path, NULL);
         }
         return;
     }
-    report_request request = request_for(ending, k->rec.settings.id);
-    channel_answer answer = make_report(k, &request);
+    if (is_in_hang) {
+        return;
+    }
+    channel_answer answer =
+        make_report(k, &request, reported && channel_tags_at_crash(k->channel, ending->pid, k->kept_tags));
     k->ring_is_needed = answer.result == CRASHCAM_ERROR_REPORT;
     /* Before the answer: a crash reporter that asked goes on to read this file. */
     if (snapshots) {
@@ -182,16 +233,16 @@ static orders await_orders(cutter *k)
 static void run_cutter(void *argument)
 {
     cutter *k = argument;
+    watchdog_exempt_this_thread();
     while (!k->ended) {
         orders o = await_orders(k);
         if (o.hang_ns) {
-            channel_answer answer = make_report(k, &(report_request){.reason = REPORT_HANG, .cut_ns = o.hang_ns});
-            follow_report(k, &answer);
+            make_hang(k, o.hang_ns);
         }
         if (k->saves_done != o.saves_asked) {
             make_next_save(k, &o);
         } else if (o.ending.kind != ENDING_NOT_YET) {
-            make_ending(k, &o.ending);
+            make_ending(k, &o.ending, o.ends_the_hang);
             k->ended = true;
         } else if (k->settings->snapshot_path[0]) {
             keep_snapshot(k);
@@ -253,10 +304,11 @@ void cutter_hang(cutter *k, int64_t now_ns)
     wake_and_leave(k);
 }
 
-void cutter_end(cutter *k, const channel_ending *ending)
+void cutter_end(cutter *k, const channel_ending *ending, bool ends_the_hang)
 {
     os_monitor_enter(k->monitor);
     k->orders.ending = *ending;
+    k->orders.ends_the_hang = ends_the_hang;
     wake_and_leave(k);
 }
 

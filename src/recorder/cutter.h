@@ -14,8 +14,9 @@ bool cutter_destroy(cutter *k);
 /* These never wait. `ticket` is the newest save asked for. */
 void cutter_save(cutter *k, uint32_t ticket, int64_t now_ns);
 void cutter_hang(cutter *k, int64_t now_ns);
-/* After the saves that are waiting, makes the last report, if this ending has one. */
-void cutter_end(cutter *k, const channel_ending *ending);
+/* After the saves that are waiting, makes the last report, if this ending has one. With `ends_the_hang`, the last
+ * hang's report gets the ending instead. */
+void cutter_end(cutter *k, const channel_ending *ending, bool ends_the_hang);
 bool cutter_has_ended(const cutter *k);
 
 #endif

@@ -11,7 +11,8 @@
 #define FORGIVE_AFTER_NS (60 * NS_PER_SECOND)
 
 /* In the channel a row is its number plus one, and a strike has its cause above that. */
-enum { ROW_MASK = 0xff, STALLED = 0x100 };
+enum { ROW_MASK = 0xff, STALLED = 0x100, NOT_THE_ENCODER = 0x200 };
+enum { MOST_EXEMPT_THREADS = 16 };
 
 static struct {
     _Atomic(channel *) channel;
@@ -22,6 +23,8 @@ static struct {
     _Atomic bool opening;
     _Atomic uint64_t stretches;
     idleness idleness;
+    _Atomic uintptr_t exempt[MOST_EXEMPT_THREADS];
+    _Atomic uint32_t exempt_count;
 } watchdog;
 
 static bool is_software(int row)
@@ -52,8 +55,30 @@ static void start_afresh(int row, uint32_t cause)
     }
 }
 
+void watchdog_exempt_this_thread(void)
+{
+    watchdog.exempt[watchdog.exempt_count++ % MOST_EXEMPT_THREADS] = os_thread_id();
+}
+
+static bool this_thread_is_exempt(void)
+{
+    bool found = false;
+    for (size_t i = 0; i < MOST_EXEMPT_THREADS; i++) {
+        found = found || watchdog.exempt[i] == os_thread_id();
+    }
+    return found;
+}
+
 static void on_fault(void)
 {
+    if (this_thread_is_exempt()) {
+        /* The encoding thread may be in a row right now, which the next recorder would take for the cause. */
+        channel *c = atomic_exchange(&watchdog.channel, NULL);
+        if (c) {
+            channel_set_encoder_note(c, NOTE_LAST_STRIKE, NOT_THE_ENCODER);
+        }
+        return;
+    }
     /* A driver has threads of its own, which can fault between our calls. */
     int row = watchdog.busy_row;
     if (row == VIDEO_NO_ROW && watchdog.chosen_row != VIDEO_NO_ROW && !is_software(watchdog.chosen_row)) {
@@ -72,6 +97,7 @@ static int row_in(uint32_t word)
 
 void watchdog_start(channel *c, recorder_state *state, writer *w)
 {
+    watchdog_exempt_this_thread();
     watchdog.writer = w;
     watchdog.started_ns = os_now_ns();
     watchdog.busy_row = watchdog.chosen_row = VIDEO_NO_ROW;
@@ -80,7 +106,8 @@ void watchdog_start(channel *c, recorder_state *state, writer *w)
     }
     /* A driver can also end a process in ways that no handler sees. */
     int died_in = row_in(channel_encoder_note(c, NOTE_BUSY_ROW));
-    if (died_in != VIDEO_NO_ROW && !is_software(died_in)) {
+    if (died_in != VIDEO_NO_ROW && !is_software(died_in) &&
+        channel_encoder_note(c, NOTE_LAST_STRIKE) != NOT_THE_ENCODER) {
         strike(c, died_in, 0);
     }
     uint32_t last = channel_encoder_note(c, NOTE_LAST_STRIKE);
@@ -91,6 +118,7 @@ void watchdog_start(channel *c, recorder_state *state, writer *w)
                    last & STALLED ? "stalled" : "crashed the recorder",
                    watchdog_banned_rows() >> row & 1 ? "is not used again" : "is given one more try");
     }
+    channel_set_encoder_note(c, NOTE_BUSY_ROW, 0);
     channel_set_encoder_note(c, NOTE_LAST_STRIKE, 0);
     os_prepare_rebirth(channel_memory(c));
     os_on_fault(on_fault);

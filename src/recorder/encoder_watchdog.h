@@ -9,6 +9,9 @@
 void watchdog_start(channel *c, recorder_state *state, writer *w);
 void watchdog_end(void);
 uint32_t watchdog_banned_rows(void);
+/* For each of our threads that never calls the encoder. A fault in any other thread is blamed on the encoder,
+ * since a driver has threads of its own. */
+void watchdog_exempt_this_thread(void);
 
 /* From the encoding thread, as video_listener's. */
 void watchdog_busy(int row, bool opening);

@@ -3,12 +3,16 @@
 
 #include "channel/privacy.h"
 
+static uint64_t sign_of_life(const channel *c)
+{
+    return channel_presents(c) + channel_heartbeats(c);
+}
+
 bool hang_look(hang_watch *h, const channel *c, const processes *p, int64_t now_ns)
 {
     const int64_t ask_every_ns = 250 * NS_PER_MS;
     int64_t hang_ns = channel_settings(c)->hang_ms * NS_PER_MS;
-    uint64_t presents = channel_presents(c);
-    uint64_t sign = presents + channel_heartbeats(c);
+    uint64_t sign = sign_of_life(c);
     int64_t idle_ns = idleness_look(&h->idleness, sign, now_ns);
     if (hang_ns == 0 || idle_ns == 0 || (h->reported && sign == h->reported_sign)) {
         return false;
@@ -30,4 +34,12 @@ bool hang_look(hang_watch *h, const channel *c, const processes *p, int64_t now_
     h->reported = idle_ns >= hang_ns;
     h->reported_sign = sign;
     return h->reported;
+}
+
+bool hang_is_ended_by(const hang_watch *h, const channel *c, const channel_ending *ending)
+{
+    os_end end = ending->end;
+    bool was_ended = os_end_is_imposed(end) || (end.kind == OS_END_EXITED && end.code != 0) ||
+                     (end.kind == OS_END_UNKNOWN && ending->kind == ENDING_CRASH);
+    return was_ended && h->reported && sign_of_life(c) == h->reported_sign;
 }

@@ -6,6 +6,7 @@
 #include "recorder/cutter.h"
 #include "recorder/encoder_watchdog.h"
 #include "recorder/hang.h"
+#include "store/privacy_file.h"
 
 enum { LOOK_EVERY_MS = 20 };
 
@@ -78,7 +79,7 @@ static void end_recording(recorder *r, const channel_ending *ending)
     state_set_ending(r->state, ending);
     intake_close_at(r->intake, os_now_ns());
     processes_mark_reported(r->processes, ending->pid);
-    cutter_end(r->cutter, ending);
+    cutter_end(r->cutter, ending, hang_is_ended_by(&r->hang, r->channel, ending));
     for (; !cutter_has_ended(r->cutter); os_sleep_ms(1)) {
         show_life(r);
     }
@@ -87,9 +88,14 @@ static void end_recording(recorder *r, const channel_ending *ending)
     }
     watchdog_end();
     intake_destroy(r->intake);
-    writer_end(r->writer, cutter_destroy(r->cutter));
-    /* A report that an earlier recorder of ours left half made can be swept only now that the ring has gone. */
+    bool ring_may_go = cutter_destroy(r->cutter);
     const settings *s = channel_settings(r->channel);
+    writer_end(r->writer, ring_may_go);
+    /* Under `run` the file also serves the recording that may follow, and so is the owner's to remove. */
+    if (ring_may_go && !(s->launched && os_process_alive(channel_owner(r->channel)))) {
+        privacy_file_remove(s->directory, s->id);
+    }
+    /* A report that an earlier recorder of ours left half made can be swept only now that the ring has gone. */
     if (r->had_a_forerunner) {
         report_prune(s->directory, s->keep_reports);
     }
@@ -111,7 +117,7 @@ bool recorder_run(const char *channel_name, problem *why)
     if (r.state && state_status(r.state).state == CRASHCAM_STATE_ENDED) {
         return problem_set(why, "that recording has ended");
     }
-    r.writer = r.state ? writer_start(r.state, channel_settings(r.channel)) : NULL;
+    r.writer = r.state ? writer_start(r.channel, r.state) : NULL;
     if (!r.writer || !start_threads(&r)) {
         return problem_set(why, "that recording has a recorder already, or memory is short");
     }

@@ -4,7 +4,6 @@
 
 #include "channel/presents.h"
 #include "channel/privacy.h"
-#include "channel/tables.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,7 +15,7 @@ struct recorder_state {
     channel *channel;
     os_monitor *monitor;
     channel_status status;
-    bool closed;
+    bool closed, consent_is_final;
     int64_t linked_ns; /* when a linked game was first seen, or 0 */
     recording rec;
     channel_tag tags[CRASHCAM_MAX_TAGS];
@@ -36,6 +35,7 @@ recorder_state *state_create(channel *c)
     }
     state->channel = c;
     state->rec.settings = *channel_settings(c);
+    text_copy(state->rec.first_id, sizeof state->rec.first_id, channel_settings(c)->id);
     state->rec.owner = channel_owner(c);
     text_copy(state->rec.channel_name, sizeof state->rec.channel_name, os_shared_name(channel_memory(c)));
     if (channel_read_status(c, &state->status) && id_is_valid(state->status.id)) {
@@ -78,21 +78,28 @@ static void set_text(recorder_state *state, char *field, size_t size, const char
     }
 }
 
+void state_use_tags(recording *rec, const channel_tag tags[CRASHCAM_MAX_TAGS])
+{
+    rec->tag_count = 0;
+    for (const channel_tag *tag = tags; tag < tags + CRASHCAM_MAX_TAGS; tag++) {
+        if (tag->key[0]) {
+            recording_tag *out = &rec->tags[rec->tag_count++];
+            text_copy_utf8(out->key, sizeof out->key, tag->key, strlen(tag->key));
+            text_copy_utf8(out->value, sizeof out->value, tag->value, strlen(tag->value));
+        }
+    }
+}
+
 static void read_tables(recorder_state *state)
 {
     recording *rec = &state->rec;
-    rec->tag_count = 0;
     for (uint32_t place = 0; place < CRASHCAM_MAX_TAGS; place++) {
         channel_tag tag;
         if (tables_read_tag(state->channel, place, &tag)) {
             state->tags[place] = tag;
         }
-        if (state->tags[place].key[0]) {
-            recording_tag *out = &rec->tags[rec->tag_count++];
-            set_text(state, out->key, sizeof out->key, state->tags[place].key);
-            set_text(state, out->value, sizeof out->value, state->tags[place].value);
-        }
     }
+    state_use_tags(rec, state->tags);
     char path[OS_PATH_SIZE];
     while (rec->attachment_count < CRASHCAM_MAX_ATTACHMENTS &&
            tables_read_attachment(state->channel, rec->attachment_count, path)) {
@@ -112,6 +119,10 @@ static void read_count(recorder_state *state, uint64_t *count, uint64_t value)
 static void read_consent_and_discard(recorder_state *state)
 {
     bool allowed = channel_upload_allowed(state->channel, state->rec.upload_allowed);
+    /* A yes after the end is that of the game which a launcher has started next. */
+    if (state->rec.settings.launched && state->consent_is_final) {
+        allowed = allowed && state->rec.upload_allowed;
+    }
     int64_t discarded_ns = channel_discarded_ns(state->channel);
     if (discarded_ns > state->rec.discarded_ns && discarded_ns <= os_now_ns()) {
         state->rec.discarded_ns = discarded_ns;
@@ -230,6 +241,14 @@ void state_note_linked_game(recorder_state *state, int64_t now_ns)
     os_monitor_leave(state->monitor);
 }
 
+bool state_has_linked_game(recorder_state *state)
+{
+    os_monitor_enter(state->monitor);
+    bool has_one = state->linked_ns != 0;
+    os_monitor_leave(state->monitor);
+    return has_one;
+}
+
 /* The caller is in the monitor. */
 static void publish(recorder_state *state)
 {
@@ -275,6 +294,8 @@ void state_set_game_end(recorder_state *state, os_end end)
 void state_set_ending(recorder_state *state, const channel_ending *ending)
 {
     os_monitor_enter(state->monitor);
+    read_consent_and_discard(state);
+    state->consent_is_final = true;
     state->status.ending = *ending;
     if (!id_is_valid(state->status.next_id)) {
         id_make(state->status.next_id);
@@ -353,7 +374,7 @@ void state_explain_no_video(recorder_state *state, const char *reason, bool repl
     os_monitor_leave(state->monitor);
 }
 
-void state_announce(recorder_state *state, const report_request *request, const report_outcome *outcome)
+void state_say_report(recorder_state *state, const report_request *request, const report_outcome *outcome)
 {
     char detail[64] = "";
     char text[sizeof(channel_message)];
@@ -366,6 +387,11 @@ void state_announce(recorder_state *state, const report_request *request, const 
                 outcome->has_clip ? "" : " with no clip, as ", outcome->has_clip ? "" : outcome->no_clip.text);
     channel_say(state->channel, outcome->has_clip ? CRASHCAM_LOG_INFO : CRASHCAM_LOG_WARNING,
                 path_base_name(outcome->folder), text);
+}
+
+void state_announce(recorder_state *state, const report_request *request, const report_outcome *outcome)
+{
+    state_say_report(state, request, outcome);
     os_monitor_enter(state->monitor);
     state->status.reports += request->reason != REPORT_RECOVERED;
     publish(state);

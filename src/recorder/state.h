@@ -4,6 +4,7 @@
 #define CRASHCAM_RECORDER_STATE_H
 
 #include "channel/status.h"
+#include "channel/tables.h"
 #include "report/report.h"
 
 typedef struct recorder_state recorder_state;
@@ -18,6 +19,8 @@ void state_resume(recorder_state *state, const char *header, size_t size);
 bool state_refresh(recorder_state *state, int64_t now_ns);
 /* Refreshed first. */
 void state_copy(recorder_state *state, recording *out);
+/* Replaces the tags of such a copy by those that the game kept at its call. */
+void state_use_tags(recording *rec, const channel_tag tags[CRASHCAM_MAX_TAGS]);
 char *state_header(recorder_state *state, size_t *size);
 int64_t state_discarded_ns(recorder_state *state);
 /* Tells the owner, and a recorder that follows us, that this discard is carried out. From one thread. */
@@ -29,6 +32,7 @@ bool state_upload_allowed(recorder_state *state);
 bool state_backlog_may_go(recorder_state *state, int64_t now_ns);
 /* A game that calls the library has joined. */
 void state_note_linked_game(recorder_state *state, int64_t now_ns);
+bool state_has_linked_game(recorder_state *state);
 
 /* Each of these publishes the status. Once one that has ended is published, the channel's status belongs to the
  * next recorder and is not written again. */
@@ -47,7 +51,8 @@ void state_note(recorder_state *state, const char *format, ...) PRINTF_LIKE(2, 3
 void state_set_program(recorder_state *state, const char *program);
 /* The first reason given stays, unless `replace`; null clears it. */
 void state_explain_no_video(recorder_state *state, const char *reason, bool replace);
-/* Counts a finished report and tells the owner of it. */
+/* Tells the owner of a report. The second also counts it as a new one. */
+void state_say_report(recorder_state *state, const report_request *request, const report_outcome *outcome);
 void state_announce(recorder_state *state, const report_request *request, const report_outcome *outcome);
 
 #endif

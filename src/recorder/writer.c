@@ -2,6 +2,8 @@
 #include "recorder/writer.h"
 
 #include "clip/clip.h"
+#include "recorder/consent_copy.h"
+#include "recorder/encoder_watchdog.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,12 +13,13 @@
 
 typedef struct item {
     struct item *next;
-    ring_lane lane; /* RING_LANES: wipe */
+    ring_lane lane;
     ring_record record;
     char data[];
 } item;
 
 struct writer {
+    channel *channel;
     recorder_state *state;
     const settings *settings;
     char path[OS_PATH_SIZE];
@@ -25,11 +28,16 @@ struct writer {
     _Atomic uint64_t queued, written; /* items */
     _Atomic bool video_is_broken;     /* a picture was lost, so those up to the next keyframe are useless */
     int64_t unsynced_since_ns;
+    consent_copy consent;
+    item *wipe;           /* allocated at the start, so that no discard can fail for want of memory */
+    uint64_t wipe_number; /* the value of `queued` when it was last queued */
+    int64_t owed_wipe_ns; /* the discard whose wipe has not yet succeeded, or 0 */
+    int64_t wiped_at_ns;
 
     os_monitor *monitor; /* guards the rest */
     item *first, **last;
     size_t bytes;
-    bool header_is_old, ending;
+    bool header_is_old, ring_is_lent, ending;
 };
 
 static void create_ring(writer *w)
@@ -64,40 +72,69 @@ static void write_header(writer *w)
     free(header);
 }
 
+/* The owner removes the ring if a discard finds us stalled. Recovery could never find what we wrote to it then. */
+static void remake_ring_if_gone(writer *w)
+{
+    if (!w->ring || !path_is_absent(w->path)) {
+        return;
+    }
+    os_monitor_enter(w->monitor);
+    while (w->ring_is_lent) {
+        os_monitor_wait(w->monitor, 1000);
+    }
+    ring *old = atomic_exchange(&w->ring, NULL);
+    os_monitor_leave(w->monitor);
+    ring_close(old);
+    create_ring(w);
+}
+
+/* After a failure it is tried again with each batch, and nothing is appended until it has worked. */
+static void wipe(writer *w)
+{
+    problem why;
+    remake_ring_if_gone(w);
+    /* First the header, which says what is discarded even if the wipe is cut short. */
+    write_header(w);
+    if (w->ring && !ring_wipe(w->ring, &why)) {
+        state_note(w->state, "%s", why.text);
+        return;
+    }
+    state_wiped(w->state, w->owed_wipe_ns);
+    w->owed_wipe_ns = 0;
+    w->wiped_at_ns = os_now_ns();
+}
+
 /* Returns whether it was a keyframe. */
 static bool write_item(writer *w, const item *it)
 {
-    bool keyframe = it->lane == RING_VIDEO && it->record.flags & RING_KEYFRAME;
+    bool is_video = it->lane == RING_VIDEO;
+    bool keyframe = is_video && it->record.flags & RING_KEYFRAME;
+    /* The owner may have decided to remove the ring just before we wiped it. */
+    if (keyframe && w->wiped_at_ns && os_now_ns() - w->wiped_at_ns < 5 * NS_PER_SECOND) {
+        remake_ring_if_gone(w);
+    }
     if (keyframe && !w->ring) {
         create_ring(w);
         if (w->ring) {
             state_explain_no_video(w->state, NULL, true);
         }
     }
-    problem why;
     if (keyframe) {
         w->video_is_broken = false;
     }
-    if (!w->ring && it->lane == RING_LANES) {
-        state_wiped(w->state, it->record.time_ns);
-    }
-    if (!w->ring || (it->lane == RING_VIDEO && w->video_is_broken)) {
+    if (!w->ring || w->owed_wipe_ns || (is_video && w->video_is_broken)) {
+        w->video_is_broken = w->video_is_broken || is_video;
         return false;
     }
-    if (it->lane == RING_LANES) {
-        /* First the header, which says what is discarded even if the wipe is cut short. */
-        write_header(w);
-    }
-    if (!(it->lane == RING_LANES ? ring_wipe(w->ring, &why) : ring_append(w->ring, it->lane, &it->record, &why))) {
-        w->video_is_broken = w->video_is_broken || it->lane == RING_VIDEO;
+    problem why;
+    if (!ring_append(w->ring, it->lane, &it->record, &why)) {
+        w->video_is_broken = w->video_is_broken || is_video;
         state_note(w->state, "%s", why.text);
-    } else if (it->lane == RING_LANES) {
-        state_wiped(w->state, it->record.time_ns);
     }
     return keyframe;
 }
 
-static void sync_if_due(writer *w, bool wrote, bool wrote_keyframe)
+static void sync_if_due(writer *w, bool wrote, bool at_once)
 {
     /* In a hang or a pause no keyframe comes, and what led up to it must reach the disk all the same. */
     int64_t now_ns = os_now_ns();
@@ -105,7 +142,7 @@ static void sync_if_due(writer *w, bool wrote, bool wrote_keyframe)
     if (wrote && !w->unsynced_since_ns) {
         w->unsynced_since_ns = now_ns;
     }
-    if (wrote_keyframe || (w->unsynced_since_ns && now_ns - w->unsynced_since_ns > longest_ns)) {
+    if (at_once || (w->unsynced_since_ns && now_ns - w->unsynced_since_ns > longest_ns)) {
         problem why;
         if (w->ring && !ring_sync(w->ring, &why)) {
             state_error(w->state, "%s", why.text);
@@ -120,11 +157,19 @@ static void write_batch(writer *w, item *batch, bool header_is_old)
     bool keyframe = false;
     size_t bytes = 0;
     uint64_t count = 0;
+    if (w->owed_wipe_ns) {
+        wipe(w);
+    }
     for (item *next; batch; batch = next, count++) {
         next = batch->next;
-        keyframe = write_item(w, batch) || keyframe;
         bytes += sizeof *batch + batch->record.size;
-        free(batch);
+        if (batch == w->wipe) {
+            w->owed_wipe_ns = batch->record.time_ns;
+            wipe(w);
+        } else {
+            keyframe = write_item(w, batch) || keyframe;
+            free(batch);
+        }
     }
     if (header_is_old) {
         write_header(w);
@@ -134,12 +179,15 @@ static void write_batch(writer *w, item *batch, bool header_is_old)
     w->written += count;
     os_monitor_wake_all(w->monitor);
     os_monitor_leave(w->monitor);
-    sync_if_due(w, count > 0 || header_is_old, keyframe);
+    bool withheld = header_is_old && consent_copy_update(&w->consent, w->channel, w->state);
+    sync_if_due(w, count > 0 || header_is_old, keyframe || withheld);
 }
 
 static void run_writer(void *argument)
 {
     writer *w = argument;
+    watchdog_exempt_this_thread();
+    consent_copy_update(&w->consent, w->channel, w->state);
     for (bool ending = false; !ending;) {
         os_monitor_enter(w->monitor);
         if (!w->first && !w->header_is_old && !w->ending) {
@@ -184,20 +232,25 @@ static bool take_ring(writer *w)
     return result != RING_LIVE;
 }
 
-writer *writer_start(recorder_state *state, const settings *s)
+writer *writer_start(channel *c, recorder_state *state)
 {
     writer *w = calloc(1, sizeof *w);
     if (!w) {
         return NULL;
     }
+    const settings *s = channel_settings(c);
+    w->channel = c;
+    w->wipe = malloc(sizeof *w->wipe);
     w->state = state;
     w->settings = s;
     w->last = &w->first;
     w->monitor = os_monitor_create();
-    if (!w->monitor || !recording_ring_path(w->path, sizeof w->path, s->directory, state_status(state).id) ||
-        !take_ring(w) || !(w->thread = os_thread_start("crashcam-ring", run_writer, w))) {
+    if (!w->wipe || !w->monitor ||
+        !recording_ring_path(w->path, sizeof w->path, s->directory, state_status(state).id) || !take_ring(w) ||
+        !(w->thread = os_thread_start("crashcam-ring", run_writer, w))) {
         ring_close(w->ring);
         os_monitor_destroy(w->monitor);
+        free(w->wipe);
         free(w);
         return NULL;
     }
@@ -225,12 +278,35 @@ void writer_end(writer *w, bool delete_ring)
         state_error(w->state, "%s", why.text);
     }
     os_monitor_destroy(w->monitor);
+    free(w->wipe);
     free(w);
 }
 
-ring *writer_ring(writer *w)
+ring *writer_lend_ring(writer *w)
 {
-    return w->ring;
+    os_monitor_enter(w->monitor);
+    ring *r = w->ring;
+    w->ring_is_lent = true;
+    os_monitor_leave(w->monitor);
+    return r;
+}
+
+void writer_take_ring_back(writer *w)
+{
+    os_monitor_enter(w->monitor);
+    w->ring_is_lent = false;
+    os_monitor_wake_all(w->monitor);
+    os_monitor_leave(w->monitor);
+}
+
+/* The caller is in the monitor. */
+static void enqueue(writer *w, item *it)
+{
+    *w->last = it;
+    w->last = &it->next;
+    w->bytes += sizeof *it + it->record.size;
+    w->queued++;
+    os_monitor_wake_all(w->monitor);
 }
 
 void writer_append(writer *w, ring_lane lane, const ring_record *record)
@@ -247,17 +323,20 @@ void writer_append(writer *w, ring_lane lane, const ring_record *record)
     while (w->bytes > MOST_QUEUED_BYTES) {
         os_monitor_wait(w->monitor, 1000);
     }
-    *w->last = it;
-    w->last = &it->next;
-    w->bytes += sizeof *it + record->size;
-    w->queued++;
-    os_monitor_wake_all(w->monitor);
+    enqueue(w, it);
     os_monitor_leave(w->monitor);
 }
 
 void writer_wipe(writer *w, int64_t discarded_ns)
 {
-    writer_append(w, RING_LANES, &(ring_record){.time_ns = discarded_ns, .data = ""});
+    os_monitor_enter(w->monitor);
+    while (w->written < w->wipe_number) {
+        os_monitor_wait(w->monitor, 1000);
+    }
+    *w->wipe = (item){.record.time_ns = discarded_ns};
+    enqueue(w, w->wipe);
+    w->wipe_number = w->queued;
+    os_monitor_leave(w->monitor);
 }
 
 void writer_renew_header(writer *w)

@@ -8,12 +8,14 @@ typedef struct writer writer;
 
 /* Resumes the recording's ring, or makes it; if the disk refuses, it tries again at each keyframe.
  * Null if another recorder has the ring, or for want of memory. */
-writer *writer_start(recorder_state *state, const settings *s);
+writer *writer_start(channel *c, recorder_state *state);
 /* Writes what is queued, and then keeps or deletes the ring. */
 void writer_end(writer *w, bool delete_ring);
 
-/* Null while there is none. */
-ring *writer_ring(writer *w);
+/* For one reader at a time, who must not wait for the writer until it has given the ring back. Null while there is
+ * none. */
+ring *writer_lend_ring(writer *w);
+void writer_take_ring_back(writer *w);
 
 /* Copies the record. Waits while the queue is full; the channel then drops frames, which costs less than a hole
  * in encoded footage would. */

@@ -75,6 +75,7 @@ static const field fields[] = {
     ONE("snapshot_path", FIELD_PATH, settings.snapshot_path),
     ONE("on_report", FIELD_PATH, settings.on_report),
     ONE("channel", FIELD_PATH, channel_name),
+    ONE("first_id", FIELD_TEXT, first_id),
     ONE("owner_pid", FIELD_U32, owner.pid),
     ONE("owner_realm", FIELD_U32, owner.realm),
     ONE("owner_birth", FIELD_U64, owner.birth),
@@ -279,8 +280,8 @@ static bool take_recording(const cJSON *root, recording *out, problem *why)
             return problem_set(why, "its header has a bad \"%s\"", f->name);
         }
     }
-    /* The id becomes part of a path. */
-    if (!id_is_valid(out->settings.id)) {
+    /* The ids become parts of paths. */
+    if (!id_is_valid(out->settings.id) || (out->first_id[0] && !id_is_valid(out->first_id))) {
         return problem_set(why, "its header has a bad \"id\"");
     }
     crashcam_result result = settings_check(&out->settings);

@@ -7,6 +7,7 @@
 #include "store/folders.h"
 
 #define RECORDING_MAX_NOTES 8
+#define RECORDING_ALL_DISCARDED "nothing was recorded since the game's discard"
 
 typedef struct recording_tag {
     char key[CRASHCAM_MAX_TAG_KEY + 1];
@@ -17,6 +18,7 @@ typedef struct recording_tag {
 typedef struct recording {
     settings settings;
     char channel_name[OS_SHARED_NAME_SIZE]; /* for `crashcam save` */
+    char first_id[CRASHCAM_ID_SIZE];        /* of the channel's first recording, which names the privacy file */
     os_process owner;                       /* while it lives, it can start another recorder on this ring */
     int64_t wall_minus_monotonic_ms;        /* turns a record's time into a date */
     int64_t discarded_ns;                   /* nothing older may reach a report */

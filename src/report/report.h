@@ -57,5 +57,7 @@ void report_prune(const char *directory, uint32_t keep);
  * deletes it. Calls `told` for each, with an outcome or with a problem. Returns false if any failed. */
 typedef void (*report_recovery_callback)(void *user, const report_outcome *outcome, const problem *why);
 bool report_recover(const char *directory, report_recovery_callback told, void *user);
+/* The same, and each outcome has its `lock`, for `told` to close. */
+bool report_recover_locked(const char *directory, report_recovery_callback told, void *user);
 
 #endif

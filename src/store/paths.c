@@ -21,6 +21,11 @@ bool recording_hold_path(char *out, size_t size, const char *directory, const ch
     return path_among_rings(out, size, directory, id, RECORDING_HOLD_SUFFIX);
 }
 
+bool recording_privacy_path(char *out, size_t size, const char *directory, const char *id)
+{
+    return path_among_rings(out, size, directory, id, RECORDING_PRIVACY_SUFFIX);
+}
+
 bool recording_ring_is_gone(const char *directory, const char *id)
 {
     char path[OS_PATH_SIZE];

@@ -9,6 +9,8 @@
 #define RECORDING_RING_SUFFIX ".ring"
 /* An empty file beside a ring: whatever the ring's header says, the player's consent has been withdrawn. */
 #define RECORDING_HOLD_SUFFIX ".hold"
+/* See privacy_file.h. */
+#define RECORDING_PRIVACY_SUFFIX ".privacy"
 
 #define REPORT_FOLDERS "reports"
 #define REPORT_LOCKS ".locks"
@@ -17,9 +19,10 @@
 #define REPORT_PAGE "report.html"
 #define REPORT_FILES "files"
 
-/* DIRECTORY/rings/ID.ring and DIRECTORY/rings/ID.hold. Only the first 32 characters of `id` count. */
+/* DIRECTORY/rings/ID and the suffix. Only the first 32 characters of `id` count. */
 bool recording_ring_path(char *out, size_t size, const char *directory, const char *id);
 bool recording_hold_path(char *out, size_t size, const char *directory, const char *id);
+bool recording_privacy_path(char *out, size_t size, const char *directory, const char *id);
 bool recording_ring_is_gone(const char *directory, const char *id);
 
 #endif

@@ -1,1 +1,1 @@
-target_sources(crashcam_game PRIVATE locate.c offline_privacy.c supervisor.c)
+target_sources(crashcam_game PRIVATE directories.c locate.c offline_privacy.c supervisor.c)

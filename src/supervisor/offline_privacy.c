@@ -5,6 +5,8 @@
 #include "channel/status.h"
 #include "os/files.h"
 #include "store/paths.h"
+#include "store/privacy_file.h"
+#include "store/snapshot.h"
 
 #include <string.h>
 
@@ -25,7 +27,7 @@ void offline_privacy_remove_footage(const channel *c)
         os_remove_file(path);
     }
     if (s->snapshot_path[0]) {
-        os_remove_file(s->snapshot_path);
+        snapshot_remove(s->snapshot_path, NULL);
     }
 }
 
@@ -70,4 +72,14 @@ void offline_privacy_enforce(offline_privacy *p, const channel *c, bool recorder
     discard(p, c, stalled, recorder_is_gone_for_good);
     hold(p, c, current_id(c, &status),
          stalled || state == CRASHCAM_STATE_RESTARTING || state == CRASHCAM_STATE_FAILED);
+}
+
+void offline_privacy_end(const channel *c)
+{
+    const settings *s = channel_settings(c);
+    channel_status status;
+    channel_read_status(c, &status);
+    if (recording_ring_is_gone(s->directory, current_id(c, &status))) {
+        privacy_file_remove(s->directory, s->id);
+    }
 }

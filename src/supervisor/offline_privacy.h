@@ -15,5 +15,7 @@ typedef struct offline_privacy {
 void offline_privacy_enforce(offline_privacy *p, const channel *c, bool recorder_is_gone_for_good);
 /* Removes the ring and the snapshot. */
 void offline_privacy_remove_footage(const channel *c);
+/* When the owner leaves: removes the privacy file, unless a ring is left that needs it. */
+void offline_privacy_end(const channel *c);
 
 #endif

@@ -4,6 +4,8 @@
 #include "channel/privacy.h"
 #include "channel/status.h"
 #include "os/files.h"
+#include "store/privacy_file.h"
+#include "supervisor/directories.h"
 #include "supervisor/locate.h"
 #include "supervisor/offline_privacy.h"
 
@@ -25,31 +27,6 @@ struct supervisor {
     bool failed, ended, quitting, version_is_known;
 };
 
-/* Finds out now, while the caller can still be told, whether the recorder will be able to write here. */
-static bool prepare_directory(const char *directory, const char *id, problem *why)
-{
-    char probe[OS_PATH_SIZE];
-    text_format(probe, sizeof probe, "%s/.%s.probe", directory, id);
-    os_file *file = path_make_directories(directory) ? os_file_open(probe, OS_OPEN_CREATE_PRIVATE) : NULL;
-    if (!file) {
-        return problem_set_os(why, "cannot write in the directory %s", directory);
-    }
-    os_file_close(file);
-    os_remove_file(probe);
-    return true;
-}
-
-/* A snapshot left by an earlier run must be gone before this run can crash. */
-static bool prepare_snapshot(const settings *s, problem *why)
-{
-    char directory[OS_PATH_SIZE];
-    text_copy(directory, sizeof directory, s->snapshot_path);
-    path_to_parent(directory);
-    return prepare_directory(directory, s->id, why) &&
-           (os_remove_file(s->snapshot_path) || os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND ||
-            problem_set_os(why, "cannot replace the snapshot %s", s->snapshot_path));
-}
-
 static crashcam_result prepare(supervisor *sup, const supervisor_request *request, settings *s, problem *why)
 {
     if (!locate_recorder(request->recorder_path, sup->recorder_path, sizeof sup->recorder_path, why)) {
@@ -59,14 +36,17 @@ static crashcam_result prepare(supervisor *sup, const supervisor_request *reques
         problem_set_os(why, "cannot get random bytes for the recording's id");
         return CRASHCAM_ERROR_SYSTEM;
     }
-    if (!prepare_directory(s->directory, s->id, why)) {
-        return CRASHCAM_ERROR_DIRECTORY;
-    }
-    if (s->snapshot_path[0] && !prepare_snapshot(s, why)) {
-        return CRASHCAM_ERROR_OPTION_SNAPSHOT_PATH;
+    crashcam_result result = directories_prepare(s, why);
+    if (result != CRASHCAM_OK) {
+        return result;
     }
     sup->channel = channel_create(s, why);
-    return sup->channel ? CRASHCAM_OK : CRASHCAM_ERROR_SYSTEM;
+    if (!sup->channel) {
+        return CRASHCAM_ERROR_SYSTEM;
+    }
+    /* On a full disk the recording must still begin. A linked game says so when it finds no file. */
+    privacy_file_create(s->directory, s->id);
+    return CRASHCAM_OK;
 }
 
 crashcam_result supervisor_create(const supervisor_request *request, supervisor **out, problem *why)
@@ -275,6 +255,7 @@ void supervisor_destroy(supervisor *sup)
     os_monitor_wake_all(sup->monitor);
     os_monitor_leave(sup->monitor);
     os_thread_join(sup->thread);
+    offline_privacy_end(sup->channel);
     os_monitor_destroy(sup->monitor);
     free(sup);
 }

@@ -153,7 +153,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
         scratch_directory(directory);
         atexit(remove_directory);
         c = small_channel_in(directory, true);
-        CHECK((l = state_create(c)) && (w = writer_start(l, channel_settings(c))) && (f = footage_open(c, l, w)));
+        CHECK((l = state_create(c)) && (w = writer_start(c, l)) && (f = footage_open(c, l, w)));
         memcpy(pristine, (void *)c->shared, sizeof pristine);
     }
     memcpy((void *)c->shared, pristine, sizeof pristine);

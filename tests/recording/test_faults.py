@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from support.product import (CRASHCAM, ROOT, SMALL, at, is_running, journal, only_report, pixels_game, program,
-                             read_until, reports, rings, run, said, settled_reports, start, wait_for)
+from support.product import (CRASHCAM, ROOT, SMALL, Result, State, at, is_running, journal, number, only_report,
+                             pixels_game, program, read_until, reports, rings, run, said, settled_reports, start,
+                             wait_for)
 
 
 def kill(pid):
@@ -47,15 +48,15 @@ def test_recorder_that_is_stopped_then_killed_is_replaced_and_no_footage_is_lost
         os.kill(recorder, signal.SIGSTOP)
         (tmp_path / "1").touch()
         # The game gets here although nobody takes its frames.
-        assert read_until(game, "state") == "3" and int(read_until(game, "dropped")) > 0
+        assert number(read_until(game, "state")) == State.STALLED and int(read_until(game, "dropped")) > 0
         kill(recorder)
         (tmp_path / "2").touch()
-        assert (read_until(game, "state"), read_until(game, "restarts")) == ("2", "1")
+        assert (number(read_until(game, "state")), read_until(game, "restarts")) == (State.RECORDING, "1")
         assert "was started again" in read_until(game, "last_error")
     assert game.returncode == -signal.SIGSEGV
     crash = settled_reports(out)[-1]
     crash.clip.assert_ends_at(130)
-    assert crash.clip.numbers[0] == 1 and any(100 <= number < 110 for number in crash.clip.numbers)
+    assert crash.clip.numbers[0] == 1 and any(100 <= frame < 110 for frame in crash.clip.numbers)
     assert crash["dropped_frames"] > 0
 
 
@@ -68,8 +69,8 @@ def test_recorder_is_started_again_a_bounded_number_of_times(out, tmp_path):
         for death in range(6):
             kill(int(read_until(game, "recorder")))
             (tmp_path / str(death)).touch()
-        assert read_until(game, "save") == "9 "
-        assert (read_until(game, "state"), read_until(game, "restarts")) == ("5", "5")
+        assert number(read_until(game, "save")) == Result.RECORDER_FAILED
+        assert (number(read_until(game, "state")), read_until(game, "restarts")) == (State.FAILED, "5")
         assert "died 6 times" in read_until(game, "last_error")
     assert run(CRASHCAM, "recover", "--dir", out).returncode == 0
     assert [report.clip.numbers[0] for report in reports(out) if report["reason"] == "recovered"] == [1]
@@ -90,15 +91,37 @@ def test_footage_is_recovered_when_both_died(out, tmp_path, by):
 
 
 def test_live_ring_is_never_recovered(out, tmp_path):
-    with start(*pixels_game(out, "--frames", 30, *at(10, "ready", f"await:{tmp_path}/go"))) as game:
+    with start(*pixels_game(out, "--frames", 30, *at(10, "ready", "save", f"await:{tmp_path}/go"))) as game:
         recorder = int(read_until(game, "recorder"))
-        run(CRASHCAM, "recover", "--dir", out)
+        read_until(game, "awaiting")
+        assert run(CRASHCAM, "recover", "--dir", out).returncode == 0
         # Nor while only the game lives, which is about to start another recorder on it.
         game.send_signal(signal.SIGSTOP)
         kill(recorder)
-        run(CRASHCAM, "recover", "--dir", out)
-        assert reports(out) == [] and len(rings(out)) == 1
+        assert run(CRASHCAM, "recover", "--dir", out).returncode == 0
+        assert [report["reason"] for report in reports(out)] == ["manual"] and len(rings(out)) == 1
         game.kill()
+    assert run(CRASHCAM, "recover", "--dir", out).returncode == 0
+    [report] = [report for report in settled_reports(out) if report["reason"] == "recovered"]
+    report.clip.assert_ends_at(9)
+
+
+@pytest.mark.parametrize("obstacle", ["a file", "a dangling link", "read-only"])
+def test_directory_that_cannot_take_reports_is_an_error_at_the_start(out, obstacle):
+    out.mkdir()
+    wrapper = []
+    if obstacle == "a file":
+        (out / "reports").touch()
+    elif obstacle == "a dangling link":
+        (out / "reports").symlink_to(out / "gone/reports")
+    else:
+        (out / "reports").mkdir(0o555)
+        # In a user namespace with no mapping, even root is bound by the mode.
+        wrapper = ["unshare", "--user"]
+    game = run(*wrapper, *pixels_game(out, "--frames", 1, "--end", "stop"))
+    assert number(said(game.stdout, "start")[0]) == Result.DIRECTORY
+    command = run(*wrapper, CRASHCAM, "run", "--dir", out, "--", "echo", "started")
+    assert (command.returncode, command.stdout) == (125, "") and f"{out}/reports" in command.stderr
 
 
 def test_full_disk_is_named_and_the_next_save_works(out, tmp_path, troubled_disk):
@@ -106,11 +129,11 @@ def test_full_disk_is_named_and_the_next_save_works(out, tmp_path, troubled_disk
     with start(*pixels_game(out, "--frames", 21, "--end", "stop", *script), env=troubled_disk) as game:
         read_until(game, "awaiting")
         (tmp_path / "full").touch()
-        assert read_until(game, "save") == "12 "
+        assert number(read_until(game, "save")) == Result.REPORT
         assert "No space left on device" in read_until(game, "last_error")
         assert list(out.glob("reports/*")) == []
         (tmp_path / "full").rename(tmp_path / "room")
-        assert read_until(game, "save").startswith("0 ")
+        assert number(read_until(game, "save")) == Result.OK
     only_report(out).clip.assert_ends_at(20)
 
 

@@ -2,8 +2,8 @@
 import pytest
 
 from support.clip import Clip
-from support.product import (CRASHCAM, SMALL, at, only_report, pixels_game, read_until, rings, run, said, start,
-                             wait_for)
+from support.product import (CRASHCAM, SMALL, Result, at, number, only_report, pixels_game, read_until, rings, run,
+                             said, start, wait_for)
 
 # At 15 frames a second and a capture rate of 120, every frame is recorded.
 EVERY_FRAME = ["--fps", 15, *at(1, "ready")]
@@ -18,7 +18,7 @@ def test_standing_mask_starts_at_once_and_ends_three_presents_late(out):
     run(*pixels_game(out, *EVERY_FRAME, "--frames", 14, *at(4, f"mask:{RED_PATCH}"), *at(8, "mask"), fps=120))
     shown = {frame.number: shows_red(frame) for frame in only_report(out).clip.frames()}
     assert len(shown) >= 12
-    assert shown == {number: not 4 <= number <= 10 for number in shown}
+    assert shown == {frame: not 4 <= frame <= 10 for frame in shown}
 
 
 def test_mask_flag_covers_every_frame_and_the_game_cannot_lift_it(out):
@@ -32,7 +32,8 @@ def test_mask_flag_covers_every_frame_and_the_game_cannot_lift_it(out):
 @pytest.mark.parametrize("bad", ["nan,0,1,1", "0,0,inf,1", "0.5,0.5,-0.1,0.1"])
 def test_bad_mask_blacks_out_everything_until_valid_ones_are_set(out, bad):
     game = run(*pixels_game(out, *EVERY_FRAME, "--frames", 12, *at(3, f"mask:{bad}", "stats"), *at(6, "mask"), fps=120))
-    assert said(game.stdout, "mask") == ["15", "0"] and "masks" in said(game.stdout, "last_error")[1]
+    assert list(map(number, said(game.stdout, "mask"))) == [Result.MASKS, Result.OK]
+    assert "masks" in said(game.stdout, "last_error")[1]
     frames = list(only_report(out).clip.frames())
     black = [frame for frame in frames if frame.number is None]
     assert len(black) >= 5 and all(frame.luma.max() <= 20 for frame in black)

@@ -69,6 +69,11 @@ void os_thread_yield(void)
     sched_yield();
 }
 
+uintptr_t os_thread_id(void)
+{
+    return (uintptr_t)pthread_self();
+}
+
 struct os_monitor {
     pthread_mutex_t mutex;
     pthread_cond_t condition;

@@ -61,6 +61,11 @@ void os_thread_yield(void)
     SwitchToThread();
 }
 
+uintptr_t os_thread_id(void)
+{
+    return GetCurrentThreadId();
+}
+
 struct os_monitor {
     SRWLOCK lock;
     CONDITION_VARIABLE changed;
