@@ -235,11 +235,11 @@ CRASHCAM_API crashcam_result crashcam_set_masks(crashcam *cam, const crashcam_re
 CRASHCAM_API crashcam_result crashcam_set_paused(crashcam *cam, bool paused);
 
 /* Wipes the footage, sound and marks recorded so far, and the snapshot, on disk too. No later report holds
- * them. Tags and finished reports stay. */
+ * them, even if every process dies once this has returned. Tags and finished reports stay. */
 CRASHCAM_API crashcam_result crashcam_discard(crashcam *cam);
 
-/* While false, nothing is sent, and new reports are held until the game or the player sends them.
- * Async-signal-safe. */
+/* False stops every upload from the directory, and holds new reports until the game or the player sends them. That
+ * outlives the game, until one allows uploads or starts without `hold_uploads`. Async-signal-safe. */
 CRASHCAM_API crashcam_result crashcam_set_upload_allowed(crashcam *cam, bool allowed);
 
 /* ---- Sound ---- */
@@ -273,8 +273,9 @@ CRASHCAM_API crashcam_result crashcam_attach_file(crashcam *cam, const char *pat
 
 /* ---- Reports ---- */
 
-/* Makes a report now; recording goes on. `path` may be null; else it receives the clip's absolute path, or an
- * empty string. With a timeout of 0 the call does not wait. After a timeout the report is still made. */
+/* Makes a report now, with the tags as they are now; recording goes on. `path` may be null; else it receives the
+ * clip's absolute path, or an empty string. With a timeout of 0 the call does not wait. After a timeout the report
+ * is still made. */
 CRASHCAM_API crashcam_result crashcam_save(crashcam *cam, uint32_t timeout_ms, char *path, size_t path_size);
 
 /* Ends the recording with a crash report, and waits as crashcam_save does. Async-signal-safe. A repeat gives

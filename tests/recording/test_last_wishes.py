@@ -6,9 +6,14 @@ import pytest
 
 from support.product import (CRASHCAM, SMALL, at, is_running, only_report, pixels_game, read_until, reports, rings, run,
                              settled_reports, start, wait_for)
+from support.sentry_server import SentryServer
 
-# Nothing listens on the loopback's port 1, so whatever is tried stays queued.
-DSN = "http://key@127.0.0.1:1/1"
+
+@pytest.fixture
+def dsn():
+    """Of a server that is down, so that whatever is tried stays queued."""
+    with SentryServer(up=False) as server:
+        yield server.dsn
 
 
 def die_together(out, tmp_path, launched, *last_calls, **options):
@@ -59,18 +64,18 @@ def test_discard_outlives_every_process(out, tmp_path, launched):
 
 
 @pytest.mark.parametrize("launched", [False, True])
-def test_withdrawal_outlives_every_process(out, tmp_path, launched):
-    die_together(out, tmp_path, launched, "upload:0", sentry_dsn=DSN)
+def test_withdrawal_outlives_every_process(out, tmp_path, launched, dsn):
+    die_together(out, tmp_path, launched, "upload:0", sentry_dsn=dsn)
     assert is_held(out)
     # The next start lifts the directory's hold, but not that of the recording which it recovers.
-    run(*pixels_game(out, "--frames", 1, "--end", "stop", sentry_dsn=DSN))
+    run(*pixels_game(out, "--frames", 1, "--end", "stop", sentry_dsn=dsn))
     [report] = [report for report in settled_reports(out) if report["reason"] == "recovered"]
     assert not is_held(out) and gate(report) == "held"
     report.clip.assert_ends_at(30)
 
 
-def test_recording_with_no_last_wish_is_recovered_whole(out, tmp_path):
-    die_together(out, tmp_path, False, "upload:0", "upload:1", sentry_dsn=DSN)
+def test_recording_with_no_last_wish_is_recovered_whole(out, tmp_path, dsn):
+    die_together(out, tmp_path, False, "upload:0", "upload:1", sentry_dsn=dsn)
     report = recovered(out)
     assert gate(report) == "open" and report.clip.numbers[0] == 1
 
@@ -96,9 +101,9 @@ def test_discard_in_a_long_stall_does_not_lose_what_follows(out, tmp_path):
     clip.assert_ends_at(40)
 
 
-def test_emptied_files_cannot_fault_the_game(out, tmp_path):
+def test_emptied_files_cannot_fault_the_game(out, tmp_path, dsn):
     script = at(5, "ready", f"await:{tmp_path}/go", "discard", "upload:0")
-    with start(*pixels_game(out, "--frames", 6, "--end", "stop", *script, sentry_dsn=DSN)) as game:
+    with start(*pixels_game(out, "--frames", 6, "--end", "stop", *script, sentry_dsn=dsn)) as game:
         read_until(game, "awaiting")
         for path in (out / "sentry-consent", *out.glob("rings/*.privacy")):
             path.write_bytes(b"")
@@ -111,8 +116,8 @@ def test_hold_of_a_game_without_a_dsn_reaches_the_directory(out):
     assert is_held(out)
 
 
-def test_run_lifts_a_hold_only_for_a_linked_game_that_starts_without_one(out):
-    launcher = [CRASHCAM, "run", "--dir", out, *SMALL, "--dsn", DSN, "--"]
+def test_run_lifts_a_hold_only_for_a_linked_game_that_starts_without_one(out, dsn):
+    launcher = [CRASHCAM, "run", "--dir", out, *SMALL, "--dsn", dsn, "--"]
     script = ["--frames", 2, "--end", "stop"]
     run(*launcher, *pixels_game("unused", *script, hold_uploads=1))
     assert is_held(out)
@@ -122,8 +127,8 @@ def test_run_lifts_a_hold_only_for_a_linked_game_that_starts_without_one(out):
     assert not is_held(out)
 
 
-def test_game_started_again_does_not_release_the_report_of_the_one_before(out):
+def test_game_started_again_does_not_release_the_report_of_the_one_before(out, dsn):
     first, second = (" ".join(map(str, pixels_game("unused", "--frames", 5, *script)))
                      for script in (at(5, "upload:0"), ["--end", "stop"]))
-    run(CRASHCAM, "run", "--dir", out, *SMALL, "--dsn", DSN, "--", "sh", "-c", f"{first}; {second}")
+    run(CRASHCAM, "run", "--dir", out, *SMALL, "--dsn", dsn, "--", "sh", "-c", f"{first}; {second}")
     assert gate(only_report(out)) == "held" and not is_held(out)
