@@ -51,6 +51,8 @@ extern "C" {
 #define CRASHCAM_MAX_MARK_CATEGORY 32
 #define CRASHCAM_MAX_MARK_TEXT 440
 #define CRASHCAM_MAX_ATTACHMENTS 16
+#define CRASHCAM_MAX_USER 128
+#define CRASHCAM_MAX_EXCEPTION_FRAMES 128
 
 /* One recording. */
 typedef struct crashcam crashcam;
@@ -98,6 +100,9 @@ typedef enum crashcam_result {
     CRASHCAM_ERROR_OPTION_RELEASE = 114,
     CRASHCAM_ERROR_OPTION_ENVIRONMENT = 115,
     CRASHCAM_ERROR_OPTION_CLIP_LIMIT = 116,
+    CRASHCAM_ERROR_OPTION_SEND = 117,
+    CRASHCAM_ERROR_OPTION_USER = 118,
+    CRASHCAM_ERROR_OPTION_SAMPLE_RATE = 119,
 
     CRASHCAM_RESULT_MAX_ENUM = 0x7fffffff
 } crashcam_result;
@@ -116,7 +121,11 @@ enum {
     CRASHCAM_SENTRY_REPLAY_ONLY = 1 /* a Sentry SDK in the game sends the event */
 };
 
+/* How the clip goes to Sentry. The event goes in each case. */
+enum { CRASHCAM_SEND_BOTH = 0, CRASHCAM_SEND_REPLAY = 1, CRASHCAM_SEND_ATTACHMENT = 2 };
+
 #define CRASHCAM_NO_LIMIT UINT32_MAX
+#define CRASHCAM_SAMPLE_NONE (-1.0f)
 
 typedef struct crashcam_options {
     uint32_t struct_size;
@@ -145,6 +154,11 @@ typedef struct crashcam_options {
     crashcam_log_callback log_callback;
     void *log_user_data;
     uint32_t clip_limit; /* the most clips uploaded in an hour for one title: to 1000, or CRASHCAM_NO_LIMIT; 5 */
+    uint32_t stacks;     /* non-zero: install fault handlers, and put every thread's stack in reports; off */
+    uint32_t minidump;   /* non-zero, with `stacks`, on Windows: write crash.dmp, which holds stack memory; off */
+    uint32_t send;       /* CRASHCAM_SEND_* */
+    const char *user;    /* the report's and the event's user, up to 128 bytes; none */
+    float sample_rate;   /* the share of automatic reports whose clip is sent: to 1, or CRASHCAM_SAMPLE_NONE; 1 */
     uint32_t reserved;   /* zero */
 } crashcam_options;
 
@@ -286,6 +300,36 @@ CRASHCAM_API crashcam_result crashcam_report_crash(crashcam *cam, uint32_t timeo
 /* Before crashcam_report_crash: gives the signal number, or the Windows exception code, for the report to
  * name. The recorder cannot see it while the game still lives. Async-signal-safe. */
 CRASHCAM_API void crashcam_note_fault(crashcam *cam, uint32_t signal_or_exception);
+
+/* With stacks on, reserves the room in which a stack overflow of the calling thread can still be reported: an
+ * alternate signal stack, freed when the thread ends. A thread that has one keeps it. crashcam_start does this
+ * for its own thread, and `crashcam run` on Linux for every thread. */
+CRASHCAM_API crashcam_result crashcam_prepare_thread(crashcam *cam);
+
+/* One frame of a script or a managed language. It never grows, and so has no `struct_size`. */
+typedef struct crashcam_frame {
+    const char *function; /* cut at 255 bytes; unknown */
+    const char *file;     /* only the part after the last slash or backslash is kept, cut at 123 bytes; unknown */
+    uint32_t line;        /* from 1; unknown */
+    uint32_t reserved;    /* zero */
+} crashcam_frame;
+
+typedef struct crashcam_exception {
+    uint32_t struct_size;
+    uint32_t fatal;               /* non-zero: the game will not go on */
+    const char *type;             /* required, and the report's title; cut at 255 bytes */
+    const char *message;          /* cut at 2047 bytes; none */
+    const char *thread_name;      /* cut at 63 bytes; none */
+    const crashcam_frame *frames; /* innermost first; those past CRASHCAM_MAX_EXCEPTION_FRAMES are dropped */
+    uint32_t frame_count;
+    uint32_t reserved; /* zero */
+} crashcam_exception;
+
+/* Reports an exception with its own frames, whether or not `stacks` is set. A fatal one ends the recording as
+ * crashcam_report_crash does. Any other makes a report as crashcam_save does, unless one of the same type and
+ * frames did so within the last `window_ms`: that gives CRASHCAM_OK and no path. Not for a signal handler. */
+CRASHCAM_API crashcam_result crashcam_report_exception(crashcam *cam, const crashcam_exception *exception,
+                                                       uint32_t timeout_ms, char *path, size_t path_size);
 
 /* ---- Health ---- */
 

@@ -42,6 +42,11 @@ CRASHCAM_API crashcam_result crashcam_report_crash(crashcam *cam, uint32_t timeo
 { return crashcam_save(cam, timeout_ms, path, path_size); }
 CRASHCAM_API void crashcam_note_fault(crashcam *cam, uint32_t signal_or_exception)
 { (void)cam; (void)signal_or_exception; }
+CRASHCAM_API crashcam_result crashcam_prepare_thread(crashcam *cam)
+{ (void)cam; return CRASHCAM_OFF; }
+CRASHCAM_API crashcam_result crashcam_report_exception(crashcam *cam, const crashcam_exception *exception,
+                                                       uint32_t timeout_ms, char *path, size_t path_size)
+{ (void)exception; return crashcam_save(cam, timeout_ms, path, path_size); }
 /* clang-format on */
 
 CRASHCAM_API crashcam_result crashcam_get_stats(const crashcam *cam, crashcam_stats *stats)

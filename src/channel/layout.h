@@ -6,6 +6,8 @@
 #ifndef CRASHCAM_CHANNEL_LAYOUT_H
 #define CRASHCAM_CHANNEL_LAYOUT_H
 
+#include "channel/exceptions.h"
+#include "channel/faults.h"
 #include "channel/frames.h"
 #include "channel/log.h"
 #include "channel/marks.h"
@@ -18,6 +20,7 @@
 #include "channel/sound.h"
 #include "channel/status.h"
 #include "channel/tables.h"
+#include "channel/threads.h"
 
 #define CHANNEL_MAGIC UINT64_C(0x6c6e6e6168436343)
 #define CHANNEL_VERSION 1
@@ -107,6 +110,9 @@ typedef enum section_kind {
     SECTION_RECORDER,
     SECTION_CONSENT,
     SECTION_KEPT_TAGS,
+    SECTION_FAULTS,
+    SECTION_THREADS,
+    SECTION_EXCEPTIONS,
     SECTION_KINDS
 } section_kind;
 
@@ -142,6 +148,37 @@ typedef struct kept_tags_section {
     kept_tags crash; /* its ticket is the pid */
 } kept_tags_section;
 
+/* Each cell but the last has the fault's serial for its salt. The copies have no check: their reader trusts none.
+ */
+typedef struct fault_place {
+    _Alignas(64) shared_word state;    /* sealed: a serial and a fault_state; see faults.c */
+    shared_word dump_asked, dump_done; /* sealed: serials */
+    shared_word claimed_ns;            /* unchecked: it only orders the places for reuse */
+    shared_word note[CELL_WORDS(sizeof(fault_note))];
+    shared_word exit_code[CELL_WORDS(sizeof(uint32_t))];
+    shared_word copy[CELL_WORDS(sizeof(fault_copy))];
+    shared_word
+        modules_size[CELL_WORDS(sizeof(uint32_t))]; /* salted with the process, whose next fault may use it */
+    _Alignas(64) uint8_t stack[FAULT_STACK_BYTES];
+    char modules[FAULT_MODULES_BYTES];
+} fault_place;
+
+typedef struct faults_section {
+    fault_place places[CHANNEL_FAULTS];
+} faults_section;
+
+typedef struct threads_section {
+    shared_word threads[CHANNEL_MEMBERS][THREAD_PARTS][CELL_WORDS(sizeof(uint64_t))]; /* salted with the pid */
+} threads_section;
+
+typedef shared_word exception_cell[CELL_WORDS(sizeof(channel_exception))];
+
+/* Salted with the save's ticket, or the pid. */
+typedef struct exceptions_section {
+    exception_cell saves[CHANNEL_ANSWERS];
+    exception_cell crash;
+} exceptions_section;
+
 /* ---- One process's view. Every size and address comes from values that were checked once and copied. ---- */
 
 struct channel {
@@ -164,5 +201,9 @@ void sections_find(channel *c, void *table, size_t size);
 /* tables.c. The first is async-signal-safe. */
 void tables_keep_tags(const channel *c, kept_tags *out, uint32_t ticket);
 bool tables_read_kept_tags(const kept_tags *kept, uint32_t ticket, channel_tag tags[CRASHCAM_MAX_TAGS]);
+
+/* exceptions.c. Null is no exception. Async-signal-safe. */
+void exceptions_keep_for_save(channel *c, uint32_t ticket, const channel_exception *exception);
+void exceptions_keep_for_crash(channel *c, const channel_exception *exception);
 
 #endif

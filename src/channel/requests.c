@@ -62,33 +62,67 @@ static crashcam_result await_answer(channel *c, const shared_word *cell, uint32_
     }
 }
 
-crashcam_result channel_save(channel *c, uint32_t timeout_ms, char *path, size_t path_size)
+static uint32_t ask_for_save(channel *c, const channel_exception *exception)
 {
     channel_status status;
     channel_read_status(c, &status);
     kept_tags_section *kept = c->sections[SECTION_KEPT_TAGS];
     uint64_t seen = atomic_load(&c->shared->saves);
     uint32_t ticket;
-    /* The tags are in place before the recorder can see the ticket. */
+    /* The tags and the exception are in place before the recorder can see the ticket. */
     do {
         ticket = unseal(seen, status.saves_done) + 1;
         if (kept) {
             tables_keep_tags(c, &kept->saves[ticket % CHANNEL_ANSWERS], ticket);
         }
+        exceptions_keep_for_save(c, ticket, exception);
     } while (!atomic_compare_exchange_strong(&c->shared->saves, &seen, seal(ticket)));
+    return ticket;
+}
+
+static crashcam_result await_save(channel *c, uint32_t ticket, uint32_t timeout_ms, char *path, size_t path_size)
+{
     return await_answer(c, c->shared->save_answers[ticket % CHANNEL_ANSWERS], ticket, false, timeout_ms, path,
                         path_size);
+}
+
+static crashcam_result crash(channel *c, uint32_t member, const channel_exception *exception, uint32_t timeout_ms,
+                             char *path, size_t path_size)
+{
+    kept_tags_section *kept = c->sections[SECTION_KEPT_TAGS];
+    if (!channel_member_crashed(c, member)) {
+        if (kept) {
+            tables_keep_tags(c, &kept->crash, os_pid());
+        }
+        exceptions_keep_for_crash(c, exception);
+        channel_note_thread(c, member, THREAD_REPORTS_CRASH);
+    }
+    sealed_store(&c->shared->members[member].crashed, 1);
+    return await_answer(c, c->shared->crash_answer, os_pid(), true, timeout_ms, path, path_size);
+}
+
+crashcam_result channel_save(channel *c, uint32_t timeout_ms, char *path, size_t path_size)
+{
+    return await_save(c, ask_for_save(c, NULL), timeout_ms, path, path_size);
 }
 
 crashcam_result channel_report_crash(channel *c, uint32_t member, uint32_t timeout_ms, char *path,
                                      size_t path_size)
 {
-    kept_tags_section *kept = c->sections[SECTION_KEPT_TAGS];
-    if (kept && !channel_member_crashed(c, member)) {
-        tables_keep_tags(c, &kept->crash, os_pid());
+    return crash(c, member, NULL, timeout_ms, path, path_size);
+}
+
+crashcam_result channel_report_exception(channel *c, uint32_t member, const channel_exception *exception,
+                                         bool fatal, uint32_t timeout_ms, char *path, size_t path_size)
+{
+    if (fatal) {
+        return crash(c, member, exception, timeout_ms, path, path_size);
     }
-    sealed_store(&c->shared->members[member].crashed, 1);
-    return await_answer(c, c->shared->crash_answer, os_pid(), true, timeout_ms, path, path_size);
+    /* Two threads that raced for one ticket would tear each other's exception. */
+    channel_key key = channel_lock(c);
+    uint32_t ticket = ask_for_save(c, exception);
+    channel_unlock(c, key);
+    return await_save(c, ticket, timeout_ms, path, path_size);
 }
 
 uint32_t channel_saves_asked(const channel *c, uint32_t if_broken)

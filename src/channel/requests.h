@@ -2,6 +2,7 @@
 #ifndef CRASHCAM_CHANNEL_REQUESTS_H
 #define CRASHCAM_CHANNEL_REQUESTS_H
 
+#include "channel/exceptions.h"
 #include "channel/log.h"
 #include "channel/tables.h"
 
@@ -17,6 +18,9 @@ typedef struct channel_answer {
 crashcam_result channel_save(channel *c, uint32_t timeout_ms, char *path, size_t path_size);
 crashcam_result channel_report_crash(channel *c, uint32_t member, uint32_t timeout_ms, char *path,
                                      size_t path_size);
+/* As one of those two, with an exception for the report. */
+crashcam_result channel_report_exception(channel *c, uint32_t member, const channel_exception *exception,
+                                         bool fatal, uint32_t timeout_ms, char *path, size_t path_size);
 
 /* ---- The recorder ---- */
 

@@ -49,6 +49,9 @@ const char *crashcam_result_string(crashcam_result result)
         {CRASHCAM_ERROR_OPTION_RELEASE, "release is over 200 bytes"},
         {CRASHCAM_ERROR_OPTION_ENVIRONMENT, "environment is over 64 bytes"},
         {CRASHCAM_ERROR_OPTION_CLIP_LIMIT, "clip_limit must be from 1 to 1000, or CRASHCAM_NO_LIMIT"},
+        {CRASHCAM_ERROR_OPTION_SEND, "send is not a CRASHCAM_SEND_ value"},
+        {CRASHCAM_ERROR_OPTION_USER, "user is over 128 bytes"},
+        {CRASHCAM_ERROR_OPTION_SAMPLE_RATE, "sample_rate must be from 0 to 1, or CRASHCAM_SAMPLE_NONE"},
     };
     for (size_t i = 0; i < COUNT_OF(sentences); i++) {
         if (sentences[i].result == result) {

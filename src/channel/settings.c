@@ -35,6 +35,7 @@ static crashcam_result copy_texts(const crashcam_options *options, settings *s)
            : !text_copy(s->encoder, sizeof s->encoder, encoder)               ? CRASHCAM_ERROR_OPTION_ENCODER
            : !text_copy(s->sentry_dsn, sizeof s->sentry_dsn, address)         ? CRASHCAM_ERROR_OPTION_SENTRY_DSN
            : !copy_label(s->release, SETTINGS_MOST_RELEASE, options->release) ? CRASHCAM_ERROR_OPTION_RELEASE
+           : !copy_label(s->user, CRASHCAM_MAX_USER, options->user)           ? CRASHCAM_ERROR_OPTION_USER
            : !copy_label(s->environment, SETTINGS_MOST_ENVIRONMENT, options->environment)
                ? CRASHCAM_ERROR_OPTION_ENVIRONMENT
                : CRASHCAM_OK;
@@ -53,6 +54,10 @@ crashcam_result settings_from_options(const crashcam_options *options, settings 
     s->keep_reports = or_default(options->keep_reports, 20);
     s->fragmented = options->fragmented != 0;
     s->clip_limit = options->clip_limit;
+    s->stacks = options->stacks != 0;
+    s->minidump = options->minidump != 0;
+    s->send = options->send;
+    s->sample_rate = options->sample_rate;
     s->hang_ms = options->hang_ms;
     s->sentry_mode = options->sentry_mode;
     crashcam_result result = copy_texts(options, s);
@@ -80,17 +85,23 @@ static bool is_encoder(const char *name)
            (strstr(name, "264") && name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] == '\0');
 }
 
+/* By the bits, because a game that builds us with -ffast-math would have isfinite optimised away. */
+static bool is_finite(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (bits & 0x7f800000) != 0x7f800000;
+}
+
+static bool is_sample_rate(float rate)
+{
+    return is_finite(rate) && (rate == CRASHCAM_SAMPLE_NONE || (rate >= 0 && rate <= 1));
+}
+
 bool settings_mask_is_valid(crashcam_rect mask)
 {
-    /* By the bits, because a game that builds us with -ffast-math would have isfinite optimised away. */
-    uint32_t bits[4];
-    memcpy(bits, &mask, sizeof bits);
-    for (size_t i = 0; i < COUNT_OF(bits); i++) {
-        if ((bits[i] & 0x7f800000) == 0x7f800000) {
-            return false;
-        }
-    }
-    return mask.width >= 0 && mask.height >= 0;
+    return is_finite(mask.x) && is_finite(mask.y) && is_finite(mask.width) && is_finite(mask.height) &&
+           mask.width >= 0 && mask.height >= 0;
 }
 
 static bool masks_are_valid(const settings *s)
@@ -131,6 +142,9 @@ crashcam_result settings_check(const settings *s)
         {ENDS_WITHIN(s->environment, 0), CRASHCAM_ERROR_OPTION_ENVIRONMENT},
         {s->clip_limit <= SETTINGS_MOST_CLIP_LIMIT || s->clip_limit == CRASHCAM_NO_LIMIT,
          CRASHCAM_ERROR_OPTION_CLIP_LIMIT},
+        {s->send <= CRASHCAM_SEND_ATTACHMENT, CRASHCAM_ERROR_OPTION_SEND},
+        {ENDS_WITHIN(s->user, 0), CRASHCAM_ERROR_OPTION_USER},
+        {is_sample_rate(s->sample_rate), CRASHCAM_ERROR_OPTION_SAMPLE_RATE},
         {masks_are_valid(s), CRASHCAM_ERROR_MASKS},
         {ENDS_WITHIN(s->id, 0) && ENDS_WITHIN(s->program, 0) && ENDS_WITHIN(s->on_report, 0),
          CRASHCAM_ERROR_ARGUMENT},
@@ -146,6 +160,11 @@ crashcam_result settings_check(const settings *s)
 uint32_t settings_clip_limit(const settings *s)
 {
     return s->clip_limit == CRASHCAM_NO_LIMIT ? 0 : or_default(s->clip_limit, 5);
+}
+
+float settings_sample_rate(const settings *s)
+{
+    return s->sample_rate < 0 ? 0 : s->sample_rate > 0 ? s->sample_rate : 1;
 }
 
 bool settings_switched_off(void)

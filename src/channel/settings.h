@@ -47,6 +47,10 @@ typedef struct settings {
 
     /* Later releases add fields here only. Zero is the default of each, since an older owner leaves them out. */
     uint32_t clip_limit; /* as the option: see settings_clip_limit */
+    uint32_t stacks, minidump;
+    uint32_t send;     /* CRASHCAM_SEND_* */
+    float sample_rate; /* as the option: see settings_sample_rate */
+    char user[132];    /* empty: none */
 } settings;
 
 #define SETTINGS_FIRST_SIZE offsetof(settings, clip_limit)
@@ -58,6 +62,9 @@ crashcam_result settings_check(const settings *s);
 
 /* The most clips an hour; 0 for no limit. */
 uint32_t settings_clip_limit(const settings *s);
+
+/* The share of automatic reports whose clip is uploaded, from 0 to 1. */
+float settings_sample_rate(const settings *s);
 
 /* Finite, and of no negative size. */
 bool settings_mask_is_valid(crashcam_rect mask);

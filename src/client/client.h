@@ -18,6 +18,10 @@ struct crashcam {
     privacy_file *privacy_file; /* either may be null */
     consent_file *consent_file;
     _Atomic bool has_withdrawn;
+    struct {
+        uint64_t hash;
+        int64_t time_ns;
+    } recent_exceptions[16]; /* under the channel's lock */
 };
 
 /* A channel and a member, and no more: the tests of capture use it to read frames without a recorder. Takes the

@@ -3,6 +3,7 @@
 
 #include "channel/status.h"
 #include "client/find_run.h"
+#include "fault/fault.h"
 #include "os/files.h"
 #include "sink/privacy.h"
 #include "store/dsn.h"
@@ -190,6 +191,23 @@ static crashcam_result begin(beginning *b, crashcam *cam)
     return b->options.passive ? CRASHCAM_OFF : start_own(b, cam);
 }
 
+/* A hook has a way of its own, which does not wait for a first frame. */
+static void watch_for_faults(crashcam *cam)
+{
+    if (channel_settings(cam->sink.channel)->stacks && !cam->sink.passive) {
+        fault_start(cam->sink.channel);
+    }
+}
+
+crashcam_result crashcam_prepare_thread(crashcam *cam)
+{
+    if (!sink_active(cam)) {
+        return CRASHCAM_OFF;
+    }
+    return !channel_settings(cam->sink.channel)->stacks || fault_prepare_thread() ? CRASHCAM_OK
+                                                                                  : CRASHCAM_ERROR_SYSTEM;
+}
+
 static crashcam_result start(const crashcam_options *options, crashcam **out)
 {
     if (!out) {
@@ -212,6 +230,7 @@ static crashcam_result start(const crashcam_options *options, crashcam **out)
         result = begin(b, cam);
     }
     if (result == CRASHCAM_OK) {
+        watch_for_faults(cam);
         *out = cam;
     } else if (cam) {
         registry_remove(cam);
@@ -248,6 +267,7 @@ void crashcam_stop(crashcam *cam)
         return;
     }
     registry_remove(cam);
+    fault_stop(cam->sink.channel);
     cam->sink.stopped = true;
     channel_leave(cam->sink.channel, cam->sink.member, MEMBER_LEFT);
     client_close_privacy(cam);

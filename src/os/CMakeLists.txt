@@ -1,4 +1,4 @@
-target_sources(crashcam_game PRIVATE paths.c text.c)
+target_sources(crashcam_game PRIVATE paths.c text.c thread_number.c)
 if(WIN32)
   add_subdirectory(windows)
 else()

@@ -8,9 +8,9 @@
 enum { SUPERVISOR_MOST_RESTARTS = 5 };
 
 /* What a game of this release loses with a recorder or a `run` of the first. */
-#define SUPERVISOR_OLDER_LACKS                                                                                 \
-    "it records, but has no clip limit, takes a save's tags at the cut, and honours a discard or a hold only " \
-    "for this recording and while it runs"
+#define SUPERVISOR_OLDER_LACKS                                                                             \
+    "it records, but has no stacks, exceptions, user, choice of what to send, sample rate or clip limit, " \
+    "takes a save's tags at the cut, and honours a discard or a hold only for this recording and while it runs"
 
 typedef struct supervisor_request {
     const settings *settings; /* its id is made here */

@@ -1,0 +1,6 @@
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${system}/CMakeLists.txt)
+  add_subdirectory(${system})
+else()
+  target_sources(crashcam_game PRIVATE none/fault.c)
+endif()
