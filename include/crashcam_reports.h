@@ -25,9 +25,9 @@ typedef struct crashcam_reports_options {
 
 /* Later versions add values. */
 enum {
-    CRASHCAM_REPORT_LOCAL = 0,  /* not meant to be sent: made without a DSN, or by a plain exit */
+    CRASHCAM_REPORT_LOCAL = 0,  /* not meant to be sent: made without a DSN, by a plain exit, or over clip_limit */
     CRASHCAM_REPORT_HELD = 1,   /* made while uploads were not allowed: ask the player */
-    CRASHCAM_REPORT_QUEUED = 2, /* being sent, or waiting for the network */
+    CRASHCAM_REPORT_QUEUED = 2, /* being sent, or waiting for the network or for a hold to end */
     CRASHCAM_REPORT_SENT = 3,
     CRASHCAM_REPORT_REFUSED = 4, /* Sentry turned it down, or a part of it */
     CRASHCAM_REPORT_UNKNOWN = 5  /* its state cannot be read */
@@ -60,7 +60,8 @@ CRASHCAM_API crashcam_result crashcam_reports_get(const crashcam_reports *report
                                                   crashcam_report_info *info);
 
 /* The player said yes: queues the report, and starts a process that sends it and outlives the game. If that
- * cannot start, or cannot reach Sentry, the report stays queued. A report is never sent twice.
+ * cannot start, or cannot reach Sentry, the report stays queued for any later sender. Neither the directory's hold
+ * nor clip_limit keeps it back, but a later crashcam_set_upload_allowed(false) does. A report is never sent twice.
  * CRASHCAM_ERROR_OPTION_SENTRY_DSN if neither the report nor the options have a DSN. */
 CRASHCAM_API crashcam_result crashcam_reports_send(const crashcam_reports *reports, size_t index);
 

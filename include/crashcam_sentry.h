@@ -69,7 +69,8 @@ typedef struct crashcam_sentry_hook {
 } crashcam_sentry_hook;
 
 /* For sentry_options_set_on_crash, with a crashcam_sentry_hook as its user data. With any on_crash set, the SDK
- * no longer runs before_send for crashes. If `next` drops the event, the report is held and not sent. */
+ * no longer runs before_send for crashes. If `next` drops the event, consent is withdrawn for the directory, so
+ * the report is held. */
 static inline sentry_value_t crashcam_sentry_on_crash(const sentry_ucontext_t *context, sentry_value_t event,
                                                       void *user_data)
 {

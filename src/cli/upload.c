@@ -3,6 +3,8 @@
 #include "cli/flags.h"
 #include "os/watch.h"
 #include "sentry/outbox.h"
+#include "store/consent.h"
+#include "store/delivery.h"
 #include "store/folders.h"
 
 #include <stdio.h>
@@ -69,7 +71,12 @@ static void send_named(outbox_order order, const char *word, outbox_tally *tally
     if (report_locate(order.directory, word, folder, &why)) {
         directory_of(folder, directory);
         order.directory = directory;
-        outbox_send_named(&order, folder, tally);
+        /* crashcam_reports_send names the state file, having written the release into it already. */
+        if (strcmp(path_base_name(word), DELIVERY_FILE) == 0) {
+            outbox_send_if_due(&order, folder, tally);
+        } else {
+            outbox_send_named(&order, folder, tally);
+        }
     } else {
         cli_say("%s", why.text);
         tally->failed++;
@@ -78,10 +85,13 @@ static void send_named(outbox_order order, const char *word, outbox_tally *tally
 
 static void sum_up(const outbox_order *order, const outbox_tally *tally)
 {
-    if (tally->sent + tally->failed == 0) {
+    if (tally->sent + tally->failed + tally->barred == 0) {
         cli_say("nothing to send in %s", order->directory);
     } else {
-        cli_say("%u sent, %u not sent", (unsigned)tally->sent, (unsigned)tally->failed);
+        cli_say("%u sent, %u not sent", (unsigned)tally->sent, (unsigned)(tally->failed + tally->barred));
+    }
+    if (tally->barred > 0) {
+        cli_say("%s", OUTBOX_HOLD_MESSAGE);
     }
     if (tally->held > 0) {
         cli_say("%u held for the player's consent: name a report to send it", (unsigned)tally->held);
@@ -92,23 +102,38 @@ static void sum_up(const outbox_order *order, const outbox_tally *tally)
     }
 }
 
+static bool lift_hold(const char *directory, problem *why)
+{
+    if (!consent_read(directory).held) {
+        return true;
+    }
+    consent_file *file = consent_open(directory, false);
+    bool lifted = (consent_change_to(file, CONSENT_ALLOW) && consent_sync(file)) ||
+                  problem_set_os(why, "cannot change " CONSENT_FILE " in %s", directory);
+    consent_close(file);
+    return lifted;
+}
+
 int command_upload(int count, char **arguments)
 {
     progress line = {0};
     dsn_parts target = {0};
+    bool lifts_hold = false;
     outbox_listener listener = {
         .user = &line, .on_message = show_message, .on_progress = os_stderr_is_terminal() ? show_progress : NULL};
     outbox_order order = {
         .directory = CLI_DEFAULT_DIRECTORY, .silence_ms = OUTBOX_SILENCE_MS, .listener = &listener};
     const flag flags[] = {
-        {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_text, &order.directory, 0, 0},
+        {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_path, &order.directory, 0, 0},
         {"--dsn", "DSN", "where to send the reports that were made without a DSN", read_dsn, &target, 0, 0},
         {"--timeout", "TIME", "give up on a server that is silent this long (30s)", flag_duration,
          &order.silence_ms, 100, 3600000},
+        {"--lift-hold", NULL, "first end the hold that a game has put on uploads from DIR", flag_switch,
+         &lifts_hold, 0, 0},
     };
     const flag_table table = {
         .command = "upload",
-        .usage = "[--dir DIR] [--dsn DSN] [--timeout TIME] [REPORT...]",
+        .usage = "[--dir DIR] [--dsn DSN] [--timeout TIME] [--lift-hold] [REPORT...]",
         .about = "Sends the queued reports to Sentry, each to the DSN that it was made for.\n"
                  "A REPORT is a folder or an id. One that is named goes even if it is held or was refused.",
         .flags = flags,
@@ -119,6 +144,11 @@ int command_upload(int count, char **arguments)
         return read == FLAGS_HELPED ? 0 : CLI_USAGE_ERROR;
     }
     order.target = target.text[0] ? &target : NULL;
+    problem why;
+    if (lifts_hold && !lift_hold(order.directory, &why)) {
+        cli_say("%s", why.text);
+        return CLI_FAILED;
+    }
 
     /* A game may have started us, and an old libcurl lets a reset connection raise SIGPIPE. */
     os_become_background();

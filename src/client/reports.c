@@ -15,6 +15,7 @@
 #define FIRST_INFO_SIZE (offsetof(crashcam_report_info, clip_path) + CRASHCAM_PATH_SIZE)
 
 struct crashcam_reports {
+    char directory[OS_PATH_SIZE]; /* absolute */
     report_list list;
     dsn_parts fallback;               /* its text is empty if there is none */
     char recorder_path[OS_PATH_SIZE]; /* absolute, or empty */
@@ -26,9 +27,8 @@ static crashcam_result fill(crashcam_reports *reports, const crashcam_reports_op
         return CRASHCAM_ERROR_UNKNOWN_FIELD;
     }
     /* Absolute, because the game may change its working directory, and the uploader has another. */
-    char directory[OS_PATH_SIZE];
     if (!options->directory || !options->directory[0] ||
-        !os_absolute_path(options->directory, directory, sizeof directory)) {
+        !os_absolute_path(options->directory, reports->directory, sizeof reports->directory)) {
         return CRASHCAM_ERROR_OPTION_DIRECTORY;
     }
     if (options->sentry_dsn && options->sentry_dsn[0] &&
@@ -39,7 +39,7 @@ static crashcam_result fill(crashcam_reports *reports, const crashcam_reports_op
         !os_absolute_path(options->recorder_path, reports->recorder_path, sizeof reports->recorder_path)) {
         return CRASHCAM_ERROR_RECORDER_NOT_FOUND;
     }
-    return report_list_read(directory, &reports->list, NULL) ? CRASHCAM_OK : CRASHCAM_ERROR_DIRECTORY;
+    return report_list_read(reports->directory, &reports->list, NULL) ? CRASHCAM_OK : CRASHCAM_ERROR_DIRECTORY;
 }
 
 crashcam_result crashcam_reports_open(const crashcam_reports_options *options, crashcam_reports **reports)
@@ -138,10 +138,12 @@ crashcam_result crashcam_reports_get(const crashcam_reports *reports, size_t ind
 static crashcam_result queue_locked(const crashcam_reports *reports, const char *folder, bool *queued)
 {
     delivery d;
-    if (delivery_read(folder, &d) == DELIVERY_UNKNOWN) {
-        return CRASHCAM_ERROR_REPORT;
+    delivery_state state = delivery_read(folder, &d);
+    if (state == DELIVERY_UNKNOWN || state == DELIVERY_SENT) {
+        return state == DELIVERY_SENT ? CRASHCAM_OK : CRASHCAM_ERROR_REPORT;
     }
-    if (!delivery_release(&d, !d.dsn[0] && reports->fallback.text[0] ? &reports->fallback : NULL, NULL)) {
+    if (!delivery_release(&d, reports->directory,
+                          !d.dsn[0] && reports->fallback.text[0] ? &reports->fallback : NULL, NULL)) {
         return CRASHCAM_ERROR_OPTION_SENTRY_DSN;
     }
     *queued = delivery_state_of(&d) == DELIVERY_QUEUED;
@@ -155,9 +157,14 @@ static crashcam_result start_uploader(const crashcam_reports *reports, const cha
                          NULL)) {
         return CRASHCAM_ERROR_RECORDER_NOT_FOUND;
     }
-    const char *arguments[] = {recorder, "upload", folder, NULL};
+    /* Given the folder, the uploader would release the report anew, and so undo a withdrawal that came while it
+     * started. Given the state file it obeys that. A flag would do, but older recorders would refuse it. */
+    char state[OS_PATH_SIZE];
+    const char *arguments[] = {recorder, "upload", state, NULL};
     os_process uploader;
-    return os_spawn_detached(arguments, NULL, &uploader) ? CRASHCAM_OK : CRASHCAM_ERROR_RECORDER_FAILED;
+    return path_join(state, sizeof state, folder, DELIVERY_FILE) && os_spawn_detached(arguments, NULL, &uploader)
+               ? CRASHCAM_OK
+               : CRASHCAM_ERROR_RECORDER_FAILED;
 }
 
 crashcam_result crashcam_reports_send(const crashcam_reports *reports, size_t index)

@@ -11,7 +11,7 @@ typedef struct sender sender;
 sender *sender_start(channel *c, recorder_state *state);
 /* A report has been made. `is_earlier`: it was recovered, and so is not of this recording. Never waits. */
 void sender_after_report(sender *s, const char *folder, bool is_earlier);
-/* Makes a last try, and waits for it. */
+/* Waits until each report that may go has had a try. */
 void sender_finish(sender *s);
 
 #endif

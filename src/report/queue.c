@@ -1,6 +1,7 @@
 /* Puts a new report in the outbox. */
 #include "report/queue.h"
 
+#include "store/consent.h"
 #include "store/delivery.h"
 
 static delivery_gate gate_for(const recording *rec, const report_request *request)
@@ -9,7 +10,7 @@ static delivery_gate gate_for(const recording *rec, const report_request *reques
     if (request->reason == REPORT_EXIT && !rec->settings.launched) {
         return GATE_KEPT;
     }
-    return rec->upload_allowed ? GATE_OPEN : GATE_HELD;
+    return rec->upload_allowed && !consent_read(rec->settings.directory).held ? GATE_OPEN : GATE_HELD;
 }
 
 bool report_queue(const char *folder, const recording *rec, const report_request *request, problem *why)
@@ -19,7 +20,8 @@ bool report_queue(const char *folder, const recording *rec, const report_request
     if (!dsn_parse(rec->settings.sentry_dsn, &target, NULL)) {
         return true;
     }
-    delivery d = {.gate = gate_for(rec, request)};
+    delivery d = {.gate = gate_for(rec, request),
+                  .clip_limit = request->reason == REPORT_MANUAL ? 0 : settings_clip_limit(&rec->settings)};
     text_copy(d.dsn, sizeof d.dsn, target.text);
     if (rec->settings.sentry_mode == CRASHCAM_SENTRY_REPLAY_ONLY) {
         d.fates[PART_EVENT] = FATE_SKIPPED;

@@ -2,7 +2,8 @@ if(NOT CRASHCAM_RECORDER)
   return()
 endif()
 
-target_sources(crashcam_core PRIVATE body.c envelope.c event.c outbox.c post.c rate_limits.c replay.c send.c)
+target_sources(crashcam_core PRIVATE body.c clip_limit.c envelope.c event.c outbox.c permit.c post.c rate_limits.c
+                                     redact.c replay.c retry.c send.c shared_file.c)
 if(WIN32)
   target_sources(crashcam_core PRIVATE http_winhttp.c)
   target_link_libraries(crashcam_core PUBLIC winhttp)

@@ -2,9 +2,10 @@
 #include "sentry/envelope.h"
 
 #include "report/read.h"
+#include "sentry/redact.h"
 #include "store/date.h"
 #include "store/id.h"
-#include "store/summary.h"
+#include "store/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,8 @@ bool envelope_source_open(envelope_source *source, const char *folder, problem *
 {
     *source = (envelope_source){.folder = folder, .json = report_read(folder, NULL)};
     source->id = json_text_of(source->json, "id", "");
-    if (!id_is_valid(source->id) || !summary_read_date(json_text_of(source->json, "time", ""), &source->time_ms)) {
+    source->program = redact_path(json_text_of(source->json, "program", ""));
+    if (!id_is_valid(source->id) || !date_parse(json_text_of(source->json, "time", ""), &source->time_ms)) {
         envelope_source_close(source);
         return problem_set(why, "report.json is damaged, or cannot be read");
     }
@@ -28,10 +30,12 @@ void envelope_source_close(envelope_source *source)
     *source = (envelope_source){0};
 }
 
-/* Reports get passed around, and one made by hand must not send some other file of whoever uploads it. */
-static bool may_leave_folder(const char *name)
+/* Only the clip and the game's own files: report.json and the page hold paths. Reports also get passed around, and
+ * one made by hand must not send some other file of whoever uploads it. */
+static bool is_meant_to_go(const char *name)
 {
-    return name[0] == '/' || strchr(name, '\\') || text_starts_with(name, "../") || strstr(name, "/../");
+    return strcmp(name, REPORT_CLIP) == 0 ||
+           (text_starts_with(name, REPORT_FILES "/") && !strchr(name, '\\') && !strstr(name, "/../"));
 }
 
 static bool look_for_link(const char *folder, const char *path, bool *found)
@@ -50,7 +54,7 @@ static bool look_for_link(const char *folder, const char *path, bool *found)
 os_file *envelope_open_file(const envelope_source *source, const char *name, uint64_t *bytes, problem *setback)
 {
     char path[OS_PATH_SIZE];
-    if (!name[0] || may_leave_folder(name) || !path_join(path, sizeof path, source->folder, name)) {
+    if (!is_meant_to_go(name) || !path_join(path, sizeof path, source->folder, name)) {
         return NULL;
     }
     bool has_link = false;
@@ -117,7 +121,7 @@ static json_node put_contexts(json_node event, const envelope_source *source)
     json_node os = json_put_object(contexts, "os");
     put_text_if_any(os, "name", json_text_of(json_field(source->json, "os"), "name", ""));
     put_text_if_any(os, "version", json_text_of(json_field(source->json, "os"), "version", ""));
-    put_text_if_any(json_put_object(contexts, "app"), "app_name", json_text_of(source->json, "program", ""));
+    put_text_if_any(json_put_object(contexts, "app"), "app_name", source->program);
     const char *gpu = json_text_of(source->json, "gpu", "");
     if (gpu[0]) {
         json_put_text(json_put_object(contexts, "gpu"), "name", gpu);
@@ -150,7 +154,13 @@ void envelope_put_breadcrumb(json_node crumb, const cJSON *mark, double time_ms)
     json_put_text(crumb, "type", "default");
     envelope_put_number(crumb, "timestamp", time_ms / 1000);
     json_put_text(crumb, "category", category[0] ? category : "mark");
-    json_put_text(crumb, "message", json_text_of(mark, "text", ""));
+    /* With --log, what our own code in the game prints comes back as a mark. */
+    const char *text = json_text_of(mark, "text", "");
+    if (text_starts_with(text, "crashcam: ")) {
+        json_put_text(crumb, "message", redact_message(text).text);
+    } else {
+        json_put_text(crumb, "message", text);
+    }
 }
 
 void envelope_begin(body *out, const char *id, int64_t now_ms)

@@ -18,6 +18,7 @@ typedef struct envelope_source {
     const char *folder;
     cJSON *json;
     const char *id;
+    const char *program; /* never a path */
     int64_t time_ms;
 } envelope_source;
 
@@ -35,6 +36,7 @@ typedef struct envelope_plan {
     int64_t now_ms;
     bool with_attachments; /* false while Sentry takes none */
     bool with_replay;      /* whether a replay goes with the event, or went */
+    const char *no_clip;   /* why the clip is not to be attached, or null */
     bool patient;          /* false: leave out a file that cannot be read now, and wait no longer */
 } envelope_plan;
 
@@ -44,12 +46,15 @@ envelope_result envelope_build_event(const envelope_source *source, const envelo
 envelope_result envelope_build_replay(const envelope_source *source, const envelope_plan *plan, body *out,
                                       problem *note);
 
+/* The report's own title, or else the one that its event gets. */
+problem envelope_title(const envelope_source *source);
+
 /* ---- For event.c and replay.c ---- */
 
 void envelope_put_number(json_node parent, const char *name, double value);
 
-/* Opens a file that the report names. It fails for good if the file is missing, a link, or outside the folder;
- * after any other failure `setback` is set. */
+/* Opens a file that the report names. It fails for good if the file is missing, a link, or neither the clip
+ * nor in `files`; after any other failure `setback` is set. */
 os_file *envelope_open_file(const envelope_source *source, const char *name, uint64_t *bytes, problem *setback);
 /* The result of a build that has come to its end. */
 envelope_result envelope_finish(const body *out, problem *note);

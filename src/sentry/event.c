@@ -1,6 +1,8 @@
 /* The envelope of the event: what happened, with the clip and the report's files as attachments. */
 #include "sentry/envelope.h"
 
+#include "sentry/redact.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,8 +28,15 @@ static const reason_kind reason_kinds[] = {
     {NULL, NULL, "error", "made a report", true},
 };
 
-static const reason_kind *kind_of(const char *reason)
+/* It may have been a crash, or only Ctrl+C. */
+static const reason_kind unseen_end = {"crash", "Ended", "error", "ended, cause unknown", false};
+
+static const reason_kind *kind_of(const envelope_source *source)
 {
+    const char *reason = json_text_of(source->json, "reason", "");
+    if (strcmp(reason, unseen_end.reason) == 0 && cJSON_IsFalse(json_field(source->json, "end_seen"))) {
+        return &unseen_end;
+    }
     const reason_kind *kind = reason_kinds;
     while (kind->reason && strcmp(kind->reason, reason) != 0) {
         kind++;
@@ -46,10 +55,8 @@ static void put_exception(json_node event, const reason_kind *kind, const char *
 }
 
 /* With no stack to go by, Sentry groups by these words, so they hold nothing that varies between two players. */
-static void put_story(json_node event, const envelope_source *source)
+static problem story_of(const envelope_source *source)
 {
-    const reason_kind *kind = kind_of(json_text_of(source->json, "reason", ""));
-    const char *program = json_text_of(source->json, "program", "");
     const char *signal = json_text_of(source->json, "signal", "");
     char detail[64] = "";
     if (signal[0]) {
@@ -58,10 +65,25 @@ static void put_story(json_node event, const envelope_source *source)
         text_format(detail, sizeof detail, " (status %.0f)", json_number_of(source->json, "exit_code", 0));
     }
     problem story;
-    problem_set(&story, "%s %s%s", program[0] ? program : "The game", kind->story, detail);
+    problem_set(&story, "%s %s%s", source->program[0] ? source->program : "The game", kind_of(source)->story,
+                detail);
+    return story;
+}
+
+problem envelope_title(const envelope_source *source)
+{
+    problem title;
+    problem_set(&title, "%s", json_text_of(source->json, "title", ""));
+    return title.text[0] ? title : story_of(source);
+}
+
+static void put_story(json_node event, const envelope_source *source)
+{
+    const reason_kind *kind = kind_of(source);
+    problem story = story_of(source);
     json_put_text(event, "level", kind->level);
     if (kind->type) {
-        put_exception(event, kind, signal, story.text);
+        put_exception(event, kind, json_text_of(source->json, "signal", ""), story.text);
     } else {
         json_put_text(json_put_object(event, "message"), "formatted", story.text);
     }
@@ -82,17 +104,42 @@ static void put_breadcrumbs(json_node event, const envelope_source *source)
     }
 }
 
-/* The report's own facts, so that an event without a video says why. */
+/* Copies a number, a bool or a text, and nothing else. */
+static void put_redacted(json_node parent, const char *name, const cJSON *value)
+{
+    if (cJSON_IsString(value)) {
+        json_put_text(parent, name, redact_message(value->valuestring).text);
+    } else if (cJSON_IsNumber(value) || cJSON_IsBool(value)) {
+        json_put(parent, name, cJSON_Duplicate(value, false));
+    }
+}
+
+static void put_fields(json_node to, const cJSON *from, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        put_redacted(to, names[i], json_field(from, names[i]));
+    }
+}
+
+/* The report's own facts, so that an event without a video says why. A field that is not named here stays at
+ * home. */
 static void put_report_context(json_node contexts, const envelope_source *source, const problem *left_out)
 {
-    static const char *const fields[] = {"id",   "reason",  "signal",         "exit_code",
-                                         "clip", "problem", "dropped_frames", "notes"};
+    static const char *const fields[] = {"id",       "reason",  "signal",        "exit_code",
+                                         "end_seen", "problem", "dropped_frames"};
+    static const char *const clip_fields[] = {"file",  "width",   "height",    "duration_ms", "frames",
+                                              "bytes", "encoder", "frozen_ms", "fps",         "has_sound"};
     json_node context = json_put_object(contexts, "crashcam");
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        const cJSON *value = json_field(source->json, fields[i]);
-        if (value && !cJSON_IsNull(value)) {
-            json_put(context, fields[i], cJSON_Duplicate(value, true));
-        }
+    put_fields(context, source->json, fields, COUNT_OF(fields));
+    const cJSON *clip = json_field(source->json, "clip");
+    if (cJSON_IsObject(clip)) {
+        put_fields(json_put_object(context, "clip"), clip, clip_fields, COUNT_OF(clip_fields));
+    }
+    json_node notes = json_put_array(context, "notes");
+    const cJSON *note;
+    cJSON_ArrayForEach(note, json_field(source->json, "notes"))
+    {
+        put_redacted(notes, NULL, note);
     }
     if (left_out->text[0]) {
         json_put_text(context, "left_out", left_out->text);
@@ -137,7 +184,7 @@ static void consider(attachment_list *list, const envelope_source *source, const
     if (!file_name[0]) {
         return;
     }
-    attachment a = {.name = path_base_name(file_name), .content_type = content_type};
+    attachment a = {.name = redact_path(file_name), .content_type = content_type};
     a.file = strlen(a.name) <= LONGEST_FILE_NAME ? envelope_open_file(source, file_name, &a.bytes, &list->setback)
                                                  : NULL;
     const char *fault = list->barred;
@@ -178,7 +225,11 @@ envelope_result envelope_build_event(const envelope_source *source, const envelo
         .barred = plan->with_attachments ? NULL : "Sentry's rate limit for attachments is reached",
         .left_out = note};
     note->text[0] = '\0';
-    consider(&list, source, json_field(source->json, "clip"), "video/mp4");
+    if (plan->no_clip) {
+        problem_set(note, "%s", plan->no_clip);
+    } else {
+        consider(&list, source, json_field(source->json, "clip"), "video/mp4");
+    }
     const cJSON *entry;
     cJSON_ArrayForEach(entry, json_field(source->json, "attachments"))
     {

@@ -6,6 +6,10 @@
 
 #include <stdint.h>
 
+#define HTTP_LOOK_EVERY_MS 50
+/* A request that is stopped when all of it has left waits this long for its answer, to know whether it arrived. */
+#define HTTP_LAST_WORD_MS 2000
+
 typedef struct http_request {
     const char *url;            /* http:// or https://, in ASCII */
     const char *const *headers; /* "Name: value" in ASCII, ending with null; Content-Length is not among them */
@@ -15,7 +19,7 @@ typedef struct http_request {
     void *user;
     /* Fills all of `out` from the body. False stops the request. */
     bool (*read_body)(void *user, uint64_t offset, void *out, size_t size);
-    /* Called as the body goes out and, where the system allows, about once a second. False stops the request. */
+    /* Called as the body goes out, and at least every HTTP_LOOK_EVERY_MS. False cuts the request off. */
     bool (*keep_going)(void *user, uint64_t sent_bytes);
 } http_request;
 
@@ -28,9 +32,10 @@ typedef struct http_response {
 } http_response;
 
 typedef enum http_result {
-    HTTP_ANSWERED, /* with any status, even if the server did not wait for the whole body */
-    HTTP_FAILED,   /* `why` names the cause */
-    HTTP_STOPPED   /* by a callback */
+    HTTP_ANSWERED,    /* with any status, even if the server did not wait for the whole body */
+    HTTP_FAILED,      /* `why` names the cause */
+    HTTP_STOPPED,     /* by a callback, before the server had all of it */
+    HTTP_STOPPED_LATE /* the same, but the server may have all of it */
 } http_result;
 
 /* Blocks. Checks certificates, uses the system's proxy settings, and follows no redirect. Any thread.

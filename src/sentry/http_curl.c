@@ -3,6 +3,7 @@
 #include "sentry/http.h"
 
 #include "os/os.h"
+#include "os/socket.h"
 
 #include <ctype.h>
 #include <curl/curl.h>
@@ -24,11 +25,17 @@ typedef struct libcurl {
     CURL *(*easy_init)(void);
     CURLcode (*set)(CURL *handle, CURLoption option, ...);
     CURLcode (*get)(CURL *handle, CURLINFO info, ...);
-    CURLcode (*perform)(CURL *handle);
     void (*cleanup)(CURL *handle);
     const char *(*describe)(CURLcode code);
     struct curl_slist *(*list_append)(struct curl_slist *list, const char *text);
     void (*list_free)(struct curl_slist *list);
+    CURLM *(*multi_init)(void);
+    CURLMcode (*multi_add)(CURLM *multi, CURL *handle);
+    CURLMcode (*multi_perform)(CURLM *multi, int *running);
+    CURLMcode (*multi_wait)(CURLM *multi, struct curl_waitfd *extra, unsigned count, int timeout_ms, int *ready);
+    CURLMsg *(*multi_result)(CURLM *multi, int *left);
+    CURLMcode (*multi_remove)(CURLM *multi, CURL *handle);
+    CURLMcode (*multi_cleanup)(CURLM *multi);
 } libcurl;
 
 static libcurl curl;
@@ -39,11 +46,21 @@ static bool find_functions(void *library)
         const char *name;
         void *target;
     } functions[] = {
-        {"curl_global_init", &curl.global_init},  {"curl_easy_init", &curl.easy_init},
-        {"curl_easy_setopt", &curl.set},          {"curl_easy_getinfo", &curl.get},
-        {"curl_easy_perform", &curl.perform},     {"curl_easy_cleanup", &curl.cleanup},
-        {"curl_easy_strerror", &curl.describe},   {"curl_slist_append", &curl.list_append},
+        {"curl_global_init", &curl.global_init},
+        {"curl_easy_init", &curl.easy_init},
+        {"curl_easy_setopt", &curl.set},
+        {"curl_easy_getinfo", &curl.get},
+        {"curl_easy_cleanup", &curl.cleanup},
+        {"curl_easy_strerror", &curl.describe},
+        {"curl_slist_append", &curl.list_append},
         {"curl_slist_free_all", &curl.list_free},
+        {"curl_multi_init", &curl.multi_init},
+        {"curl_multi_add_handle", &curl.multi_add},
+        {"curl_multi_perform", &curl.multi_perform},
+        {"curl_multi_wait", &curl.multi_wait},
+        {"curl_multi_info_read", &curl.multi_result},
+        {"curl_multi_remove_handle", &curl.multi_remove},
+        {"curl_multi_cleanup", &curl.multi_cleanup},
     };
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         void (*function)(void) = os_library_function(library, functions[i].name);
@@ -79,7 +96,10 @@ typedef struct transfer {
     uint64_t sent_bytes;
     int64_t last_sign_ns;
     size_t answer_bytes;
+    int64_t last_word_ns; /* set when it is stopped too late: when the wait for the answer ends */
     bool stopped, silent;
+    int sockets[4]; /* libcurl tries several addresses at once */
+    size_t socket_count;
     char error[CURL_ERROR_SIZE];
 } transfer;
 
@@ -107,6 +127,48 @@ static int on_seek(void *user, curl_off_t offset, int origin)
     return CURL_SEEKFUNC_OK;
 }
 
+static int on_socket(void *user, curl_socket_t descriptor, curlsocktype purpose)
+{
+    (void)purpose;
+    transfer *t = user;
+    os_socket_make_abortable(descriptor);
+    if (t->socket_count < COUNT_OF(t->sockets)) {
+        t->sockets[t->socket_count++] = descriptor;
+    }
+    return CURL_SOCKOPT_OK;
+}
+
+static int on_close(void *user, curl_socket_t descriptor)
+{
+    transfer *t = user;
+    for (size_t i = 0; i < t->socket_count; i++) {
+        if (t->sockets[i] == descriptor) {
+            t->sockets[i] = t->sockets[--t->socket_count];
+        }
+    }
+    return !os_socket_close(descriptor);
+}
+
+static bool all_has_left(const transfer *t)
+{
+    bool left = t->sent_bytes >= t->request->body_bytes;
+    for (size_t i = 0; left && i < t->socket_count; i++) {
+        left = !os_socket_has_unsent(t->sockets[i]);
+    }
+    return left;
+}
+
+static bool goes_on(transfer *t)
+{
+    int64_t now_ns = os_now_ns();
+    if (!t->stopped && !t->request->keep_going(t->request->user, t->sent_bytes)) {
+        t->stopped = true;
+        t->last_word_ns = all_has_left(t) ? now_ns + HTTP_LAST_WORD_MS * NS_PER_MS : 0;
+    }
+    t->silent = now_ns - t->last_sign_ns > t->request->silence_ms * NS_PER_MS;
+    return !t->silent && (!t->stopped || now_ns < t->last_word_ns);
+}
+
 /* Only the upload counts as a sign of life, so a server that drips its answer cannot hold us for ever. */
 static int on_progress(void *user, curl_off_t to_receive, curl_off_t received, curl_off_t to_send, curl_off_t sent)
 {
@@ -114,14 +176,11 @@ static int on_progress(void *user, curl_off_t to_receive, curl_off_t received, c
     (void)received;
     (void)to_send;
     transfer *t = user;
-    int64_t now_ns = os_now_ns();
     if ((uint64_t)sent != t->sent_bytes) {
         t->sent_bytes = (uint64_t)sent;
-        t->last_sign_ns = now_ns;
+        t->last_sign_ns = os_now_ns();
     }
-    t->silent = now_ns - t->last_sign_ns > t->request->silence_ms * NS_PER_MS;
-    t->stopped = t->stopped || !t->request->keep_going(t->request->user, t->sent_bytes);
-    return t->silent || t->stopped;
+    return !goes_on(t);
 }
 
 /* If the line is the header `name` (in lower case, with its colon), adds its value to a comma list. */
@@ -192,12 +251,34 @@ static void configure(CURL *handle, transfer *t, struct curl_slist *headers)
     curl.set(handle, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl.set(handle, CURLOPT_XFERINFODATA, t);
     curl.set(handle, CURLOPT_NOPROGRESS, 0L);
+    curl.set(handle, CURLOPT_SOCKOPTFUNCTION, on_socket);
+    curl.set(handle, CURLOPT_SOCKOPTDATA, t);
+    curl.set(handle, CURLOPT_CLOSESOCKETFUNCTION, on_close);
+    curl.set(handle, CURLOPT_CLOSESOCKETDATA, t);
+    /* HTTP/2 has buffers of its own, so we could not tell how much has left. */
+    curl.set(handle, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
     trust_named_authorities(handle);
 }
 
-static http_result perform(CURL *handle, transfer *t, problem *why)
+/* curl_easy_perform would look at keep_going only once a second while the server takes nothing. */
+static CURLcode drive(CURLM *multi, transfer *t)
 {
-    CURLcode code = curl.perform(handle);
+    int running = 0;
+    while (goes_on(t) && curl.multi_perform(multi, &running) == CURLM_OK && running) {
+        int ready = 0;
+        curl.multi_wait(multi, NULL, 0, HTTP_LOOK_EVERY_MS, &ready);
+        if (!ready) {
+            /* With no socket to wait for, it has returned at once. */
+            os_sleep_ms(1);
+        }
+    }
+    const CURLMsg *result = curl.multi_result(multi, &running);
+    return result ? result->data.result : CURLE_ABORTED_BY_CALLBACK;
+}
+
+static http_result perform(CURLM *multi, CURL *handle, transfer *t, problem *why)
+{
+    CURLcode code = drive(multi, t);
     long status = 0;
     curl.get(handle, CURLINFO_RESPONSE_CODE, &status);
     /* A final status is the server's verdict, whatever became of the connection after it. */
@@ -206,7 +287,7 @@ static http_result perform(CURL *handle, transfer *t, problem *why)
         return HTTP_ANSWERED;
     }
     if (t->stopped) {
-        return HTTP_STOPPED;
+        return t->last_word_ns ? HTTP_STOPPED_LATE : HTTP_STOPPED;
     }
     if (t->silent) {
         problem_set(why, "the server was silent for %g s", t->request->silence_ms / 1000.0);
@@ -238,14 +319,17 @@ http_result http_post(const http_request *request, http_response *response, prob
     transfer t = {.request = request, .response = response, .last_sign_ns = os_now_ns()};
     struct curl_slist *headers = list_headers(request->headers);
     CURL *handle = curl.easy_init();
+    CURLM *multi = curl.multi_init();
     http_result result = HTTP_FAILED;
-    if (handle && headers) {
+    if (handle && headers && multi && curl.multi_add(multi, handle) == CURLM_OK) {
         configure(handle, &t, headers);
-        result = perform(handle, &t, why);
+        result = perform(multi, handle, &t, why);
+        curl.multi_remove(multi, handle);
     } else {
         problem_set(why, "there is no memory for a request");
     }
     curl.cleanup(handle);
+    curl.multi_cleanup(multi);
     curl.list_free(headers);
     return result;
 }

@@ -1,6 +1,7 @@
 /* Decides which reports go to Sentry, and in which order, and keeps two senders off one report. */
 #include "sentry/outbox.h"
 
+#include "sentry/permit.h"
 #include "sentry/send.h"
 #include "store/folders.h"
 
@@ -16,11 +17,6 @@ void outbox_status_of(const char *folder, outbox_status *status)
     delivery_state state = delivery_read(folder, &d);
     status->state = delivery_state_name(state);
     delivery_last_error(&d, status->last_error, sizeof status->last_error);
-}
-
-bool outbox_may_send(const outbox_listener *listener)
-{
-    return !listener->may_send || listener->may_send(listener->user);
 }
 
 static void tell(const outbox_order *order, uint32_t level, const char *folder, const char *what,
@@ -49,9 +45,12 @@ static void tell_outcome(const outbox_order *order, const char *folder, const de
         tell(order, error[0] ? CRASHCAM_LOG_WARNING : CRASHCAM_LOG_INFO, folder, "was sent to Sentry", error);
         tally->sent++;
     } else {
-        tell(order, CRASHCAM_LOG_WARNING, folder, state == DELIVERY_QUEUED ? "stays queued" : "stays on disk",
-             error);
-        tally->failed++;
+        if (state != DELIVERY_QUEUED || !order->is_retry) {
+            tell(order, CRASHCAM_LOG_WARNING, folder, state == DELIVERY_QUEUED ? "stays queued" : "stays on disk",
+                 error);
+        }
+        /* Beside an SDK the clip is all that we send, and to keep it back is no failure. */
+        (*(state == DELIVERY_LOCAL && d->clip == CLIP_WITHHELD ? &tally->local : &tally->failed))++;
     }
 }
 
@@ -59,6 +58,12 @@ static void tell_outcome(const outbox_order *order, const char *folder, const de
 static bool is_due(const outbox_order *order, delivery_state state, const delivery *d)
 {
     return state == DELIVERY_QUEUED || (state == DELIVERY_LOCAL && order->target && !d->dsn[0]);
+}
+
+static bool is_barred(const outbox_order *order, const char *folder, const delivery *d)
+{
+    permit p = permit_take(order, folder, d);
+    return !permit_holds(&p);
 }
 
 /* Reads the state afresh, now that nobody else can change it. False if the server could not be reached. */
@@ -69,19 +74,22 @@ static bool send_locked(const outbox_order *order, const char *folder, bool name
     problem why;
     if (!named && !is_due(order, state, &d)) {
         tally->others++;
-    } else if (state == DELIVERY_SENT) {
+    } else if (!named && is_barred(order, folder, &d)) {
+        tally->barred++;
+    } else if (state == DELIVERY_SENT && d.clip != CLIP_WITHHELD) {
         tell(order, CRASHCAM_LOG_INFO, folder, "has been sent already", "");
         tally->others++;
     } else if (state == DELIVERY_UNKNOWN) {
         fail(order, folder, d.notes[PART_EVENT], tally);
-    } else if ((named || !d.dsn[0]) && !delivery_release(&d, order->target, &why)) {
+    } else if (named ? !delivery_release(&d, order->directory, order->target, &why)
+                     : !d.dsn[0] && !delivery_open(&d, order->target, &why)) {
         fail(order, folder, why.text, tally);
     } else {
         if (order->target && strcmp(d.dsn, order->target->text) != 0) {
             tell(order, CRASHCAM_LOG_INFO, folder, "goes to the DSN that it was made for, not to the one given",
                  "");
         }
-        bool reached = send_report(order, folder, &d);
+        bool reached = send_report(order, folder, &d, &tally->retry);
         tell_outcome(order, folder, &d, tally);
         return reached;
     }
@@ -97,6 +105,8 @@ static bool send_one(const outbox_order *order, const char *folder, bool named, 
         return reached;
     }
     os_error_kind error = os_error_kind_of(os_last_error());
+    /* Another sender may die, or give up, with the report still queued. */
+    tally->retry.failed = tally->retry.failed || error != OS_ERROR_NOT_FOUND;
     if (error == OS_ERROR_BUSY || error == OS_ERROR_NOT_FOUND) {
         tell(order, CRASHCAM_LOG_INFO, folder,
              error == OS_ERROR_BUSY ? "is being sent by another process" : "has been deleted", "");
@@ -112,6 +122,11 @@ static bool send_one(const outbox_order *order, const char *folder, bool named, 
 void outbox_send_named(const outbox_order *order, const char *folder, outbox_tally *tally)
 {
     send_one(order, folder, true, tally);
+}
+
+void outbox_send_if_due(const outbox_order *order, const char *folder, outbox_tally *tally)
+{
+    send_one(order, folder, false, tally);
 }
 
 typedef struct due_report {
@@ -138,7 +153,9 @@ static size_t find_due(const outbox_order *order, const report_list *list, due_r
         delivery d;
         report_list_path(list, entry, folder);
         delivery_state state = delivery_read(folder, &d);
-        if (is_due(order, state, &d)) {
+        if (is_due(order, state, &d) && is_barred(order, folder, &d)) {
+            tally->barred++;
+        } else if (is_due(order, state, &d)) {
             due[count] = (due_report){.entry = entry, .attempts = d.attempts};
             text_copy(due[count++].dsn, DSN_SIZE, d.dsn[0] ? d.dsn : order->target->text);
         } else {
@@ -154,7 +171,7 @@ static size_t find_due(const outbox_order *order, const report_list *list, due_r
 static void send_due(const outbox_order *order, const report_list *list, due_report *due, size_t count,
                      outbox_tally *tally)
 {
-    for (size_t i = 0; i < count && outbox_may_send(order->listener); i++) {
+    for (size_t i = 0; i < count; i++) {
         char folder[OS_PATH_SIZE];
         report_list_path(list, due[i].entry, folder);
         if (due[i].given_up) {
@@ -183,6 +200,7 @@ void outbox_send_all(const outbox_order *order, outbox_tally *tally)
         send_due(order, &list, due, find_due(order, &list, due, tally), tally);
     } else if (!listed || list.count > 0) {
         tally->failed++;
+        tally->retry.failed = true;
         if (order->listener->on_message) {
             order->listener->on_message(order->listener->user, CRASHCAM_LOG_WARNING,
                                         listed ? "there is no memory to list the outbox" : why.text);
@@ -190,10 +208,4 @@ void outbox_send_all(const outbox_order *order, outbox_tally *tally)
     }
     free(due);
     report_list_free(&list);
-}
-
-void outbox_send_queued(const char *directory, const outbox_listener *listener)
-{
-    outbox_send_all(&(outbox_order){.directory = directory, .silence_ms = OUTBOX_SILENCE_MS, .listener = listener},
-                    &(outbox_tally){0});
 }

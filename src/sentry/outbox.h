@@ -3,6 +3,7 @@
 #define CRASHCAM_SENTRY_OUTBOX_H
 
 #include "report/report.h"
+#include "sentry/retry.h"
 #include "store/dsn.h"
 
 typedef struct outbox_status {
@@ -15,40 +16,46 @@ void outbox_status_of(const char *folder, outbox_status *status);
 /* Any of the functions may be null. */
 typedef struct outbox_listener {
     void *user;
-    /* Asked before each request and during it; false ends the sending and leaves the report queued. */
-    bool (*may_send)(void *user);
+    /* The sender's own conditions, beside the directory's consent. Asked before each request and during it; false
+     * leaves the report queued. `released` is as in sentry/permit.h. */
+    bool (*may_send)(void *user, const char *folder, bool released);
     /* `level` is a CRASHCAM_LOG_* value. */
     void (*on_message)(void *user, uint32_t level, const char *message);
     /* `what` is "event" or "replay". */
     void (*on_progress)(void *user, const char *what, uint64_t sent_bytes, uint64_t total_bytes);
 } outbox_listener;
 
-bool outbox_may_send(const outbox_listener *listener);
-
-/* Sends each queued report of the directory to the DSN that it was meant for. Blocks. Safe beside other
- * senders, in this process or another. */
-void outbox_send_queued(const char *directory, const outbox_listener *listener);
-
 #define OUTBOX_SILENCE_MS 30000
+#define OUTBOX_HOLD_MESSAGE                                                                                       \
+    "reports are not sent, because a game has put uploads from this directory on hold: `crashcam upload REPORT` " \
+    "sends one, and `crashcam upload --lift-hold` ends the hold"
 
 typedef struct outbox_order {
     const char *directory;
     const dsn_parts *target; /* for reports that were made without a DSN; may be null */
     uint32_t silence_ms;     /* as in http_request */
+    bool is_retry;           /* a report that stays queued is no news */
     const outbox_listener *listener;
 } outbox_order;
 
 typedef struct outbox_tally {
     uint32_t sent;
     uint32_t failed; /* refused, or still queued */
-    uint32_t held;   /* these two were left alone */
+    uint32_t held;   /* these three were left alone */
+    uint32_t barred; /* queued, but a hold or the listener keeps it back */
     uint32_t local;
     uint32_t others; /* sent earlier, or in another sender's hands */
+    retry_need retry;
 } outbox_tally;
 
-/* As outbox_send_queued; with a target, also the reports that were made without a DSN. */
+/* These block, and are safe beside other senders, in this process or another. */
+
+/* Sends each queued report that may go to the DSN that it was meant for; with a target, also the reports that
+ * were made without a DSN. */
 void outbox_send_all(const outbox_order *order, outbox_tally *tally);
 /* Sends one report because someone asked for it, even if it is held, kept or was refused. */
 void outbox_send_named(const outbox_order *order, const char *folder, outbox_tally *tally);
+/* Sends one report if outbox_send_all would. */
+void outbox_send_if_due(const outbox_order *order, const char *folder, outbox_tally *tally);
 
 #endif

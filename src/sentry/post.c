@@ -41,10 +41,11 @@ static bool read_body(void *user, uint64_t offset, void *out, size_t size)
 static bool keep_going(void *user, uint64_t sent_bytes)
 {
     const post *p = ((const transfer *)user)->post;
-    if (p->listener->on_progress) {
-        p->listener->on_progress(p->listener->user, p->what, sent_bytes, p->envelope->bytes);
+    const outbox_listener *listener = p->permit->order->listener;
+    if (listener->on_progress) {
+        listener->on_progress(listener->user, p->what, sent_bytes, p->envelope->bytes);
     }
-    return outbox_may_send(p->listener);
+    return permit_holds(p->permit);
 }
 
 static post_result judge(const post *p, const http_response *response, problem *why)
@@ -73,7 +74,7 @@ post_result post_envelope(const post *p, rate_limits *limits, problem *why)
     http_request request = {.url = p->target->url,
                             .headers = headers,
                             .body_bytes = p->envelope->bytes,
-                            .silence_ms = p->silence_ms,
+                            .silence_ms = p->permit->order->silence_ms,
                             .user = &t,
                             .read_body = read_body,
                             .keep_going = keep_going};
@@ -86,6 +87,10 @@ post_result post_envelope(const post *p, rate_limits *limits, problem *why)
     }
     if (t.unreadable) {
         return POST_UNREADABLE;
+    }
+    if (result == HTTP_STOPPED_LATE) {
+        problem_set(why, "the %s may have arrived: sending was stopped after all of it had left", p->what);
+        return POST_STOPPED;
     }
     problem_set(why, "the %s was not delivered: %s", p->what,
                 result == HTTP_STOPPED ? "sending was stopped" : cause.text);

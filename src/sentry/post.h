@@ -3,7 +3,7 @@
 #define CRASHCAM_SENTRY_POST_H
 
 #include "sentry/body.h"
-#include "sentry/outbox.h"
+#include "sentry/permit.h"
 #include "sentry/rate_limits.h"
 #include "store/dsn.h"
 
@@ -12,15 +12,14 @@ typedef enum post_result {
     POST_REFUSED,     /* for good */
     POST_UNREACHABLE, /* Sentry gave no verdict, so it may be tried again */
     POST_UNREADABLE,  /* one of its files, so Sentry never got all of it */
-    POST_STOPPED      /* by the listener */
+    POST_STOPPED      /* its permit has ended */
 } post_result;
 
 typedef struct post {
     const dsn_parts *target;
     const body *envelope;
     const char *what; /* "event" or "replay" */
-    const outbox_listener *listener;
-    uint32_t silence_ms;
+    const permit *permit;
 } post;
 
 /* Adds the limits that the answer sets to `limits`. `why` is set unless the envelope was accepted. */

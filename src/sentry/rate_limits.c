@@ -1,19 +1,13 @@
 /* Reads X-Sentry-Rate-Limits and Retry-After, and keeps the deadlines in one small file for each DSN. */
 #include "sentry/rate_limits.h"
 
-#include "os/files.h"
+#include "sentry/shared_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    TOO_MANY_REQUESTS = 429,
-    DEFAULT_WAIT_MS = 60000,
-    EVERY_CATEGORY = (1 << RATE_CATEGORIES) - 1,
-    LOCK_TRIES = 100,
-    LOCK_PAUSE_MS = 10
-};
+enum { TOO_MANY_REQUESTS = 429, DEFAULT_WAIT_MS = 60000, EVERY_CATEGORY = (1 << RATE_CATEGORIES) - 1 };
 
 /* The rest of the file is a deadline for each category, in their order. Every field has a fixed width, so a
  * rewrite in place needs no truncation. */
@@ -112,16 +106,6 @@ void rate_limits_learn(rate_limits *limits, const http_response *response, int64
     }
 }
 
-/* FNV-1a. */
-static uint64_t hash_text(const char *text)
-{
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (; *text; text++) {
-        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-    }
-    return hash;
-}
-
 static rate_limits read_file(os_file *file)
 {
     rate_limits stored = {0};
@@ -142,17 +126,10 @@ void rate_limits_share(rate_limits *limits, const char *directory, const char *d
         has_limit = has_limit || rate_limits_wait_ms(limits, c, now_ms) > 0;
     }
     char name[64];
-    char path[OS_PATH_SIZE];
-    text_format(name, sizeof name, "sentry-limits-%016" PRIx64, hash_text(dsn_text));
-    os_file *file = path_join(path, sizeof path, directory, name)
-                        ? os_file_open(path, has_limit ? OS_OPEN_LOCK_FILE : OS_OPEN_READ)
-                        : NULL;
+    text_format(name, sizeof name, "sentry-limits-%016" PRIx64, shared_file_hash(dsn_text));
+    os_file *file = shared_file_open(directory, name, has_limit ? OS_OPEN_LOCK_FILE : OS_OPEN_READ);
     if (!file) {
         return;
-    }
-    /* Another sender holds it for one read and one write; past a second it is stuck, and we go on without. */
-    for (int tries = 0; tries < LOCK_TRIES && !os_file_try_lock(file); tries++) {
-        os_sleep_ms(LOCK_PAUSE_MS);
     }
     rate_limits stored = read_file(file);
     for (rate_category c = RATE_ERROR; c < RATE_CATEGORIES; c++) {

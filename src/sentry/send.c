@@ -1,8 +1,10 @@
 /* Takes one queued report as far as it can go now: the event, then the replay. */
 #include "sentry/send.h"
 
+#include "sentry/clip_limit.h"
 #include "sentry/envelope.h"
 #include "sentry/post.h"
+#include "sentry/shared_file.h"
 
 /* A virus scanner can hold a file for a moment, but a file that stays unreadable must not be tried for ever. */
 enum { MOST_SETBACKS = 3 };
@@ -11,11 +13,14 @@ typedef struct sending {
     const outbox_order *order;
     const char *folder;
     delivery *delivery;
+    retry_need *retry;
+    permit permit;
     dsn_parts target;
     envelope_source source;
     rate_limits limits;
     bool patient; /* a setback now leaves the report queued */
     bool halted, unreachable;
+    bool answered; /* Sentry has given its verdict on a part */
 } sending;
 
 static const struct {
@@ -75,7 +80,7 @@ static void post_part(sending *s, delivery_part part, const body *envelope, cons
     if (!save(s)) {
         return;
     }
-    post p = {&s->target, envelope, parts[part].name, s->order->listener, s->order->silence_ms};
+    post p = {&s->target, envelope, parts[part].name, &s->permit};
     problem why;
     post_result result = post_envelope(&p, &s->limits, &why);
     rate_limits_share(&s->limits, s->order->directory, s->target.text, os_wall_ms());
@@ -86,6 +91,7 @@ static void post_part(sending *s, delivery_part part, const body *envelope, cons
     } else {
         settle(s, part, result == POST_REFUSED ? FATE_REFUSED : FATE_WAITING, why.text);
     }
+    s->answered = s->answered || result == POST_ACCEPTED || result == POST_REFUSED;
     s->unreachable = result == POST_UNREACHABLE;
     s->halted = s->halted || s->unreachable || result == POST_STOPPED;
 }
@@ -100,12 +106,16 @@ static void send_part(sending *s, delivery_part part)
         problem_set(&note, "the %s waits %u s for Sentry's rate limit", parts[part].name,
                     (unsigned)((wait_ms + 999) / 1000));
         settle(s, part, FATE_WAITING, note.text);
+        if (s->retry->limit_wait_ms == 0 || wait_ms < s->retry->limit_wait_ms) {
+            s->retry->limit_wait_ms = wait_ms;
+        }
         return;
     }
     part_fate replay = s->delivery->fates[PART_REPLAY];
     envelope_plan plan = {.now_ms = now_ms,
                           .with_attachments = rate_limits_wait_ms(&s->limits, RATE_ATTACHMENT, now_ms) == 0,
                           .with_replay = replay == FATE_WAITING || replay == FATE_SENT,
+                          .no_clip = s->delivery->clip == CLIP_WITHHELD ? s->delivery->notes[PART_REPLAY] : NULL,
                           .patient = s->patient};
     body envelope = {0};
     envelope_result result = parts[part].build(&s->source, &plan, &envelope, &note);
@@ -121,23 +131,70 @@ static void send_part(sending *s, delivery_part part)
 
 static void send_parts(sending *s)
 {
-    const part_fate *fates = s->delivery->fates;
-    if (fates[PART_REPLAY] == FATE_WAITING) {
-        rule_out_replay(s);
-    }
-    for (delivery_part part = PART_EVENT; part < PART_COUNT; part++) {
-        if (fates[part] == FATE_WAITING && !s->halted && outbox_may_send(s->order->listener)) {
+    for (delivery_part part = PART_EVENT; part < PART_COUNT && !s->halted; part++) {
+        if (s->delivery->fates[part] != FATE_WAITING) {
+            continue;
+        }
+        if (permit_holds(&s->permit)) {
             send_part(s, part);
+        } else {
+            settle(s, part, FATE_WAITING, "sending was stopped: uploads are not allowed");
+            s->halted = true;
         }
     }
 }
 
-bool send_report(const outbox_order *order, const char *folder, delivery *d)
+static void withhold_clip(sending *s)
 {
-    sending s = {.order = order, .folder = folder, .delivery = d, .patient = d->setbacks < MOST_SETBACKS};
+    problem note;
+    problem_set(&note, "the clip stays on disk: its title has reached the clip limit of %lu an hour",
+                (unsigned long)s->delivery->clip_limit);
+    s->delivery->clip = CLIP_WITHHELD;
+    settle(s, PART_REPLAY, FATE_SKIPPED, note.text);
+}
+
+static void send_within_clip_limit(sending *s)
+{
+    delivery *d = s->delivery;
+    if (d->fates[PART_REPLAY] == FATE_WAITING) {
+        rule_out_replay(s);
+    }
+    bool has_clip = cJSON_IsObject(json_field(s->source.json, "clip"));
+    if (!has_clip || d->clip_limit == 0 || d->clip != CLIP_UNDECIDED) {
+        send_parts(s);
+        return;
+    }
+    part_fate replay = d->fates[PART_REPLAY];
+    clip_upload upload = {os_wall_ms(), shared_file_hash(envelope_title(&s->source).text)};
+    bool counted = clip_limit_claim(s->order->directory, upload, d->clip_limit);
+    if (counted) {
+        d->clip = CLIP_COUNTED;
+    } else {
+        withhold_clip(s);
+    }
+    send_parts(s);
+    /* Nothing arrived, so an outage uses up no part of the limit, and the next try decides anew. */
+    if (!s->answered && delivery_state_of(d) == DELIVERY_QUEUED) {
+        d->clip = CLIP_UNDECIDED;
+        if (counted) {
+            clip_limit_give_back(s->order->directory, upload);
+        } else {
+            settle(s, PART_REPLAY, replay, "");
+        }
+    }
+}
+
+bool send_report(const outbox_order *order, const char *folder, delivery *d, retry_need *retry)
+{
+    sending s = {.order = order,
+                 .folder = folder,
+                 .delivery = d,
+                 .retry = retry,
+                 .permit = permit_take(order, folder, d),
+                 .patient = d->setbacks < MOST_SETBACKS};
     problem why;
     if (dsn_parse(d->dsn, &s.target, &why) && envelope_source_open(&s.source, folder, &why)) {
-        send_parts(&s);
+        send_within_clip_limit(&s);
         envelope_source_close(&s.source);
     } else {
         for (delivery_part part = PART_EVENT; part < PART_COUNT; part++) {
@@ -147,5 +204,6 @@ bool send_report(const outbox_order *order, const char *folder, delivery *d)
         }
     }
     save(&s);
+    retry->failed = retry->failed || s.halted;
     return !s.unreachable;
 }

@@ -6,7 +6,7 @@
 #include "store/delivery.h"
 
 /* Sends the waiting parts, and keeps `d` and the state file up to date after each. The caller holds the folder's
- * lock. False if the server could not be reached. */
-bool send_report(const outbox_order *order, const char *folder, delivery *d);
+ * lock. Adds to `retry` what is left to do. False if the server could not be reached. */
+bool send_report(const outbox_order *order, const char *folder, delivery *d, retry_need *retry);
 
 #endif

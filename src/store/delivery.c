@@ -1,16 +1,19 @@
 /* Reads and writes sentry.state: a line that gives the version, then lines of "name value". */
 #include "store/delivery.h"
 
+#include "store/consent.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#define STATE_FILE "sentry.state"
 #define FIRST_LINE "crashcam-outbox 1\n"
 enum { LARGEST_STATE_BYTES = 8192 };
 
 static const char *const gate_names[] = {[GATE_OPEN] = "open", [GATE_HELD] = "held", [GATE_KEPT] = "kept"};
 static const char *const fate_names[] = {
     [FATE_WAITING] = "waiting", [FATE_SENT] = "sent", [FATE_REFUSED] = "refused", [FATE_SKIPPED] = "skipped"};
+static const char *const clip_names[] = {
+    [CLIP_UNDECIDED] = "undecided", [CLIP_COUNTED] = "counted", [CLIP_WITHHELD] = "withheld"};
 
 static bool any_part(const delivery *d, part_fate fate)
 {
@@ -75,6 +78,15 @@ static int read_choice(const char *text, const char *label, const char *const *n
     return index;
 }
 
+static bool read_count(const char *text, const char *label, uint32_t *count)
+{
+    char value[DSN_SIZE];
+    char *end;
+    read_value(text, label, value);
+    *count = (uint32_t)strtoul(value, &end, 10);
+    return end > value && !*end;
+}
+
 bool delivery_parse(const char *text, delivery *out)
 {
     int gate = read_choice(text, "\ngate ", gate_names, COUNT_OF(gate_names));
@@ -84,11 +96,13 @@ bool delivery_parse(const char *text, delivery *out)
         return false;
     }
     *out = (delivery){.gate = (delivery_gate)gate, .fates = {(part_fate)event, (part_fate)replay}};
+    read_count(text, "\nattempts ", &out->attempts);
+    read_count(text, "\nsetbacks ", &out->setbacks);
+    read_count(text, "\nclip-limit ", &out->clip_limit);
+    out->released = read_count(text, "\nreleased ", &out->released_at);
+    int clip = read_choice(text, "\nclip ", clip_names, COUNT_OF(clip_names));
+    out->clip = clip < 0 ? CLIP_UNDECIDED : (clip_verdict)clip;
     char value[DSN_SIZE];
-    read_value(text, "\nattempts ", value);
-    out->attempts = (uint32_t)strtoul(value, NULL, 10);
-    read_value(text, "\nsetbacks ", value);
-    out->setbacks = (uint32_t)strtoul(value, NULL, 10);
     read_value(text, "\nevent-note ", value);
     delivery_set_note(out, PART_EVENT, value);
     read_value(text, "\nreplay-note ", value);
@@ -99,8 +113,9 @@ bool delivery_parse(const char *text, delivery *out)
 delivery_state delivery_read(const char *folder, delivery *out)
 {
     char path[OS_PATH_SIZE];
-    char *text =
-        path_join(path, sizeof path, folder, STATE_FILE) ? path_read_all(path, LARGEST_STATE_BYTES, NULL) : NULL;
+    char *text = path_join(path, sizeof path, folder, DELIVERY_FILE)
+                     ? path_read_all(path, LARGEST_STATE_BYTES, NULL)
+                     : NULL;
     if (!text && os_error_kind_of(os_last_error()) == OS_ERROR_NOT_FOUND) {
         *out = (delivery){0};
         return DELIVERY_LOCAL;
@@ -120,25 +135,35 @@ delivery_state delivery_read(const char *folder, delivery *out)
 
 static bool write_text(const char *path, const delivery *d, bool sync)
 {
+    char limit[64] = "";
+    if (d->clip_limit > 0) {
+        text_format(limit, sizeof limit, "clip-limit %lu\nclip %s\n", (unsigned long)d->clip_limit,
+                    clip_names[d->clip]);
+    }
+    char release[32] = "";
+    if (d->released) {
+        text_format(release, sizeof release, "released %lu\n", (unsigned long)d->released_at);
+    }
     char text[LARGEST_STATE_BYTES];
     text_format(
         text, sizeof text,
         FIRST_LINE
-        "dsn %s\ngate %s\nevent %s\nreplay %s\nattempts %lu\nsetbacks %lu\nevent-note %s\nreplay-note %s\n",
+        "dsn %s\ngate %s\nevent %s\nreplay %s\nattempts %lu\nsetbacks %lu\nevent-note %s\nreplay-note %s\n%s%s",
         d->dsn, gate_names[d->gate], fate_names[d->fates[PART_EVENT]], fate_names[d->fates[PART_REPLAY]],
-        (unsigned long)d->attempts, (unsigned long)d->setbacks, d->notes[PART_EVENT], d->notes[PART_REPLAY]);
+        (unsigned long)d->attempts, (unsigned long)d->setbacks, d->notes[PART_EVENT], d->notes[PART_REPLAY], limit,
+        release);
     return path_write_all(path, text, strlen(text), sync);
 }
 
 static bool cannot_write(const char *folder, problem *why)
 {
-    return problem_set_os(why, "cannot write " STATE_FILE " in %s", folder);
+    return problem_set_os(why, "cannot write " DELIVERY_FILE " in %s", folder);
 }
 
 bool delivery_create(const char *folder, const delivery *d, problem *why)
 {
     char path[OS_PATH_SIZE];
-    return (path_join(path, sizeof path, folder, STATE_FILE) && write_text(path, d, false)) ||
+    return (path_join(path, sizeof path, folder, DELIVERY_FILE) && write_text(path, d, false)) ||
            cannot_write(folder, why);
 }
 
@@ -146,8 +171,8 @@ bool delivery_write(const char *folder, const delivery *d, problem *why)
 {
     char path[OS_PATH_SIZE];
     char draft[OS_PATH_SIZE];
-    bool written = path_join(path, sizeof path, folder, STATE_FILE) &&
-                   path_join(draft, sizeof draft, folder, "." STATE_FILE) && write_text(draft, d, true) &&
+    bool written = path_join(path, sizeof path, folder, DELIVERY_FILE) &&
+                   path_join(draft, sizeof draft, folder, "." DELIVERY_FILE) && write_text(draft, d, true) &&
                    os_rename(draft, path) && os_sync_directory(folder);
     return written || cannot_write(folder, why);
 }
@@ -165,7 +190,7 @@ os_file *delivery_lock(const char *folder)
     return lock;
 }
 
-bool delivery_release(delivery *d, const dsn_parts *target, problem *why)
+bool delivery_open(delivery *d, const dsn_parts *target, problem *why)
 {
     /* An event and its replay must reach the same project, so only a report of which nothing went can move. */
     bool free_to_move = !d->dsn[0] || (delivery_state_of(d) == DELIVERY_REFUSED && !any_part(d, FATE_SENT));
@@ -186,5 +211,21 @@ bool delivery_release(delivery *d, const dsn_parts *target, problem *why)
             d->notes[part][0] = '\0';
         }
     }
+    return true;
+}
+
+bool delivery_release(delivery *d, const char *directory, const dsn_parts *target, problem *why)
+{
+    if (!delivery_open(d, target, why)) {
+        return false;
+    }
+    d->released = true;
+    d->released_at = consent_read(directory).withdrawals;
+    if (d->clip == CLIP_WITHHELD) {
+        d->fates[PART_REPLAY] = FATE_WAITING;
+        d->notes[PART_REPLAY][0] = '\0';
+    }
+    d->clip_limit = 0;
+    d->clip = CLIP_UNDECIDED;
     return true;
 }

@@ -7,6 +7,8 @@
 #include "os/files.h"
 #include "store/dsn.h"
 
+#define DELIVERY_FILE "sentry.state"
+
 /* A report travels as two envelopes, and each has a fate of its own. */
 typedef enum delivery_part { PART_EVENT, PART_REPLAY, PART_COUNT } delivery_part;
 
@@ -24,6 +26,9 @@ typedef enum delivery_gate {
     GATE_KEPT  /* someone asks for this report: its kind is not sent by itself */
 } delivery_gate;
 
+/* What the limit on clips has decided. */
+typedef enum clip_verdict { CLIP_UNDECIDED, CLIP_COUNTED, CLIP_WITHHELD } clip_verdict;
+
 typedef struct delivery {
     char dsn[DSN_SIZE]; /* empty for a report that has no state file */
     delivery_gate gate;
@@ -31,6 +36,10 @@ typedef struct delivery {
     char notes[PART_COUNT][256]; /* one line each: why it has not gone, or what was left out of it */
     uint32_t attempts;           /* requests begun */
     uint32_t setbacks;           /* times that the report's own files could not be read */
+    uint32_t clip_limit;         /* of the recording that made it; 0: none */
+    clip_verdict clip;
+    bool released;        /* someone asked for this very report, so it goes under a hold too */
+    uint32_t released_at; /* for as long as this is the directory's count of withdrawals */
 } delivery;
 
 typedef enum delivery_state {
@@ -60,8 +69,11 @@ void delivery_set_note(delivery *d, delivery_part part, const char *text);
 /* Both notes as one line. */
 void delivery_last_error(const delivery *d, char *out, size_t size);
 
-/* Someone asked for this very report to be sent: opens the gate, and lets refused parts wait again. `target` is
- * for a report that has no DSN or was refused, and may be null. Fails if the report is meant for another. */
-bool delivery_release(delivery *d, const dsn_parts *target, problem *why);
+/* Opens the gate, and lets refused parts wait again. `target` is for a report that has no DSN or was refused, and
+ * may be null. Fails if the report is meant for another. */
+bool delivery_open(delivery *d, const dsn_parts *target, problem *why);
+/* The same because someone asked for this very report: neither the hold of `directory` nor the limit on clips
+ * keeps it back any more. */
+bool delivery_release(delivery *d, const char *directory, const dsn_parts *target, problem *why);
 
 #endif

@@ -7,6 +7,11 @@ target_compile_definitions(test_delivery PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE
 if(CRASHCAM_RECORDER)
   crashcam_add_unit_test(test_rate_limits test_rate_limits.c)
   crashcam_add_fuzzer(fuzz_rate_limits fuzz_rate_limits.c)
+  crashcam_add_unit_test(test_clip_limit test_clip_limit.c)
+  crashcam_add_fuzzer(fuzz_clip_limit fuzz_clip_limit.c)
+  crashcam_add_unit_test(test_retry test_retry.c)
+  crashcam_add_fuzzer(fuzz_redact fuzz_redact.c)
+  target_compile_definitions(test_clip_limit PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
   target_compile_definitions(test_rate_limits PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 endif()
 

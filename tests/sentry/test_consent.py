@@ -3,12 +3,11 @@ import subprocess
 
 import pytest
 
-from support.outbox import TIME_SECONDS, id_of, states, stored_report, upload
+from support.outbox import BOTH, TIME_SECONDS, id_of, states, stored_report, upload
 from support.product import BUILD, program, reports, run, said, settled_reports, start, wait_for
 
 OK, OFF, ARGUMENT, RECORDER_NOT_FOUND, NOT_FOUND, OPTION_SENTRY_DSN = "0", "1", "2", "8", "20", "112"
 LOCAL, HELD, QUEUED, SENT = "0123"
-BOTH = [("event", 200), ("replay_video", 200)]
 
 
 def calls(directory, *words, dsn="", **options):

@@ -1,4 +1,5 @@
 /* The two files of a report that the game's side reads: sentry.state, and the start of report.json. */
+#include "store/consent.h"
 #include "store/date.h"
 #include "store/delivery.h"
 #include "store/summary.h"
@@ -28,6 +29,33 @@ static void state_of_version_1_is_read_and_written_back_the_same(void)
     free(written);
     free(sample);
     CHECK(path_remove_tree(folder));
+}
+
+static void release_is_stored_with_the_directorys_count_of_withdrawals(void)
+{
+    char directory[OS_PATH_SIZE];
+    char path[OS_PATH_SIZE];
+    scratch_directory(directory);
+    size_t size;
+    char *sample = path_read_all(SAMPLES "/consent-1.bin", 100, &size);
+    CHECK(sample && path_join(path, sizeof path, directory, CONSENT_FILE) &&
+          path_write_all(path, sample, size, false));
+    free(sample);
+    CHECK(consent_read(directory).held && consent_read(directory).withdrawals == 3);
+
+    delivery d = {.dsn = "https://abc@sentry.invalid/42", .gate = GATE_HELD};
+    CHECK(delivery_release(&d, directory, NULL, NULL) && delivery_write(directory, &d, NULL));
+    CHECK(delivery_read(directory, &d) == DELIVERY_QUEUED && d.released && d.released_at == 3);
+    CHECK(path_remove_tree(directory));
+}
+
+static void lines_that_were_added_to_version_1_are_read(void)
+{
+    char *sample = path_read_all(SAMPLES "/outbox-1-released.state", 1000, NULL);
+    delivery d;
+    CHECK(sample && delivery_parse(sample, &d));
+    CHECK(d.released && d.released_at == 3 && d.clip_limit == 5 && d.clip == CLIP_COUNTED);
+    free(sample);
 }
 
 static void state_that_is_cut_short_is_never_taken_for_another(void)
@@ -72,13 +100,15 @@ static void every_date_is_read_back(void)
         char text[DATE_SIZE];
         date_text(wall_ms, text);
         int64_t read_ms;
-        CHECK_THAT(summary_read_date(text, &read_ms) && read_ms == wall_ms, "%s", text);
+        CHECK_THAT(date_parse(text, &read_ms) && read_ms == wall_ms, "%s", text);
     }
 }
 
 int main(void)
 {
     RUN(state_of_version_1_is_read_and_written_back_the_same);
+    RUN(release_is_stored_with_the_directorys_count_of_withdrawals);
+    RUN(lines_that_were_added_to_version_1_are_read);
     RUN(state_that_is_cut_short_is_never_taken_for_another);
     RUN(note_cannot_add_a_line_to_the_state);
     RUN(summary_takes_only_the_outermost_fields);

@@ -81,6 +81,19 @@ def test_each_reason_has_its_own_title_and_level(sentry, out):
         ("error", "caves made a report")]
 
 
+def test_end_that_nobody_saw_is_not_called_a_crash(sentry, out):
+    for fields in {"end_seen": False}, {"end_seen": True}, {}:
+        upload(out, stored_report(out, sentry.dsn, clip_bytes=0, signal=None, **fields))
+    assert [(request.event["level"], request.event["exception"]["values"][0]["value"]) for request in sentry.accepted] \
+        == [("error", "caves ended, cause unknown"), ("fatal", "caves crashed"), ("fatal", "caves crashed")]
+
+
+@pytest.mark.parametrize("spelling", ["2026-01-31T12:00:00.123+00:00", "2026-01-31 17:30:00.123000+05:30"])
+def test_time_that_a_script_has_rewritten_is_sent_as_the_same_moment(sentry, out, spelling):
+    stored_report(out, sentry.dsn, time=spelling)
+    assert upload(out).returncode == 0 and sentry.accepted[0].event["timestamp"] == TIME_SECONDS
+
+
 def test_crash_without_footage_sends_an_event_that_says_why(sentry, out):
     stored_report(out, sentry.dsn, clip_bytes=0, problem="no frames were seen")
     assert upload(out).returncode == 0
@@ -137,10 +150,11 @@ def test_files_past_sentrys_limits_are_left_out_and_the_event_still_goes(sentry,
 def test_edited_report_sends_no_file_from_outside_its_folder(sentry, out, tmp_path):
     private = tmp_path / "private.txt"
     private.write_text("not for Sentry")
-    names = [str(private), "../../../private.txt", "files/../../../../private.txt", "link", "door/private.txt"]
+    names = [str(private), "../../../private.txt", "files/../../../../private.txt", "files/link",
+             "files/door/private.txt"]
     folder = stored_report(out, sentry.dsn, attachments=[{"file": name} for name in names])
-    (folder / "link").symlink_to(private)
-    (folder / "door").symlink_to(tmp_path)
+    (folder / "files/link").symlink_to(private)
+    (folder / "files/door").symlink_to(tmp_path)
     upload(out)
     assert list(sentry.accepted[0].attachments) == ["clip.mp4"]
 

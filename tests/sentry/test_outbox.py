@@ -9,11 +9,9 @@ import time
 
 import pytest
 
-from support.outbox import id_of, listed, states, stored_report, upload
+from support.outbox import BOTH, id_of, listed, states, stored_report, upload
 from support.product import CRASHCAM, start, wait_for
 from support.sentry_server import KEY, MIB, PROJECT, Answer, SentryServer
-
-BOTH = [("event", 200), ("replay_video", 200)]
 
 
 def assert_stays(out, state, cause):

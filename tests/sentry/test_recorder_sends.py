@@ -9,32 +9,11 @@ from pathlib import Path
 import pytest
 
 from support.clip import Clip
-from support.outbox import listed, states, stored_report, upload
-from support.product import (CRASHCAM, SMALL, SMALL_LINKED, at, is_running, journal, only_report, program, read_until,
-                             reports, run, said, settled_reports, start, wait_for)
+from support.outbox import BOTH, listed, states, stored_report, upload
+from support.product import (CRASHCAM, at, journal, only_report, program, read_until, reports, run, said,
+                             settled_reports, start, wait_for)
+from support.senders import FRAMES, game, linked, under_run, wait_for_recorder
 from support.sentry_server import KEY, MIB, Answer, SentryServer
-
-BOTH = [("event", 200), ("replay_video", 200)]
-FRAMES = 30
-
-
-def game(out, *flags, frames=FRAMES):
-    return [program("pixels_game"), "--dir", out, *SMALL_LINKED, "--frames", frames, "--at", "1:ready", *flags]
-
-
-def under_run(out, flags, *game_flags, **options):
-    return run(CRASHCAM, "run", "--dir", out, *SMALL, *flags, "--", *game(out, *game_flags), **options)
-
-
-def wait_for_recorder(stdout):
-    """After this nothing more can be sent, so a test may assert that nothing was."""
-    wait_for(lambda: not is_running(said(stdout, "recorder")[0]), "the recorder to end")
-
-
-def linked(out, dsn, *flags, **options):
-    result = run(*game(out, *(["--set", f"sentry_dsn={dsn}"] if dsn else []), *flags, **options))
-    wait_for_recorder(result.stdout)
-    return result
 
 
 @pytest.mark.sanitize
@@ -111,6 +90,22 @@ def test_what_an_outage_left_goes_at_the_next_start_to_its_own_dsn(offline_sentr
             go.touch()
             second.communicate()
     assert offline_sentry.log == BOTH and not other_sentry.requests
+
+
+@pytest.mark.parametrize("answer, log", [
+    (Answer(reset=True), [("event", None), *BOTH]),
+    (Answer(200, {"X-Sentry-Rate-Limits": "1:replay:key"}), BOTH),
+], ids=["outage", "rate_limit"])
+def test_living_recorder_tries_again_by_itself(sentry, out, tmp_path, answer, log):
+    stored_report(out, sentry.dsn)
+    sentry.script.append(answer)
+    with start(*game(out, "--set", f"sentry_dsn={sentry.dsn}", "--at", f"2:await:{tmp_path}/go", "--end", "stop",
+                     frames=2)):
+        try:
+            wait_for(lambda: states(out) == ["sent"], "the second try")
+        finally:
+            (tmp_path / "go").touch()
+    assert sentry.log == log
 
 
 def test_without_a_dsn_nothing_is_sent_and_libcurl_is_not_loaded(sentry, out):

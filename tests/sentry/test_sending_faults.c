@@ -1,5 +1,6 @@
 /* Fails each allocation and file operation of a send in turn. This program has an http_post of its own, so that
  * thousands of runs need no server. */
+#include "sentry/clip_limit.h"
 #include "sentry/http.h"
 #include "sentry/outbox.h"
 #include "store/delivery.h"
@@ -62,18 +63,23 @@ static void sending(void *directory)
     CHECK(path_make_directories(folder));
     put_file(folder, REPORT_JSON,
              "{\"format\": 1, \"id\": \"" ID "\", \"time\": \"2026-01-31T12:00:00.123Z\", \"reason\": \"crash\","
-             " \"clip\": {\"file\": \"clip.mp4\"}, \"attachments\": [{\"file\": \"log\"}],"
+             " \"clip\": {\"file\": \"clip.mp4\"}, \"attachments\": [{\"file\": \"files/log\"}],"
              " \"marks\": [{\"at_ms\": 1, \"text\": \"a mark\"}]}");
     put_file(folder, REPORT_CLIP, VIDEO);
-    put_file(folder, "log", LOG);
+    char files[OS_PATH_SIZE];
+    CHECK(path_join(files, sizeof files, folder, REPORT_FILES) && path_make_directories(files));
+    put_file(files, "log", LOG);
     put_file(folder, "sentry.state",
-             "crashcam-outbox 1\ndsn http://key@unused.invalid/1\ngate open\nevent waiting\nreplay waiting\n");
+             "crashcam-outbox 1\ndsn http://key@unused.invalid/1\ngate open\nevent waiting\nreplay waiting\n"
+             "clip-limit 5\n");
     memset(arrivals, 0, sizeof arrivals);
 
+    put_file(directory, CLIP_LIMIT_FILE, "");
+    outbox_order order = {.directory = directory, .listener = &(outbox_listener){0}};
     faults_begin();
-    outbox_send_queued(directory, &(outbox_listener){0});
+    outbox_send_all(&order, &(outbox_tally){0});
     fault f = faults_end();
-    outbox_send_queued(directory, &(outbox_listener){0});
+    outbox_send_all(&order, &(outbox_tally){0});
 
     delivery d;
     CHECK_THAT(delivery_read(folder, &d) == DELIVERY_SENT, "%s: %s %s", f.call, d.notes[0], d.notes[1]);

@@ -1,11 +1,13 @@
 """Reads a report's place in the outbox as a user does, and writes report folders for tests that need no game."""
 import json
 import random
+import struct
 import uuid
 
 from support.product import CRASHCAM, run
 
 TIME_SECONDS = 1769860800.123
+BOTH = [("event", 200), ("replay_video", 200)]
 
 
 def upload(directory, *arguments, **options):
@@ -22,7 +24,8 @@ def states(directory):
     return [entry["state"] for entry in listed(directory)]
 
 
-def stored_report(directory, dsn=None, gate="open", event="waiting", clip_bytes=5000, files=None, **fields):
+def stored_report(directory, dsn=None, gate="open", event="waiting", clip_bytes=5000, files=None, clip_limit=0,
+                  **fields):
     """A report in format 1 whose clip is noise, and with a DSN its state. Each is a second after the last."""
     second = len(list(directory.glob("reports/*")))
     identity = uuid.uuid4().hex
@@ -41,8 +44,16 @@ def stored_report(directory, dsn=None, gate="open", event="waiting", clip_bytes=
         "attachments": [{"name": name, "file": f"files/{name}"} for name in files or {}], "marks": [], **fields}))
     if dsn:
         (folder / "sentry.state").write_text(
-            f"crashcam-outbox 1\ndsn {dsn}\ngate {gate}\nevent {event}\nreplay waiting\nattempts 0\n")
+            f"crashcam-outbox 1\ndsn {dsn}\ngate {gate}\nevent {event}\nreplay waiting\nattempts 0\n"
+            + (f"clip-limit {clip_limit}\n" if clip_limit else ""))
     return folder
+
+
+def set_consent(directory, held, withdrawals):
+    """As a game would leave it. Not for a directory in which one is running."""
+    draft = directory / "consent-draft"
+    draft.write_bytes(struct.pack("<II", held, withdrawals) + b"\n")
+    draft.replace(directory / "sentry-consent")
 
 
 def id_of(folder):

@@ -6,6 +6,7 @@ import socket
 import struct
 import subprocess
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -65,6 +66,7 @@ class Answer:
     early: bool = False  # before the body is read
     reset: bool = False  # no answer, but a TCP reset
     after: threading.Event = None  # silent until this is set
+    midway: threading.Event = None  # reads none of the body until this is set
 
 
 @dataclass
@@ -110,21 +112,33 @@ class Handler(BaseHTTPRequestHandler):
         except (ValueError, KeyError) as error:
             raise Refusal(400, f"malformed envelope: {error!r}") from None
 
+    def read_body(self):
+        """As much of it as arrives."""
+        body, size = bytearray(), int(self.headers["Content-Length"])
+        with suppress(ConnectionError):
+            while len(body) < size and (piece := self.rfile.read1(size - len(body))):
+                body += piece
+        return bytes(body)
+
     def do_POST(self):
         sentry, request = self.server.sentry, Request(self.path, self.headers)
         with sentry.lock:
             answer = sentry.script.pop(0) if sentry.script else Answer()
         self.close_connection = True
         if not answer.early:
-            request.body = self.rfile.read(int(self.headers["Content-Length"]))
+            if answer.midway:
+                self.rfile.peek(1)
+                sentry.is_midway.set()
+                sentry.wait(answer.midway)
+            request.body = self.read_body()
             try:
                 self.check(request)
             except Refusal as refusal:
                 answer = Answer(refusal.status, detail=refusal.detail)
         request.status = None if answer.reset else answer.status
         sentry.requests.append(request)
-        while answer.after and not answer.after.wait(0.05) and not sentry.closing:
-            pass
+        if answer.after:
+            sentry.wait(answer.after)
         if answer.reset:
             self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             socket.close(self.connection.detach())
@@ -147,13 +161,17 @@ class Listener(ThreadingHTTPServer):
 
 class SentryServer:
     """Use it in a `with`. `script` holds the Answers for the next requests; after them it accepts what is valid.
-    With `up=False` it owns its port but refuses connections until come_up(). `tls` is an ssl.SSLContext."""
+    With `up=False` it owns its port but refuses connections until come_up(). `tls` is an ssl.SSLContext.
+    A `narrow` one has a small receive buffer, so that what it does not read stays with the sender."""
 
-    def __init__(self, prefix="", up=True, tls=None):
+    def __init__(self, prefix="", up=True, tls=None, narrow=False):
         self.prefix, self.script, self.requests = prefix, [], []
         self.lock, self.closing, self.thread = threading.Lock(), False, None
         self.listener = Listener(("127.0.0.1", 0), Handler, bind_and_activate=False)
         self.listener.sentry = self
+        self.is_midway = threading.Event()
+        if narrow:
+            self.listener.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         self.listener.socket.bind(("127.0.0.1", 0))
         self.address = "127.0.0.1:%d" % self.listener.socket.getsockname()[1]
         self.dsn = f"{'https' if tls else 'http'}://{KEY}@{self.address}{prefix}/{PROJECT}"
@@ -166,6 +184,10 @@ class SentryServer:
         self.listener.server_activate()
         self.thread = threading.Thread(target=self.listener.serve_forever, args=(0.02,), daemon=True)
         self.thread.start()
+
+    def wait(self, event):
+        while not event.wait(0.05) and not self.closing:
+            pass
 
     def __enter__(self):
         return self

@@ -1,12 +1,13 @@
 """Uploads through WinHTTP, to a stand-in for Sentry on the loopback address."""
 import json
 import re
+import threading
 import time
 
 import pytest
 
 from support import product, wine
-from support.outbox import stored_report
+from support.outbox import set_consent, stored_report
 from support.sentry_server import Answer, SentryServer
 
 pytestmark = pytest.mark.windows
@@ -65,3 +66,39 @@ def test_a_server_that_is_down_is_named_and_the_report_kept(out):
         result = upload(out, server)
     assert result.returncode == 1 and "could not connect" in result.stdout + result.stderr
     assert outbox(out)["state"] == "queued"
+
+
+def withdraw_during_upload(out, has_begun):
+    with product.start("wine", wine.CRASHCAM, "upload", "--dir", wine.spelt(out), env=wine.environment()) as uploader:
+        product.wait_for(has_begun, "the request")
+        set_consent(out, held=True, withdrawals=1)
+    assert uploader.returncode == 1
+
+
+def test_a_withdrawal_cuts_off_a_request_that_the_server_is_not_taking(out):
+    go = threading.Event()
+    with SentryServer(narrow=True) as server:
+        stored_report(out, server.dsn, clip_bytes=9_000_000)
+        server.script.append(Answer(midway=go))
+        withdraw_during_upload(out, server.is_midway.is_set)
+        go.set()
+        product.wait_for(lambda: server.requests, "the server to read what it can")
+    assert not server.accepted and outbox(out)["last_error"] == "the event was not delivered: sending was stopped"
+
+
+def test_a_withdrawal_that_comes_too_late_says_so(out):
+    with SentryServer() as server:
+        stored_report(out, server.dsn)
+        server.script.append(Answer(after=threading.Event()))
+        withdraw_during_upload(out, lambda: server.requests)
+    assert len(server.requests) == 1 and "may have arrived" in outbox(out)["last_error"]
+
+
+def test_a_refusal_is_quoted_and_no_path_is_sent(out):
+    stored_report(out, clip_bytes=0, problem="cannot make C:/Users/Ann Player/rings: Access denied")
+    with SentryServer() as server:
+        server.script.append(Answer(403, detail="no such key"))
+        upload(out, server)
+    assert server.requests[0].event["contexts"]["crashcam"]["problem"] == \
+        "cannot make [left out for privacy]: Access denied"
+    assert "no such key" in outbox(out)["last_error"]
