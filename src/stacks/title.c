@@ -84,8 +84,11 @@ static const cJSON *own_from(const cJSON *frame)
 static const cJSON *past_handlers(const cJSON *first)
 {
     const cJSON *start = first;
+    bool was_at_signal = false;
     for (const cJSON *frame = first && !is_own(first) ? first : NULL; frame; frame = frame->next) {
-        start = cJSON_IsTrue(field(frame, "at_signal")) && own_from(frame) ? frame : start;
+        bool at_signal = cJSON_IsTrue(field(frame, "at_signal"));
+        start = at_signal && !was_at_signal && own_from(frame) ? frame : start;
+        was_at_signal = at_signal;
     }
     return start;
 }

@@ -89,9 +89,13 @@ static bool step_towards(const elfutils *dw, Dwarf_Die *die, Dwarf_Off offset)
     return true;
 }
 
+static void name_function(const elfutils *dw, Dwarf_Die *function, char out[STACKS_FUNCTION_SIZE]);
+
 /* GCC gives no mangled name to what has no linkage, so its namespaces and classes come from the tree. */
-static void write_qualified(const elfutils *dw, Dwarf_Die *function, const char *name, char *out, size_t size)
+static void write_qualified(const elfutils *dw, Dwarf_Die *function, const char *name,
+                            char out[STACKS_FUNCTION_SIZE])
 {
+    const size_t size = STACKS_FUNCTION_SIZE;
     Dwarf_Die declaration = declaration_of(dw, *function);
     Dwarf_Off offset = dw->dwarf_dieoffset(&declaration);
     Dwarf_Die scope;
@@ -101,6 +105,10 @@ static void write_qualified(const elfutils *dw, Dwarf_Die *function, const char 
     while (in_cxx && step_towards(dw, &scope, offset) && dw->dwarf_dieoffset(&scope) < offset) {
         const char *part = text_attribute(dw, &scope, DW_AT_name);
         part = !part && dw->dwarf_tag(&scope) == DW_TAG_namespace ? "(anonymous namespace)" : part;
+        if (dw->dwarf_tag(&scope) == DW_TAG_subprogram) {
+            name_function(dw, &scope, out);
+            part = "";
+        }
         if (part) {
             text_format(out + strlen(out), size - strlen(out), "%s::", part);
         }
@@ -116,7 +124,7 @@ static void name_function(const elfutils *dw, Dwarf_Die *function, char out[STAC
     if (mangled && (!name || (dw->demangle && text_starts_with(mangled, "_Z")))) {
         lookup_readable_name(dw, mangled, out);
     } else if (name) {
-        write_qualified(dw, function, name, out, STACKS_FUNCTION_SIZE);
+        write_qualified(dw, function, name, out);
     }
 }
 

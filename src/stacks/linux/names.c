@@ -5,6 +5,7 @@
 #include "stacks/linux/build_id.h"
 #include "stacks/linux/lookup.h"
 #include "stacks/linux/worker.h"
+#include "stacks/own_code.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -123,10 +124,11 @@ static void name_module(const worker *self, const void *argument)
         tell_places(self, job->offsets[i], &place, symbols[i] != NULL);
     }
     bool damaged = false;
-    for (size_t i = 0; i < file_count; i++) {
+    bool done = job->source->hurries && !is_own_code(job->stacks->modules[job->module].name, "");
+    for (size_t i = 0; i < file_count && !done; i++) {
         if (lookup_has_dwarf(dw, files[i])) {
-            damaged = !tell_dwarf(self, job, files[i], base, symbols);
-            file_count = damaged ? file_count : 0;
+            done = tell_dwarf(self, job, files[i], base, symbols);
+            damaged = !done;
         }
     }
     if (damaged) {

@@ -17,6 +17,8 @@ typedef struct name_source {
     Elf *(*open_shared)(const struct name_source *source, size_t module, const char *build_id, const char *link);
     const void *user;
     int kept[2]; /* the descriptors that those need, or -1 */
+    /* Only symbols for what is not the game's: unpacking the C library's DWARF takes longer than all the rest. */
+    bool hurries;
 } name_source;
 
 /* A frame keeps the names that it has unless the new ones say as much. Returns how many modules had files. */

@@ -99,7 +99,7 @@ void stack_snapshot_resolve(const stack_snapshot *s, int64_t deadline_ns, stacks
         return;
     }
     unwind_threads(&dw, s, copies, deadline_ns, out);
-    name_source source = {&dw, open_files, open_shared, s, {s->root, s->program}};
+    name_source source = {&dw, open_files, open_shared, s, {s->root, s->program}, .hurries = true};
     name_frames(&source, deadline_ns, out);
     elfutils_close(&dw);
 }

@@ -119,6 +119,6 @@ static Elf *open_shared(const name_source *source, size_t module, const char *bu
 
 size_t stack_symbols_apply(const stack_symbols *symbols, uint32_t limit_ms, stacks *s)
 {
-    name_source source = {&symbols->dw, open_files, open_shared, symbols, {-1, -1}};
+    name_source source = {&symbols->dw, open_files, open_shared, symbols, {-1, -1}, .hurries = false};
     return name_frames(&source, os_now_ns() + limit_ms * NS_PER_MS, s);
 }

@@ -22,7 +22,7 @@ typedef struct unwinding {
     const worker *self;
     uint32_t thread;
     stack_registers start;
-    size_t frames_seen;
+    size_t frames_seen, frames_found;
     bool starts_in_caller, read_failed;
 } unwinding;
 
@@ -61,6 +61,18 @@ static uint64_t unsigned_pointer(const unwinding *u, uint64_t value)
                                                                                                          : value;
 }
 
+/* libdw looks a return address up by the byte before it. Newer kernels start the unwind table of a 32-bit signal
+ * return at the very address, so libdw is given the byte after. */
+static bool is_i386_signal_return(const unwinding *u, uint64_t address)
+{
+    static const uint8_t plain[] = {0x58, 0xb8, 0x77, 0, 0, 0}, with_info[] = {0xb8, 0xad, 0, 0, 0, 0xcd};
+    const memory_copy *vdso = &u->snapshot->vdso;
+    uint64_t at = address - vdso->address;
+    return u->start.machine == STACK_MACHINE_I386 && at < vdso->size && vdso->size - at >= sizeof plain &&
+           (memcmp(vdso->bytes + at, plain, sizeof plain) == 0 ||
+            memcmp(vdso->bytes + at, with_info, sizeof with_info) == 0);
+}
+
 static bool read_word(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *out, void *argument)
 {
     (void)dwfl;
@@ -71,6 +83,7 @@ static bool read_word(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *out, void *arg
     for (size_t i = 0; i < COUNT_OF(copies); i++) {
         if (copies[i]->size >= word && address - copies[i]->address <= copies[i]->size - word) {
             *out = unsigned_pointer(u, stack_word(copies[i]->bytes + (address - copies[i]->address), word));
+            *out += is_i386_signal_return(u, *out);
             return true;
         }
     }
@@ -126,7 +139,9 @@ static int take_frame(Dwfl_Frame *frame, void *argument)
     }
     /* The caller has the very first frame already. */
     if (!is_first || u->starts_in_caller) {
-        tell(u, (finding){.index = u->thread, .address = pc + is_first, .at_signal = is_exact && !is_first});
+        u->frames_found++;
+        pc += is_first - is_i386_signal_return(u, pc - 1);
+        tell(u, (finding){.index = u->thread, .address = pc, .at_signal = is_exact && !is_first});
     }
     const thread_copy *thread = u->copies[u->thread];
     if (u->frames_seen > (thread->crashed || thread->presents ? STACKS_MAX_FRAMES : STACKS_MAX_OTHER_FRAMES)) {
@@ -136,8 +151,8 @@ static int take_frame(Dwfl_Frame *frame, void *argument)
     return DWARF_CB_OK;
 }
 
-/* After a call to where there is no code, nothing has run since the call: undo it. The new pc is inside the call
- * instruction, since libdw takes the first one for exact. */
+/* After a call through a bad pointer, or in a leaf with no unwind table, the return address is still where the
+ * call put it. The new pc is inside the call instruction, since libdw takes the first one for exact. */
 static bool step_back_to_caller(unwinding *u)
 {
     uint64_t returns_to = unsigned_pointer(u, u->start.general[AARCH64_LINK_REGISTER]);
@@ -184,6 +199,17 @@ static Dwfl *begin_libdw(unwinding *u)
     return ready ? dwfl : NULL;
 }
 
+/* False if the stack ends before its outermost frame. */
+static bool walk(unwinding *u, Dwfl *dwfl)
+{
+    u->frames_seen = u->frames_found = 0;
+    if (!address_space_is_code(&u->snapshot->space, u->start.pc)) {
+        return false;
+    }
+    u->dw->dwfl_getthread_frames(dwfl, 1, take_frame, u);
+    return !u->read_failed;
+}
+
 static void unwind_one(unwinding *u, Dwfl *sessions[COUNT_OF(machines)])
 {
     u->start = u->copies[u->thread]->registers;
@@ -192,13 +218,13 @@ static void unwind_one(unwinding *u, Dwfl *sessions[COUNT_OF(machines)])
     }
     Dwfl **dwfl = &sessions[u->start.machine];
     *dwfl = *dwfl ? *dwfl : begin_libdw(u);
-    u->frames_seen = 0;
-    u->starts_in_caller = !address_space_is_code(&u->snapshot->space, u->start.pc);
-    bool started = *dwfl && (!u->starts_in_caller || step_back_to_caller(u));
-    if (started) {
-        u->dw->dwfl_getthread_frames(*dwfl, 1, take_frame, u);
+    u->starts_in_caller = false;
+    bool whole = *dwfl && walk(u, *dwfl);
+    if (*dwfl && u->frames_found == 0 && step_back_to_caller(u)) {
+        u->starts_in_caller = true;
+        whole = walk(u, *dwfl);
     }
-    if (!started || u->read_failed) {
+    if (!whole) {
         tell(u, (finding){.kind = FOUND_DAMAGE, .index = u->thread});
     }
 }
