@@ -1,1 +1,2 @@
+target_sources(crashcam_game PRIVATE front.c)
 crashcam_add_rooms(.)

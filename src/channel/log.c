@@ -36,30 +36,36 @@ void channel_spell_message(const channel_message *message, const char *directory
                 message->level == CRASHCAM_LOG_INFO ? "/" REPORT_CLIP : "");
 }
 
-void channel_vlog(channel *c, uint32_t level, const char *format, va_list arguments)
+bool channel_make_game_error(const channel *c, const char *text, channel_error *error)
 {
-    char text[sizeof(channel_error)];
-    text_vformat(text, sizeof text, format, arguments);
-    if (level == CRASHCAM_LOG_ERROR) {
-        channel_error error = {.time_ns = os_now_ns()};
-        channel_error last;
-        text_copy_utf8(error.text, sizeof error.text, text, strlen(text));
-        if (channel_read_game_error(c, &last) && strcmp(last.text, error.text) == 0) {
-            return;
-        }
-        channel_key held = channel_lock(c);
-        board_write(c->shared->game_error, &error, sizeof error);
-        channel_unlock(c, held);
-    }
-    channel_say(c, level, NULL, text);
+    channel_error last;
+    *error = (channel_error){.time_ns = os_now_ns()};
+    text_copy_utf8(error->text, sizeof error->text, text, strlen(text));
+    return !channel_read_game_error(c, &last) || strcmp(last.text, error->text) != 0;
+}
+
+void channel_write_game_error(channel *c, const channel_error *error)
+{
+    board_write(c->shared->game_error, error, sizeof *error);
 }
 
 void channel_log(channel *c, uint32_t level, const char *format, ...)
 {
+    char text[sizeof(channel_error)];
     va_list arguments;
     va_start(arguments, format);
-    channel_vlog(c, level, format, arguments);
+    text_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
+    if (level == CRASHCAM_LOG_ERROR) {
+        channel_error error;
+        if (!channel_make_game_error(c, text, &error)) {
+            return;
+        }
+        channel_key held = channel_lock(c);
+        channel_write_game_error(c, &error);
+        channel_unlock(c, held);
+    }
+    channel_say(c, level, NULL, text);
 }
 
 bool channel_read_game_error(const channel *c, channel_error *error)

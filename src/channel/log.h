@@ -25,9 +25,12 @@ bool channel_next_message(channel *c, channel_message *message);
 void channel_spell_message(const channel_message *message, const char *directory, char *out, size_t size);
 
 /* From the game's side: a message, and for an error the stats' last one too. An error that repeats the last one is
- * not said again, so a fault on every frame does not flood the log. */
+ * not said again, so a fault on every frame does not flood the log. An error waits for the channel's lock. */
 void channel_log(channel *c, uint32_t level, const char *format, ...) PRINTF_LIKE(3, 4);
-void channel_vlog(channel *c, uint32_t level, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
+/* Its two steps, for a caller that must not wait. The first is false if the text repeats the last error; the
+ * second needs the channel's lock. */
+bool channel_make_game_error(const channel *c, const char *text, channel_error *error);
+void channel_write_game_error(channel *c, const channel_error *error);
 /* False, with an empty text, if there is none. */
 bool channel_read_game_error(const channel *c, channel_error *error);
 

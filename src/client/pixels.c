@@ -3,5 +3,5 @@
 
 crashcam_result crashcam_submit_pixels(crashcam *cam, const crashcam_pixels *pixels)
 {
-    return sink_active(cam) ? pixels_submit(cam->converter, cam, pixels) : CRASHCAM_OFF;
+    return cam ? pixels_submit(cam->converter, cam, pixels) : CRASHCAM_OFF;
 }

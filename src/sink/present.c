@@ -82,6 +82,7 @@ crashcam_result sink_present(crashcam *cam, const sink_picture *picture, sink_fr
 {
     sink_state *sink = sink_of(cam);
     frame->due = false;
+    notes_retry(&sink->notes, sink->channel);
     if (picture->width > CRASHCAM_MAX_PICTURE_SIDE || picture->height > CRASHCAM_MAX_PICTURE_SIDE) {
         sink_log(cam, CRASHCAM_LOG_ERROR, "a picture of %ux%u is too large: a side is at most %u", picture->width,
                  picture->height, CRASHCAM_MAX_PICTURE_SIDE);
@@ -114,6 +115,7 @@ bool crashcam_wants_frame(crashcam *cam)
     }
     sink_state *sink = sink_of(cam);
     sink->counted = false;
+    notes_retry(&sink->notes, sink->channel);
     refresh_followed(sink);
     int64_t now_ns = os_now_ns();
     uint64_t present = channel_presents(sink->channel) + 1;
@@ -133,6 +135,7 @@ bool crashcam_wants_frame(crashcam *cam)
 void crashcam_heartbeat(crashcam *cam)
 {
     if (sink_active(cam)) {
+        notes_retry(&sink_of(cam)->notes, sink_of(cam)->channel);
         channel_count_heartbeat(sink_of(cam)->channel);
     }
 }

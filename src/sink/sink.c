@@ -1,6 +1,5 @@
 /* The sink's life, and what a backend may ask or tell it outside a present. */
 #include "channel/frames.h"
-#include "channel/log.h"
 #include "channel/members.h"
 #include "os/hook_stop.h"
 #include "sink/state.h"
@@ -70,22 +69,4 @@ bool sink_active(const crashcam *cam)
 canvas sink_canvas(const crashcam *cam)
 {
     return sink_of(cam)->canvas;
-}
-
-void sink_set_gpu(crashcam *cam, uint32_t vendor_id, const char *name)
-{
-    channel_gpu gpu = {.vendor_id = vendor_id};
-    text_copy_utf8(gpu.name, sizeof gpu.name, name, name ? strlen(name) : 0);
-    channel *c = sink_of(cam)->channel;
-    channel_key key = channel_lock(c);
-    channel_write_gpu(c, &gpu);
-    channel_unlock(c, key);
-}
-
-void sink_log(crashcam *cam, uint32_t level, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    channel_vlog(sink_of(cam)->channel, level, format, arguments);
-    va_end(arguments);
 }

@@ -33,7 +33,8 @@ void sink_stop_hooks(void);
 canvas sink_canvas(const crashcam *cam);
 /* For the report, and so that the encoder of the same vendor (a PCI id, or 0) is tried first. */
 void sink_set_gpu(crashcam *cam, uint32_t vendor_id, const char *name);
-/* For the log callback; an error also becomes the stats' last error and a clipless report's problem. */
+/* For the log callback; an error also becomes the stats' last error and a clipless report's problem, and is not
+ * said twice in a row. If the channel's lock is taken, the error and the GPU's name wait for a later frame. */
 void sink_log(crashcam *cam, uint32_t level, const char *format, ...) PRINTF_LIKE(3, 4);
 
 typedef struct sink_picture {
@@ -74,8 +75,8 @@ typedef struct sink_slot {
     nv12_view view; /* of `frame->box` */
 } sink_slot;
 
-/* False if the frame has masks, whose pixels must never reach the channel, or if no slot is to be had: convert
- * into memory of your own and use sink_deliver. Hold at most SINK_MAX_CLAIMS slots at once. */
+/* False if the frame has masks, whose pixels must never reach the channel, if no slot is free, or if this
+ * recording holds SINK_MAX_CLAIMS already: convert into memory of your own and use sink_deliver. */
 #define SINK_MAX_CLAIMS 3
 bool sink_claim(crashcam *cam, const sink_frame *frame, sink_slot *slot);
 /* Blacks out the borders and hands the slot to the recorder. */

@@ -23,18 +23,32 @@ static bool claim_slot(crashcam *cam, const sink_frame *frame, sink_slot *slot)
 
 bool sink_claim(crashcam *cam, const sink_frame *frame, sink_slot *slot)
 {
-    return frame->mask_count == 0 && claim_slot(cam, frame, slot);
+    if (frame->mask_count > 0) {
+        return false;
+    }
+    bool claimed = sink_of(cam)->claims++ < SINK_MAX_CLAIMS && claim_slot(cam, frame, slot);
+    if (!claimed) {
+        sink_of(cam)->claims--;
+    }
+    return claimed;
 }
 
-void sink_publish(crashcam *cam, const sink_frame *frame, const sink_slot *slot)
+static void publish_slot(crashcam *cam, const sink_frame *frame, const sink_slot *slot)
 {
     canvas_black_out_around(sink_of(cam)->canvas, frames_memory(sink_of(cam)->channel, slot->index), frame->box);
     frames_publish(sink_of(cam)->channel, (frame_claim){slot->index, slot->claim}, frame->time_ns);
 }
 
+void sink_publish(crashcam *cam, const sink_frame *frame, const sink_slot *slot)
+{
+    publish_slot(cam, frame, slot);
+    sink_of(cam)->claims--;
+}
+
 void sink_abandon(crashcam *cam, const sink_slot *slot)
 {
     frames_release(sink_of(cam)->channel, (frame_claim){slot->index, slot->claim});
+    sink_of(cam)->claims--;
     sink_drop(cam);
 }
 
@@ -47,7 +61,7 @@ void sink_deliver(crashcam *cam, const sink_frame *frame, nv12_view picture)
     }
     canvas_copy_masked(sink_of(cam)->canvas, frames_memory(sink_of(cam)->channel, slot.index), frame->box, picture,
                        frame->masks, frame->mask_count);
-    sink_publish(cam, frame, &slot);
+    publish_slot(cam, frame, &slot);
 }
 
 sink_memory sink_slots(const crashcam *cam)

@@ -4,6 +4,7 @@
 
 #include "channel/presents.h"
 #include "channel/privacy.h"
+#include "sink/notes.h"
 #include "sink/pacer.h"
 #include "sink/sink.h"
 
@@ -16,6 +17,7 @@ typedef struct sink_state {
     uint32_t member;
     bool passive;
     canvas canvas;
+    _Atomic uint32_t claims; /* slots held through sink_claim */
 
     /* The rest belongs to whoever submits pictures. */
     pacer pacer;
@@ -28,6 +30,8 @@ typedef struct sink_state {
     bool barred;  /* a hook, in a process whose game has failed to start */
     bool counted; /* crashcam_wants_frame has counted the present in progress */
     channel_masks masks;
+
+    sink_notes notes;
 } sink_state;
 
 static inline sink_state *sink_of(const crashcam *cam)

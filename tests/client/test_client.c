@@ -1,4 +1,5 @@
 /* The logic of the library: pacing, following a window, masks, versioned structs and text. */
+#include "channel/log.h"
 #include "client/client.h"
 #include "conformance/tap.h"
 #include "sink/follow.h"
@@ -223,6 +224,33 @@ static void invalid_text_is_replaced_and_cut_between_characters(void)
     CHECK(!text_copy_utf8(out, 5, cases[0][0], 5) && strcmp(out, "caf") == 0);
 }
 
+/* A call that waited would in the end take the lock over, and write. */
+static void the_render_thread_never_waits_for_the_channels_lock(void)
+{
+    crashcam *cam = tap_open(128, 128);
+    channel *c = cam->sink.channel;
+    crashcam_pixels bad = {.struct_size = sizeof bad, .width = 8, .height = 8};
+    channel_error error;
+    channel_gpu gpu;
+    channel_message message;
+    channel_key key = channel_lock(c);
+    CHECK(crashcam_submit_pixels(cam, &bad) == CRASHCAM_ERROR_ARGUMENT && !channel_read_game_error(c, &error));
+    channel_unlock(c, key);
+    key = channel_lock(c);
+    sink_set_gpu(cam, 7, "a GPU");
+    CHECK(!channel_read_gpu(c, &gpu));
+    channel_unlock(c, key);
+    key = channel_lock(c);
+    CHECK(crashcam_submit_pixels(cam, &bad) == CRASHCAM_ERROR_ARGUMENT);
+    channel_unlock(c, key);
+
+    CHECK(crashcam_submit_pixels(cam, &(crashcam_pixels){.struct_size = sizeof bad}) == CRASHCAM_OK);
+    CHECK(channel_read_game_error(c, &error) && strstr(error.text, "data is null"));
+    CHECK(channel_read_gpu(c, &gpu) && gpu.vendor_id == 7);
+    CHECK(channel_next_message(c, &message) && !channel_next_message(c, &message));
+    crashcam_stop(cam);
+}
+
 int main(void)
 {
     RUN(any_faster_game_is_paced_to_the_clips_rate);
@@ -234,6 +262,7 @@ int main(void)
     RUN(no_frame_is_wanted_in_a_pause_even_before_the_first);
     RUN(structs_of_other_versions_are_read_or_refused);
     RUN(released_structs_keep_their_shape);
+    RUN(the_render_thread_never_waits_for_the_channels_lock);
     RUN(a_null_cam_does_nothing);
     RUN(invalid_text_is_replaced_and_cut_between_characters);
     return 0;

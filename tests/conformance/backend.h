@@ -12,12 +12,16 @@
 #define CONFORMANCE_FORMAT(format) (1u << (format))
 #define CONFORMANCE_ALL_FORMATS 0x1fu
 
+#define CONFORMANCE_IN_FLIGHT 4
+
 typedef struct conformance_picture {
     /* Top-down, with a positive, tight stride. `data` is null when a side is 0. Pass `color_space`, the window
      * and the masks on as they are: some are wrong on purpose. */
     crashcam_pixels pixels;
     /* Store these same bytes in an image whose format is of the API's sRGB kind. Only with 8-bit formats. */
     bool srgb_image;
+    bool unsized;   /* give the backend's struct a size of 0 */
+    bool forgotten; /* never tell the backend what became of the commands, until `give_up` */
 } conformance_picture;
 
 typedef struct conformance_backend {
@@ -34,6 +38,8 @@ typedef struct conformance_backend {
     /* Waits for the GPU and has the backend hand over all that is in flight, capturing nothing new. May be null.
      * Where the API has no call for that, present a picture of size 0. */
     void (*finish)(void *self);
+    /* Cancels what was forgotten. Null where the game has nothing to forget. */
+    void (*give_up)(void *self);
     void (*close)(void *self);
 } conformance_backend;
 

@@ -9,7 +9,9 @@ static void *open_pixels(crashcam *cam, const void *variant)
 
 static crashcam_result submit_as_it_is(void *cam, const conformance_picture *picture)
 {
-    return crashcam_submit_pixels(cam, &picture->pixels);
+    crashcam_pixels pixels = picture->pixels;
+    pixels.struct_size = picture->unsized ? 0 : sizeof pixels;
+    return crashcam_submit_pixels(cam, &pixels);
 }
 
 /* With padded rows that are not aligned, either. */
@@ -24,6 +26,7 @@ static crashcam_result submit_bottom_up(void *cam, const conformance_picture *pi
     for (size_t y = 0; flipped.data && y < flipped.height; y++) {
         memcpy(top - y * stride, (const uint8_t *)flipped.data + y * row_bytes, row_bytes);
     }
+    flipped.struct_size = picture->unsized ? 0 : sizeof flipped;
     flipped.data = top;
     flipped.stride = -(int64_t)stride;
     crashcam_result result = crashcam_submit_pixels(cam, &flipped);

@@ -174,11 +174,47 @@ static void a_popup_is_not_recorded(trial *t)
     CHECK(trial_present(t, &picture) == CRASHCAM_OK && !trial_take(t));
 }
 
-static void an_unknown_colour_space_is_refused(trial *t)
+/* ---- Mistakes ---- */
+
+static bool last_error_has(const trial *t, const char *words)
 {
+    crashcam_stats stats = {.struct_size = sizeof stats};
+    return crashcam_get_stats(t->cam, &stats) == CRASHCAM_OK && strstr(stats.last_error, words);
+}
+
+static void a_refused_picture_is_explained_and_is_no_hang(trial *t)
+{
+    uint64_t heartbeats = tap_heartbeats(t->cam);
     conformance_picture picture = plain(t, 64, 48, paint_noise);
     picture.pixels.color_space = 77;
-    CHECK(trial_present(t, &picture) > CRASHCAM_OFF && !trial_take(t));
+    CHECK(trial_present(t, &picture) == CRASHCAM_ERROR_FORMAT && !trial_take(t));
+    CHECK(tap_heartbeats(t->cam) == heartbeats + 1 && last_error_has(t, "colour space 77"));
+    picture.unsized = true;
+    CHECK(trial_present(t, &picture) == CRASHCAM_ERROR_STRUCT_SIZE && !trial_take(t));
+    CHECK(tap_heartbeats(t->cam) == heartbeats + 2 && last_error_has(t, "struct_size"));
+}
+
+static void forgotten_commands_hold_nothing_up_until_capture_is_stuck(trial *t)
+{
+    conformance_picture picture = plain(t, 16, 16, paint_noise);
+    conformance_picture forgotten = picture;
+    forgotten.forgotten = true;
+    for (int lost = 0; t->backend->give_up && lost < CONFORMANCE_IN_FLIGHT; lost++) {
+        for (int i = 0; i <= CONFORMANCE_IN_FLIGHT; i++) {
+            trial_capture(t, &picture);
+        }
+        CHECK(trial_present(t, &forgotten) == CRASHCAM_OK && !trial_take(t));
+    }
+    if (t->backend->give_up) {
+        for (int drops = 1; drops <= 100; drops++) {
+            CHECK(trial_present(t, &picture) == (drops < 100 ? CRASHCAM_OK : CRASHCAM_ERROR_GRAPHICS));
+            CHECK(!trial_take(t));
+        }
+        CHECK(last_error_has(t, "stuck"));
+        t->backend->give_up(t->self);
+        judge_picture(t, &picture);
+        CHECK(tap_dropped(t->cam) == 100 + CONFORMANCE_IN_FLIGHT);
+    }
 }
 
 /* ---- Privacy ---- */
@@ -290,11 +326,12 @@ static void run_suite(const conformance_backend *backend)
                  CASE(thin_lines_come_out_grey_wherever_they_are),
                  CASE(minimised_frames_are_skipped),
                  CASE(a_popup_is_not_recorded),
-                 CASE(an_unknown_colour_space_is_refused),
+                 CASE(a_refused_picture_is_explained_and_is_no_hang),
                  CASE(nothing_under_a_mask_reaches_the_channel),
                  CASE(frames_in_flight_keep_their_order_and_their_own_masks),
                  CASE(bad_masks_give_an_error_and_a_black_picture),
-                 CASE(standing_masks_and_pauses_start_at_once)};
+                 CASE(standing_masks_and_pauses_start_at_once),
+                 CASE(forgotten_commands_hold_nothing_up_until_capture_is_stuck)};
     static trial t;
     t.backend = backend;
     t.cam = tap_open(CANVAS_WIDTH, CANVAS_HEIGHT);
@@ -304,9 +341,9 @@ static void run_suite(const conformance_backend *backend)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         printf("%s: %s\n", backend->name, cases[i].name);
         fflush(stdout);
+        CHECK_THAT(tap_dropped(t.cam) == 0, "only the last case drops frames");
         cases[i].run(&t);
     }
-    CHECK(tap_dropped(t.cam) == 0);
     backend->close(t.self);
     crashcam_stop(t.cam);
     picture_free_memory();

@@ -61,7 +61,7 @@ static crashcam_result present(void *self, const conformance_picture *picture)
     test_target target = upload(b, picture, top_down);
     awkward_enter(b->awkward);
     crashcam_result result = crashcam_gl_capture(
-        b->capture, &(crashcam_gl_picture){.struct_size = sizeof(crashcam_gl_picture),
+        b->capture, &(crashcam_gl_picture){.struct_size = picture->unsized ? 0 : sizeof(crashcam_gl_picture),
                                            .color_space = p->color_space,
                                            .width = p->width,
                                            .height = p->height,

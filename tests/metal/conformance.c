@@ -3,6 +3,8 @@
 #include "metal/fake.h"
 
 static fake_object *gpu;
+static fake_object *forgotten[CONFORMANCE_IN_FLIGHT];
+static size_t forgotten_count;
 
 static void *open_metal(crashcam *cam, const void *variant)
 {
@@ -17,7 +19,7 @@ static void *open_metal(crashcam *cam, const void *variant)
 static crashcam_result present(void *metal, const conformance_picture *given)
 {
     const crashcam_pixels *pixels = &given->pixels;
-    crashcam_metal_picture picture = {.struct_size = sizeof picture,
+    crashcam_metal_picture picture = {.struct_size = given->unsized ? 0 : sizeof picture,
                                       .color_space = pixels->color_space,
                                       .command_buffer = fake_new(FAKE_COMMANDS, gpu),
                                       .texture =
@@ -26,9 +28,21 @@ static crashcam_result present(void *metal, const conformance_picture *given)
                                       .masks = pixels->masks,
                                       .mask_count = pixels->mask_count};
     crashcam_result result = crashcam_metal_capture(metal, &picture);
-    fake_complete(picture.command_buffer);
+    if (given->forgotten) {
+        forgotten[forgotten_count++] = picture.command_buffer;
+    } else {
+        fake_complete(picture.command_buffer);
+    }
     fake_release(picture.texture);
     return result;
+}
+
+static void give_up(void *metal)
+{
+    (void)metal;
+    while (forgotten_count > 0) {
+        fake_release(forgotten[--forgotten_count]);
+    }
 }
 
 static void close_metal(void *metal)
@@ -45,6 +59,7 @@ int main(int count, char **arguments)
                                                 .has_srgb_images = true,
                                                 .open = open_metal,
                                                 .present = present,
+                                                .give_up = give_up,
                                                 .close = close_metal};
     return conformance_main(count, arguments, &backend, 1);
 }

@@ -1,5 +1,7 @@
 """What every hook must get right. A test file subclasses HookCases, with a `game` fixture that gives an unlinked
 Game which takes the flags of games/failed_start.h."""
+import re
+
 from support import product
 from support.picture_cases import finish
 
@@ -17,3 +19,7 @@ class HookCases:
             finish(process)
         report = product.only_report(out)
         assert report["clip"] is None and STOPPED in report["problem"]
+
+    def test_a_hook_that_cannot_join_says_why(self, game, out):
+        with game.start(out, "--frames", 3, "--crowded-start", 0) as process:
+            assert re.search("the .* cannot record: past a limit", process.communicate(timeout=90)[1])

@@ -14,6 +14,8 @@ typedef struct backend {
     const route *route;
     gpu gpu;
     crashcam_vulkan *vulkan;
+    VkFence forgotten[CONFORMANCE_IN_FLIGHT];
+    size_t forgotten_count;
 } backend;
 
 static void *open_backend(crashcam *cam, const void *variant)
@@ -37,7 +39,6 @@ static crashcam_vulkan_picture describe(const backend *b, const conformance_pict
         [CRASHCAM_FORMAT_RGBA16F] = {VK_FORMAT_R16G16B16A16_SFLOAT}};
     const crashcam_pixels *pixels = &given->pixels;
     crashcam_vulkan_picture picture = b->route->image;
-    picture.struct_size = sizeof picture;
     picture.format = formats[pixels->format][given->srgb_image];
     picture.window = pixels->window;
     picture.window_kind = pixels->window_kind;
@@ -57,6 +58,7 @@ static crashcam_result present(void *self, const conformance_picture *given)
         image = gpu_image_create(&b->gpu, image.picture);
         gpu_image_upload(&b->gpu, &image, given->pixels.data, (size_t)given->pixels.stride * given->pixels.height);
     }
+    image.picture.struct_size = given->unsized ? 0 : sizeof image.picture;
     VkFence fence;
     VkCommandBuffer commands = image.picture.command_buffer = gpu_commands(&b->gpu);
     gpu_begin(commands);
@@ -64,6 +66,10 @@ static crashcam_result present(void *self, const conformance_picture *given)
     if (image.handle) {
         /* The validation layer objects to this unless the image is back in its layout. */
         gpu_barrier(commands, image.handle, (VkImageLayout)image.picture.layout, VK_IMAGE_LAYOUT_GENERAL);
+    }
+    if (given->forgotten) {
+        b->forgotten[b->forgotten_count++] = fence;
+        fence = VK_NULL_HANDLE;
     }
     gpu_submit(&b->gpu, commands, fence);
     CHECK(crashcam_vulkan_submitted(b->vulkan, fence) == CRASHCAM_OK);
@@ -75,6 +81,14 @@ static crashcam_result present(void *self, const conformance_picture *given)
 static void finish(void *self)
 {
     CHECK(crashcam_vulkan_flush(((backend *)self)->vulkan, PATIENCE_MS) == CRASHCAM_OK);
+}
+
+static void give_up(void *self)
+{
+    backend *b = self;
+    while (b->forgotten_count > 0) {
+        CHECK(crashcam_vulkan_cancel(b->vulkan, b->forgotten[--b->forgotten_count]) == CRASHCAM_OK);
+    }
 }
 
 static void close_backend(void *self)
@@ -95,6 +109,7 @@ static conformance_backend row(const char *name, const route *variant, bool brie
                                  .open = open_backend,
                                  .present = present,
                                  .finish = finish,
+                                 .give_up = give_up,
                                  .close = close_backend};
 }
 

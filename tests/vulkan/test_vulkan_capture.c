@@ -253,6 +253,27 @@ static void gpu_that_is_behind_costs_frames_and_no_wait(void)
     end();
 }
 
+static void four_frames_in_flight_claim_three_slots(void)
+{
+    shot held[CRASHCAM_VULKAN_MAX_IN_FLIGHT];
+    CHECK(begin(GPU) == CRASHCAM_OK);
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < COUNT_OF(held); i++) {
+            held[i] = record(i < SINK_MAX_CLAIMS ? black.picture : white.picture);
+        }
+        for (size_t i = 0; i < COUNT_OF(held); i++) {
+            run(held[i]);
+        }
+        CHECK(!channel_holds_white() && crashcam_vulkan_flush(vulkan, 0) == CRASHCAM_OK);
+        for (size_t i = 0; i < COUNT_OF(held); i++) {
+            CHECK(next_luma() == (i < SINK_MAX_CLAIMS ? BLACK : WHITE));
+        }
+    }
+    run(record(white.picture));
+    CHECK_THAT(channel_holds_white(), "the claims are given back");
+    end();
+}
+
 static void commands_that_never_run_hold_nothing_up(void)
 {
     CHECK(begin(GPU) == CRASHCAM_OK);
@@ -367,6 +388,7 @@ int main(void)
     RUN(formats_that_only_the_shader_reads_are_captured);
     RUN(gpu_writes_into_the_channel_unless_refused_or_masked);
     RUN(gpu_that_is_behind_costs_frames_and_no_wait);
+    RUN(four_frames_in_flight_claim_three_slots);
     RUN(commands_that_never_run_hold_nothing_up);
     RUN(memory_is_allocated_once);
     RUN(each_failing_call_is_survived);

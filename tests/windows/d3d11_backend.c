@@ -14,7 +14,8 @@ static crashcam_result present(void *self, const conformance_picture *given)
 {
     const texture_kind *kind = self;
     const crashcam_pixels *pixels = &given->pixels;
-    crashcam_d3d11_picture picture = {.struct_size = sizeof picture, PICTURE_FROM(pixels, kind)};
+    crashcam_d3d11_picture picture = {.struct_size = given->unsized ? 0 : sizeof picture,
+                                      PICTURE_FROM(pixels, kind)};
     if (pixels->data) {
         D3D11_BOX area = {0, 0, 0, pixels->width, pixels->height, 1};
         picture.texture = d3d11_rig_texture(

@@ -7,6 +7,8 @@ static d3d12_rig rig;
 /* What the GPU may still be using. */
 static ID3D12Resource *spent[32];
 static size_t spent_count;
+static uint64_t forgotten[CONFORMANCE_IN_FLIGHT];
+static size_t forgotten_count;
 
 static void *open_rig(crashcam *cam, const void *kind)
 {
@@ -58,7 +60,25 @@ static crashcam_result present(void *self, const conformance_picture *given)
     crashcam_d3d12_picture picture = {
         PICTURE_FROM(pixels, kind), .state = D3D12_RESOURCE_STATE_COPY_DEST, .sampleable = kind->sampleable,
         .texture = pixels->data ? upload(pixels, dxgi_format_of(pixels->format, given->srgb_image), kind) : NULL};
-    return d3d12_rig_submit(&rig, &picture);
+    if (!given->unsized && !given->forgotten) {
+        return d3d12_rig_submit(&rig, &picture);
+    }
+    uint64_t ticket;
+    picture.struct_size = given->unsized ? 0 : sizeof picture;
+    picture.command_list = rig.list;
+    crashcam_result result = crashcam_d3d12_capture(rig.capture, &picture, &ticket);
+    if (ticket) {
+        forgotten[forgotten_count++] = ticket;
+    }
+    return result;
+}
+
+static void give_up(void *self)
+{
+    (void)self;
+    while (forgotten_count > 0) {
+        CHECK(crashcam_d3d12_cancel(rig.capture, forgotten[--forgotten_count]) == CRASHCAM_OK);
+    }
 }
 
 static void finish(void *self)
@@ -81,5 +101,6 @@ int main(int count, char **arguments)
 {
     return run_rows(
         count, arguments,
-        (conformance_backend){.open = open_rig, .present = present, .finish = finish, .close = close_rig});
+        (conformance_backend){
+            .open = open_rig, .present = present, .finish = finish, .give_up = give_up, .close = close_rig});
 }

@@ -117,6 +117,8 @@ static void a_slow_gpu_costs_frames_and_never_a_wait(void)
     for (int frame = 0; frame < CRASHCAM_D3D12_MAX_IN_FLIGHT + 3; frame++) {
         CHECK(present() == CRASHCAM_OK);
     }
+    CHECK(crashcam_d3d12_flush(rig.capture, 0) == CRASHCAM_OK);
+    CHECK(crashcam_d3d12_flush(rig.capture, 1) == CRASHCAM_ERROR_TIMEOUT);
     CHECK(crashcam_d3d12_destroy(rig.capture, 20) == CRASHCAM_ERROR_TIMEOUT && take_red_frames(cam) == 0);
     swap_method(&rig.fence->lpVtbl->GetCompletedValue, real);
     CHECK(finish() == CRASHCAM_D3D12_MAX_IN_FLIGHT && tap_dropped(cam) == dropped + 3);
@@ -142,16 +144,17 @@ static void a_cancelled_list_is_a_dropped_frame(void)
     CHECK(present() == CRASHCAM_OK && finish() == 1 && tap_dropped(cam) == dropped + 1);
 }
 
-static void a_forgotten_ticket_is_named(void)
+static void an_open_ticket_keeps_its_remainder_to_itself(void)
 {
-    uint64_t ticket = record_only();
-    for (int frame = 1; frame < CRASHCAM_D3D12_MAX_IN_FLIGHT; frame++) {
-        CHECK(present() == CRASHCAM_OK);
+    uint64_t open = record_only();
+    for (int frame = 0; frame < 2 * CRASHCAM_D3D12_MAX_IN_FLIGHT; frame++) {
+        uint64_t ticket = record_only();
+        CHECK(ticket > open && (ticket - open) % CRASHCAM_D3D12_MAX_IN_FLIGHT != 0);
+        CHECK(crashcam_d3d12_cancel(rig.capture, ticket) == CRASHCAM_OK);
     }
-    os_sleep_ms(1100);
-    CHECK(record_only() == 0 && last_error_has(cam, "crashcam_d3d12_submitted"));
-    CHECK(crashcam_d3d12_cancel(rig.capture, ticket) == CRASHCAM_OK &&
-          finish() == CRASHCAM_D3D12_MAX_IN_FLIGHT - 1);
+    CHECK(present() == CRASHCAM_OK && finish() == 1);
+    CHECK(crashcam_d3d12_submitted(rig.capture, open, rig.queue) == CRASHCAM_OK);
+    CHECK_THAT(finish() == 0, "a frame that was overtaken is dropped");
 }
 
 static void without_a_list_the_frame_is_dropped(void)
@@ -197,7 +200,7 @@ int main(void)
     RUN(every_resource_is_left_in_the_state_it_was_in);
     RUN(a_slow_gpu_costs_frames_and_never_a_wait);
     RUN(a_cancelled_list_is_a_dropped_frame);
-    RUN(a_forgotten_ticket_is_named);
+    RUN(an_open_ticket_keeps_its_remainder_to_itself);
     RUN(without_a_list_the_frame_is_dropped);
     RUN(nothing_is_read_from_a_removed_device);
     RUN(it_can_outlive_the_recording);

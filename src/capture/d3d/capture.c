@@ -3,22 +3,13 @@
 
 #include "os/windows/win32.h"
 
-crashcam_result d3d_capture_open(d3d_capture *capture, crashcam *cam)
+crashcam_result d3d_capture_open(d3d_capture *capture, const capture_api *api, crashcam *cam)
 {
     problem why;
-    sink_retain(cam);
-    capture->cam = cam;
+    capture->front = front_open(api, cam);
     capture->canvas = sink_canvas(cam);
     capture->shaders = d3d_shaders(&why);
     return capture->shaders ? CRASHCAM_OK : d3d_complain(capture, CRASHCAM_ERROR_GRAPHICS, "%s", why.text);
-}
-
-void d3d_capture_close(d3d_capture *capture)
-{
-    for (; capture->finished < capture->started; capture->finished++) {
-        sink_drop(capture->cam);
-    }
-    sink_release(capture->cam);
 }
 
 void d3d_name_adapter(const d3d_capture *capture, IDXGIAdapter *adapter)
@@ -27,7 +18,7 @@ void d3d_name_adapter(const d3d_capture *capture, IDXGIAdapter *adapter)
     char name[3 * COUNT_OF(facts.Description)];
     if (adapter && SUCCEEDED(IDXGIAdapter_GetDesc(adapter, &facts)) &&
         win_narrow(facts.Description, name, sizeof name)) {
-        sink_set_gpu(capture->cam, facts.VendorId, name);
+        sink_set_gpu(capture->front.cam, facts.VendorId, name);
     }
 }
 
@@ -39,7 +30,7 @@ crashcam_result d3d_complain(d3d_capture *capture, crashcam_result result, const
         va_start(arguments, format);
         text_vformat(why.text, sizeof why.text, format, arguments);
         va_end(arguments);
-        sink_log(capture->cam, CRASHCAM_LOG_ERROR, "Direct3D capture: %s", why.text);
+        sink_log(capture->front.cam, CRASHCAM_LOG_ERROR, "Direct3D capture: %s", why.text);
     }
     return result;
 }
@@ -82,16 +73,15 @@ static const format_family *family_of(DXGI_FORMAT format)
     return NULL;
 }
 
-crashcam_result d3d_judge_source(d3d_capture *capture, d3d_source *source)
+crashcam_result d3d_judge_source(d3d_source *source, problem *why)
 {
     const format_family *family = family_of(source->format);
-    if (!family || source->color_space > CRASHCAM_COLOR_SPACE_PQ) {
-        return d3d_complain(capture, CRASHCAM_ERROR_FORMAT, "DXGI_FORMAT %d in colour space %u is not supported",
-                            (int)source->format, source->color_space);
+    if (!family) {
+        return FRONT_REFUSE(why, CRASHCAM_ERROR_FORMAT, "DXGI_FORMAT %d is not supported", (int)source->format);
     }
     if (source->picture.width > source->size.width || source->picture.height > source->size.height ||
         source->slice >= source->slices) {
-        return d3d_complain(capture, CRASHCAM_ERROR_PICTURE_SIZE,
+        return FRONT_REFUSE(why, CRASHCAM_ERROR_PICTURE_SIZE,
                             "a picture of %ux%u in slice %u is not inside its texture", source->picture.width,
                             source->picture.height, source->slice);
     }
@@ -103,31 +93,4 @@ crashcam_result d3d_judge_source(d3d_capture *capture, d3d_source *source)
     source->view_format = family->plain;
     source->resolve_format = source->format == family->typeless ? family->plain : source->format;
     return CRASHCAM_OK;
-}
-
-int d3d_present(d3d_capture *capture, const sink_picture *picture, crashcam_result *result)
-{
-    int flight = (int)(capture->started % D3D_FLIGHTS);
-    bool is_free = capture->started - capture->finished < D3D_FLIGHTS;
-    sink_frame unwanted;
-    sink_frame *frame = is_free ? &capture->frames[flight] : &unwanted;
-    *result = sink_present(capture->cam, picture, frame);
-    if (frame->due && !is_free) {
-        sink_drop(capture->cam);
-    }
-    return frame->due && is_free ? flight : -1;
-}
-
-crashcam_result d3d_flush(crashcam_result (*collect)(void *backend), void *backend, uint32_t timeout_ms)
-{
-    crashcam_result result = collect(backend);
-    if (timeout_ms == 0) {
-        return result == CRASHCAM_ERROR_TIMEOUT ? CRASHCAM_OK : result;
-    }
-    int64_t deadline_ns = os_now_ns() + timeout_ms * NS_PER_MS;
-    while (result == CRASHCAM_ERROR_TIMEOUT && os_now_ns() < deadline_ns) {
-        os_sleep_ms(1);
-        result = collect(backend);
-    }
-    return result;
 }

@@ -63,8 +63,8 @@ crashcam_result metal_judge_texture(metal_id device, const crashcam_metal_pictur
     metal_id texture = picture->texture;
     metal_uint value = METAL_GET(metal_uint, texture, METAL_PIXEL_FORMAT);
     const format *found = find_format(value);
-    if (!found || picture->color_space > CRASHCAM_COLOR_SPACE_PQ) {
-        problem_set(why, "MTLPixelFormat %lu in colour space %u cannot be captured", value, picture->color_space);
+    if (!found) {
+        problem_set(why, "MTLPixelFormat %lu cannot be captured", value);
         return CRASHCAM_ERROR_FORMAT;
     }
     const char *reason = why_unreadable(device, texture);

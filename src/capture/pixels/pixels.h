@@ -33,7 +33,7 @@ void pixels_convert_reference(const pixels_source *source, nv12_view out, uint32
 void pixels_capture(pixels_converter *converter, crashcam *cam, const sink_frame *frame,
                     const pixels_source *source);
 
-/* crashcam_submit_pixels, for a `cam` that is active: validates, presents and captures. */
+/* crashcam_submit_pixels, with the recording's own converter. */
 crashcam_result pixels_submit(pixels_converter *converter, crashcam *cam, const crashcam_pixels *pixels);
 
 #endif

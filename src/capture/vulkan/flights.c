@@ -42,9 +42,8 @@ static vulkan_flight *first_free(vulkan_flights *flights)
 VkResult vulkan_flights_start(const vulkan_context *context, vulkan_flights *flights, const sink_frame *frame,
                               const crashcam_vulkan_picture *picture, const vulkan_format *format, VkFence *fence)
 {
-    vulkan_flight *flight = flights->device_lost ? NULL : first_free(flights);
+    vulkan_flight *flight = first_free(flights);
     if (!flight) {
-        sink_drop(context->cam);
         return VK_NOT_READY;
     }
     flight->job.frame = *frame;

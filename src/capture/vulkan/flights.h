@@ -27,7 +27,7 @@ typedef struct vulkan_flights {
 VkResult vulkan_flights_create(const vulkan_context *context, vulkan_flights *flights);
 void vulkan_flights_free(const vulkan_context *context, vulkan_flights *flights);
 
-/* Records a due frame and gives its fence, or counts a drop: with VK_NOT_READY if all flights are taken. */
+/* Records a due frame and gives its fence, or counts a drop. VK_NOT_READY, and neither, if none is free. */
 VkResult vulkan_flights_start(const vulkan_context *context, vulkan_flights *flights, const sink_frame *frame,
                               const crashcam_vulkan_picture *picture, const vulkan_format *format, VkFence *fence);
 
