@@ -195,6 +195,7 @@ typedef enum VkStructureType {
     VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO = 47,
     VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO = 48,
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2 = 1000059001,
+    VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO = 1000117002,
     VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO = 1000072000,
     VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT = 1000178000,
     VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT = 1000178001,
@@ -210,6 +211,7 @@ typedef enum VkSwapchainCreateFlagBitsKHR {
 typedef uint32_t VkFlags;
 typedef VkFlags VkAccessFlags;
 typedef struct VkApplicationInfo VkApplicationInfo;
+typedef struct VkBaseInStructure VkBaseInStructure;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkBuffer)
 typedef struct VkBufferCreateInfo VkBufferCreateInfo;
 typedef VkFlags VkBufferCreateFlags;
@@ -289,6 +291,7 @@ typedef struct VkComponentMapping VkComponentMapping;
 typedef enum VkComponentSwizzle {
     VkComponentSwizzle_MAX = 0x7fffffff
 } VkComponentSwizzle;
+typedef struct VkImageViewUsageCreateInfo VkImageViewUsageCreateInfo;
 typedef struct VkImportMemoryHostPointerInfoEXT VkImportMemoryHostPointerInfoEXT;
 typedef VkFlags VkInstanceCreateFlags;
 typedef struct VkMappedMemoryRange VkMappedMemoryRange;
@@ -361,6 +364,7 @@ typedef void (VKAPI_CALL *PFN_vkGetPhysicalDeviceProperties2)(VkPhysicalDevice p
     VkPhysicalDeviceProperties2 *pProperties);
 struct VkApplicationInfo { VkStructureType sType; const void *pNext; const char *pApplicationName; uint32_t
     applicationVersion; const char *pEngineName; uint32_t engineVersion; uint32_t apiVersion; };
+struct VkBaseInStructure { VkStructureType sType; const struct VkBaseInStructure *pNext; };
 struct VkBufferCreateInfo { VkStructureType sType; const void *pNext; VkBufferCreateFlags flags; VkDeviceSize size;
     VkBufferUsageFlags usage; VkSharingMode sharingMode; uint32_t queueFamilyIndexCount; const uint32_t
     *pQueueFamilyIndices; };
@@ -424,6 +428,7 @@ struct VkComponentMapping { VkComponentSwizzle r; VkComponentSwizzle g; VkCompon
 struct VkImageViewCreateInfo { VkStructureType sType; const void *pNext; VkImageViewCreateFlags flags; VkImage
     image; VkImageViewType viewType; VkFormat format; VkComponentMapping components; VkImageSubresourceRange
     subresourceRange; };
+struct VkImageViewUsageCreateInfo { VkStructureType sType; const void *pNext; VkImageUsageFlags usage; };
 struct VkImportMemoryHostPointerInfoEXT { VkStructureType sType; const void *pNext;
     VkExternalMemoryHandleTypeFlagBits handleType; void *pHostPointer; };
 struct VkInstanceCreateInfo { VkStructureType sType; const void *pNext; VkInstanceCreateFlags flags; const

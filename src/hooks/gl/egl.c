@@ -1,5 +1,5 @@
 /* The handlers of the EGL functions. Ours come before the real call, which then sets eglGetError anew. */
-#include "hooks/gl/session.h"
+#include "hooks/gl/contexts.h"
 
 enum {
     EGL_HEIGHT = 0x3056,
@@ -83,18 +83,18 @@ function on_eglGetProcAddress(eglGetProcAddress_type *real, const char *name)
 
 EGLBoolean on_eglSwapBuffers(eglSwapBuffers_type *real, void *display, void *surface)
 {
-    session_swap_begin(&egl_system, (function)real, display, (uintptr_t)surface);
+    contexts_swap_begin(&egl_system, (function)real, display, (uintptr_t)surface);
     EGLBoolean result = real(display, surface);
-    session_swap_end();
+    contexts_swap_end();
     return result;
 }
 
 EGLBoolean on_eglSwapBuffersWithDamageKHR(eglSwapBuffersWithDamageKHR_type *real, void *display, void *surface,
                                           const int *areas, int count)
 {
-    session_swap_begin(&egl_system, (function)real, display, (uintptr_t)surface);
+    contexts_swap_begin(&egl_system, (function)real, display, (uintptr_t)surface);
     EGLBoolean result = real(display, surface, areas, count);
-    session_swap_end();
+    contexts_swap_end();
     return result;
 }
 
@@ -108,7 +108,7 @@ void *on_eglGetPlatformDisplay(eglGetPlatformDisplay_type *real, unsigned platfo
                                const void *attributes)
 {
     void *display = real(platform, native, attributes);
-    session_note((uintptr_t)display, platform);
+    contexts_note((uintptr_t)display, platform);
     return display;
 }
 
@@ -122,22 +122,22 @@ void *on_eglCreateWindowSurface(eglCreateWindowSurface_type *real, void *display
                                 const void *attributes)
 {
     /* eglGetDisplay names no platform. On the others, a window is an address. */
-    uint64_t platform = session_noted((uintptr_t)display);
+    uint64_t platform = contexts_noted((uintptr_t)display);
     bool x11 = platform ? platform == EGL_PLATFORM_X11 || platform == EGL_PLATFORM_XCB : window <= LAST_XID;
     void *surface = real(display, config, window, attributes);
-    session_note((uintptr_t)surface, x11 ? window : 0);
+    contexts_note((uintptr_t)surface, x11 ? window : 0);
     return surface;
 }
 
 void *on_eglCreatePlatformWindowSurface(eglCreatePlatformWindowSurface_type *real, void *display, void *config,
                                         void *window, const void *attributes)
 {
-    uint64_t platform = session_noted((uintptr_t)display);
+    uint64_t platform = contexts_noted((uintptr_t)display);
     void *surface = real(display, config, window, attributes);
     if (surface && platform == EGL_PLATFORM_X11) {
-        session_note((uintptr_t)surface, *(const XID *)window);
+        contexts_note((uintptr_t)surface, *(const XID *)window);
     } else if (surface) {
-        session_note((uintptr_t)surface, platform == EGL_PLATFORM_XCB ? *(const uint32_t *)window : 0);
+        contexts_note((uintptr_t)surface, platform == EGL_PLATFORM_XCB ? *(const uint32_t *)window : 0);
     }
     return surface;
 }
@@ -151,11 +151,11 @@ void *on_eglCreatePlatformWindowSurfaceEXT(eglCreatePlatformWindowSurfaceEXT_typ
 void *on_eglCreateContext(eglCreateContext_type *real, void *display, void *config, void *share,
                           const int *attributes)
 {
-    return session_context_created(real(display, config, share, attributes));
+    return contexts_created(real(display, config, share, attributes));
 }
 
 EGLBoolean on_eglDestroyContext(eglDestroyContext_type *real, void *display, void *context)
 {
-    session_context_ending(&egl_system, context);
+    contexts_ending(&egl_system, context);
     return real(display, context);
 }

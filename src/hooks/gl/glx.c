@@ -1,5 +1,5 @@
 /* The handlers of the GLX functions. */
-#include "hooks/gl/session.h"
+#include "hooks/gl/contexts.h"
 
 enum { GLX_WIDTH = 0x801d, GLX_HEIGHT = 0x801e };
 
@@ -64,36 +64,36 @@ function on_glXGetProcAddressARB(glXGetProcAddressARB_type *real, const char *na
 
 void on_glXSwapBuffers(glXSwapBuffers_type *real, void *display, XID drawable)
 {
-    session_swap_begin(&glx_system, (function)real, display, drawable);
+    contexts_swap_begin(&glx_system, (function)real, display, drawable);
     real(display, drawable);
-    session_swap_end();
+    contexts_swap_end();
 }
 
 int64_t on_glXSwapBuffersMscOML(glXSwapBuffersMscOML_type *real, void *display, XID drawable, int64_t target,
                                 int64_t divisor, int64_t rest)
 {
-    session_swap_begin(&glx_system, (function)real, display, drawable);
+    contexts_swap_begin(&glx_system, (function)real, display, drawable);
     int64_t result = real(display, drawable, target, divisor, rest);
-    session_swap_end();
+    contexts_swap_end();
     return result;
 }
 
 XID on_glXCreateWindow(glXCreateWindow_type *real, void *display, void *config, XID window, const int *attributes)
 {
     XID drawable = real(display, config, window, attributes);
-    session_note(drawable, window);
+    contexts_note(drawable, window);
     return drawable;
 }
 
 void *on_glXCreateContext(glXCreateContext_type *real, void *display, void *visual, void *share, int direct)
 {
-    return session_context_created(real(display, visual, share, direct));
+    return contexts_created(real(display, visual, share, direct));
 }
 
 void *on_glXCreateNewContext(glXCreateNewContext_type *real, void *display, void *config, int type, void *share,
                              int direct)
 {
-    return session_context_created(real(display, config, type, share, direct));
+    return contexts_created(real(display, config, type, share, direct));
 }
 
 void *on_glXCreateContextWithConfigSGIX(glXCreateContextWithConfigSGIX_type *real, void *display, void *config,
@@ -105,11 +105,11 @@ void *on_glXCreateContextWithConfigSGIX(glXCreateContextWithConfigSGIX_type *rea
 void *on_glXCreateContextAttribsARB(glXCreateContextAttribsARB_type *real, void *display, void *config,
                                     void *share, int direct, const int *attributes)
 {
-    return session_context_created(real(display, config, share, direct, attributes));
+    return contexts_created(real(display, config, share, direct, attributes));
 }
 
 void on_glXDestroyContext(glXDestroyContext_type *real, void *display, void *context)
 {
-    session_context_ending(&glx_system, context);
+    contexts_ending(&glx_system, context);
     real(display, context);
 }

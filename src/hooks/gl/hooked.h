@@ -64,8 +64,22 @@ bool hook_is_hooked(const char *name);
 bool hook_is_our_export(const char *name, function address);
 /* What to give a caller that asked for `name` and would have got `real`. */
 function hook_route(const char *name, function real);
+/* The same in two steps, the first of which does not call the loader. */
+function hook_route_unpinned(const char *name, function real);
+void hook_pin_routes(void);
+
+/* ---- imports.c ---- */
+
+/* Leads to us the imports of a library that dlopen gave, and of those that came in with it. */
+void hook_reroute_plugin(void *handle);
 
 /* ---- dlsym.c ---- */
+
+/* The C library's, and a call of it from this library. */
+function hook_true_dlsym(void);
+function hook_look_up(void *handle, const char *name);
+/* For a rewritten import. Unlike our export, it leads on to a dlsym that was preloaded before us. */
+void *hook_dlsym_in_front(void *handle, const char *name);
 
 /* The definition that the program would use without us, or null. */
 function hook_find_next(const char *name);

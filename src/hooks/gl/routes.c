@@ -71,7 +71,7 @@ bool hook_is_our_export(const char *name, function address)
     return index < HOOKED_COUNT && hooked[index].entries[ROUTE_EXPORTED] == address;
 }
 
-function hook_route(const char *name, function real)
+function hook_route_unpinned(const char *name, function real)
 {
     size_t index = real ? index_of(name) : HOOKED_COUNT;
     if (index == HOOKED_COUNT) {
@@ -84,12 +84,31 @@ function hook_route(const char *name, function real)
     }
     for (size_t route = ROUTE_EXPORTED + 1; route < ROUTES; route++) {
         function taken = NULL;
-        if (atomic_compare_exchange_strong(&destinations[index][route], &taken, real)) {
-            hook_pin_library(real);
-        } else if (taken != real) {
-            continue;
+        if (atomic_compare_exchange_strong(&destinations[index][route], &taken, real) || taken == real) {
+            return hooked[index].entries[route];
         }
-        return hooked[index].entries[route];
     }
     return real;
+}
+
+void hook_pin_routes(void)
+{
+    static atomic_bool pinned[HOOKED_COUNT][ROUTES];
+    for (size_t index = 0; index < HOOKED_COUNT; index++) {
+        for (size_t route = ROUTE_EXPORTED + 1; route < ROUTES; route++) {
+            function destination = atomic_load(&destinations[index][route]);
+            if (destination && !atomic_exchange(&pinned[index][route], true)) {
+                hook_pin_library(destination);
+            }
+        }
+    }
+}
+
+function hook_route(const char *name, function real)
+{
+    function routed = hook_route_unpinned(name, real);
+    if (routed != real) {
+        hook_pin_routes();
+    }
+    return routed;
 }

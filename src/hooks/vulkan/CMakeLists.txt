@@ -2,7 +2,8 @@ if(APPLE)
   return()
 endif()
 
-crashcam_add_hook(crashcam_layer device.c entry.c instance.c lane.c present.c records.c swapchain.c)
+crashcam_add_hook(crashcam_layer ../join.c device.c entry.c instance.c order.c present.c queue_capture.c records.c
+                  swapchain.c views.c)
 
 # The path is relative to the manifest, so an installation can move.
 if(WIN32)

@@ -40,13 +40,11 @@ static bool offers(const layer_instance *instance, VkPhysicalDevice physical, co
     return found;
 }
 
-/* Only from 1.1 on, where all that the extension depends on is core: the game's instance stays as it made it. */
-static bool can_import(const layer_instance *instance, VkPhysicalDevice physical)
+static bool is_1_1(const layer_instance *instance, VkPhysicalDevice physical)
 {
     VkPhysicalDeviceProperties properties;
     instance->vkGetPhysicalDeviceProperties(physical, &properties);
-    return instance->api_version >= VULKAN_1_1 && properties.apiVersion >= VULKAN_1_1 &&
-           offers(instance, physical, host_import_extension);
+    return instance->api_version >= VULKAN_1_1 && properties.apiVersion >= VULKAN_1_1;
 }
 
 static VkResult create_below(layer_device *device, PFN_vkCreateDevice create, const VkDeviceCreateInfo *info,
@@ -54,7 +52,12 @@ static VkResult create_below(layer_device *device, PFN_vkCreateDevice create, co
 {
     VkDeviceCreateInfo changed = *info;
     const char **extensions = NULL;
-    device->host_import = enables(info, "VK_KHR_swapchain") && can_import(device->instance, device->physical);
+    bool newer = is_1_1(device->instance, device->physical);
+    device->has_view_usage = newer || enables(info, "VK_KHR_maintenance2");
+    /* Only from 1.1 on, where all that the extension depends on is core: the game's instance stays as it made it.
+     */
+    device->host_import = newer && enables(info, "VK_KHR_swapchain") &&
+                          offers(device->instance, device->physical, host_import_extension);
     if (device->host_import && !enables(info, host_import_extension)) {
         extensions = calloc((size_t)info->enabledExtensionCount + 1, sizeof *extensions);
         device->host_import = extensions != NULL;
@@ -107,7 +110,7 @@ void VKAPI_CALL layer_destroy_device(VkDevice handle, const VkAllocationCallback
 {
     layer_device *device = handle ? records_take(RECORD_DEVICE, NULL, loader_dispatch_key(handle)) : NULL;
     if (device) {
-        layer_close_lanes(device);
+        layer_close_captures(device);
         layer_free_swapchain(device, device->parked);
         device->vkDestroyDevice(handle, allocator);
         records_free(device);

@@ -34,6 +34,7 @@ static PFN_vkVoidFunction hook_or(PFN_vkVoidFunction next, const char *name)
         {"vkGetDeviceQueue2", (PFN_vkVoidFunction)layer_get_queue2},
         {"vkCreateSwapchainKHR", (PFN_vkVoidFunction)layer_create_swapchain},
         {"vkDestroySwapchainKHR", (PFN_vkVoidFunction)layer_destroy_swapchain},
+        {"vkCreateImageView", (PFN_vkVoidFunction)layer_create_view},
         {"vkQueuePresentKHR", (PFN_vkVoidFunction)layer_present},
     };
     for (size_t i = 0; next && i < COUNT_OF(hooks); i++) {

@@ -18,7 +18,7 @@
     X(vkDestroyDevice) X(vkGetDeviceQueue) X(vkGetDeviceQueue2) X(vkQueueSubmit) X(vkQueuePresentKHR) \
     X(vkCreateSwapchainKHR) X(vkDestroySwapchainKHR) X(vkGetSwapchainImagesKHR) \
     X(vkCreateSemaphore) X(vkDestroySemaphore) X(vkCreateCommandPool) X(vkDestroyCommandPool) \
-    X(vkAllocateCommandBuffers) X(vkBeginCommandBuffer) X(vkEndCommandBuffer)
+    X(vkAllocateCommandBuffers) X(vkBeginCommandBuffer) X(vkEndCommandBuffer) X(vkCreateImageView)
 /* clang-format on */
 
 #define LAYER_DECLARE_FUNCTION(name) PFN_##name name;
@@ -38,7 +38,7 @@ typedef struct layer_window {
     uint32_t kind; /* CRASHCAM_WINDOW_* */
 } layer_window;
 
-typedef struct layer_lane layer_lane;
+typedef struct queue_capture queue_capture;
 typedef struct layer_swapchain layer_swapchain;
 
 typedef struct layer_device {
@@ -47,8 +47,9 @@ typedef struct layer_device {
     VkPhysicalDevice physical;
     VkDevice handle;
     bool host_import;
+    bool has_view_usage; /* VkImageViewUsageCreateInfo is allowed */
     /* These three belong to whoever has the turn; see present.c. */
-    layer_lane *lanes;
+    queue_capture *captures;
     const layer_swapchain *last_captured;
     layer_swapchain *parked; /* destroyed, but its last present may still hold one of our semaphores */
     PFN_vkGetDeviceProcAddr lookup;
@@ -60,6 +61,12 @@ typedef struct layer_queue {
     record record;
     uint32_t family;
 } layer_queue;
+
+/* An image of a swapchain to which we have added usage. */
+typedef struct layer_image {
+    record record;
+    VkImageUsageFlags games_usage;
+} layer_image;
 
 #define LAYER_MAX_IMAGES 64
 
@@ -103,13 +110,22 @@ void VKAPI_CALL layer_destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchai
                                         const VkAllocationCallbacks *allocator);
 void layer_free_swapchain(const layer_device *device, layer_swapchain *swapchain); /* accepts null */
 
+/* views.c: for the game and for the capture */
+VkResult VKAPI_CALL layer_create_view(VkDevice handle, const VkImageViewCreateInfo *info,
+                                      const VkAllocationCallbacks *allocator, VkImageView *view);
+VkResult VKAPI_CALL layer_create_own_view(VkDevice handle, const VkImageViewCreateInfo *info,
+                                          const VkAllocationCallbacks *allocator, VkImageView *view);
+
+/* order.c */
+bool layer_is_under_an_overlay(const layer_device *device);
+
 /* present.c */
-/* Joins the recording of `crashcam run` on the first call. False if there is none. */
-bool layer_join(void);
+/* Joins the recording of `crashcam run` on the first call. Null if there is none. */
+crashcam *layer_join(void);
 VkResult VKAPI_CALL layer_present(VkQueue queue, const VkPresentInfoKHR *info);
 /* Both wait for our work on the device, for a limited time. The first takes a swapchain that is about to be
  * destroyed, and gives one that may be freed after that, or null. */
 layer_swapchain *layer_retire(layer_device *device, layer_swapchain *swapchain);
-void layer_close_lanes(layer_device *device);
+void layer_close_captures(layer_device *device);
 
 #endif

@@ -1,6 +1,7 @@
 /* Puts the capture between the game's rendering and its present, and keeps presenting threads apart. */
-#include "hooks/vulkan/lane.h"
+#include "hooks/vulkan/queue_capture.h"
 
+#include "hooks/join.h"
 #include "os/os.h"
 
 #ifdef _WIN32
@@ -12,27 +13,15 @@ enum {
     PATIENCE_MS = 5000 /* longer than a driver lets a GPU hang before it declares the device lost */
 };
 
-/* Pictures have one caller at a time. This turn covers that, `cam` and every lane. A present that finds it taken
- * goes by uncaptured; only making and destroying wait for it. */
-static atomic_bool turn_taken;
+/* The hook's turn covers `cam` and every queue_capture. A present that finds it taken goes by uncaptured; only
+ * making and destroying wait for it. */
 static crashcam *cam;
-static bool tried_to_join;
-
-static bool try_turn(void)
-{
-    return !atomic_exchange(&turn_taken, true);
-}
 
 static void await_turn(void)
 {
-    while (!try_turn()) {
+    while (!hook_try_turn()) {
         os_sleep_ms(1);
     }
-}
-
-static void end_turn(void)
-{
-    turn_taken = false;
 }
 
 /* The loader unloads a layer with its instance, but the recording lasts as long as the process. */
@@ -45,16 +34,13 @@ static void stay_loaded(void)
 #endif
 }
 
-bool layer_join(void)
+crashcam *layer_join(void)
 {
+    stay_loaded();
+    crashcam *joined = hook_join("the Vulkan layer");
     await_turn();
-    if (!tried_to_join) {
-        tried_to_join = true;
-        stay_loaded();
-        crashcam_start(&(crashcam_options){.struct_size = sizeof(crashcam_options), .passive = 1}, &cam);
-    }
-    bool joined = cam != NULL;
-    end_turn();
+    cam = joined;
+    hook_end_turn();
     return joined;
 }
 
@@ -62,8 +48,8 @@ layer_swapchain *layer_retire(layer_device *device, layer_swapchain *swapchain)
 {
     layer_swapchain *spent = swapchain;
     await_turn();
-    for (const layer_lane *lane = device->lanes; lane; lane = lane->next) {
-        if (crashcam_vulkan_flush(lane->vulkan, PATIENCE_MS) == CRASHCAM_ERROR_TIMEOUT) {
+    for (const queue_capture *capture = device->captures; capture; capture = capture->next) {
+        if (crashcam_vulkan_flush(capture->vulkan, PATIENCE_MS) == CRASHCAM_ERROR_TIMEOUT) {
             /* The semaphores of a hung queue are better leaked than destroyed under it. */
             swapchain->image_count = 0;
         }
@@ -76,24 +62,24 @@ layer_swapchain *layer_retire(layer_device *device, layer_swapchain *swapchain)
             device->parked = swapchain;
         }
     }
-    end_turn();
+    hook_end_turn();
     return spent;
 }
 
-void layer_close_lanes(layer_device *device)
+void layer_close_captures(layer_device *device)
 {
     await_turn();
-    while (device->lanes) {
-        layer_lane *lane = device->lanes;
-        device->lanes = lane->next;
-        lane_close(device, lane, PATIENCE_MS);
+    while (device->captures) {
+        queue_capture *capture = device->captures;
+        device->captures = capture->next;
+        queue_capture_close(device, capture, PATIENCE_MS);
     }
-    end_turn();
+    hook_end_turn();
 }
 
 /* Our work takes over the semaphores that the present waits for, and gives it one of ours in their place. */
-static bool capture_image(layer_device *device, layer_lane *lane, VkQueue queue, const layer_swapchain *swapchain,
-                          uint32_t index, VkPresentInfoKHR *present)
+static bool capture_image(layer_device *device, queue_capture *capture, VkQueue queue,
+                          const layer_swapchain *swapchain, uint32_t index, VkPresentInfoKHR *present)
 {
     VkPipelineStageFlags stages[MAX_WAIT_SEMAPHORES];
     for (uint32_t i = 0; i < present->waitSemaphoreCount; i++) {
@@ -107,7 +93,7 @@ static bool capture_image(layer_device *device, layer_lane *lane, VkQueue queue,
                           .pSignalSemaphores = &swapchain->captured[index]};
     crashcam_vulkan_picture picture = swapchain->picture;
     picture.image = swapchain->images[index];
-    if (!lane_capture(device, lane, queue, picture, order)) {
+    if (!queue_capture_submit(device, capture, queue, picture, order)) {
         return false;
     }
     device->last_captured = swapchain;
@@ -116,40 +102,40 @@ static bool capture_image(layer_device *device, layer_lane *lane, VkQueue queue,
     return true;
 }
 
-/* The lane that was given work, if any. */
-static layer_lane *capture_images(layer_device *device, VkQueue queue, VkPresentInfoKHR *present)
+/* The capture that was given work, if any. */
+static queue_capture *capture_images(layer_device *device, VkQueue queue, VkPresentInfoKHR *present)
 {
     const layer_queue *known = cam ? records_find(RECORD_QUEUE, device, (uintptr_t)queue) : NULL;
-    layer_lane *lane = known ? lane_for(device, known->family, cam) : NULL;
+    queue_capture *capture = known ? queue_capture_for(device, known->family, cam) : NULL;
     bool submitted = false;
     for (uint32_t i = 0; i < present->swapchainCount; i++) {
         const layer_swapchain *swapchain =
             records_find(RECORD_SWAPCHAIN, device, (uint64_t)present->pSwapchains[i]);
         uint32_t index = present->pImageIndices[i];
-        if (lane && swapchain && index < swapchain->image_count &&
+        if (capture && swapchain && index < swapchain->image_count &&
             present->waitSemaphoreCount <= MAX_WAIT_SEMAPHORES) {
-            submitted |= capture_image(device, lane, queue, swapchain, index, present);
+            submitted |= capture_image(device, capture, queue, swapchain, index, present);
         } else {
             crashcam_heartbeat(cam);
         }
     }
-    return submitted ? lane : NULL;
+    return submitted ? capture : NULL;
 }
 
 VkResult VKAPI_CALL layer_present(VkQueue queue, const VkPresentInfoKHR *info)
 {
     layer_device *device = layer_device_of(queue);
     VkPresentInfoKHR present = *info;
-    const layer_lane *busy = NULL;
-    if (try_turn()) {
+    const queue_capture *busy = NULL;
+    if (hook_try_turn()) {
         busy = capture_images(device, queue, &present);
-        end_turn();
+        hook_end_turn();
     }
     VkResult result = device->vkQueuePresentKHR(queue, &present);
     /* A present that blocks often outlasts the capture, and this may be the last frame that the game shows. */
-    if (busy && try_turn()) {
+    if (busy && hook_try_turn()) {
         crashcam_vulkan_flush(busy->vulkan, 0);
-        end_turn();
+        hook_end_turn();
     }
     return result;
 }

@@ -11,7 +11,7 @@ static atomic_bool locked;
 
 static void lock(void)
 {
-    /* Yielding alone would not let a holder of lower priority finish. */
+    /* Yielding alone would not let a thread of lower priority finish. */
     for (uint32_t tries = 0; atomic_exchange(&locked, true); tries++) {
         if (tries < 1000) {
             os_thread_yield();

@@ -10,7 +10,8 @@ typedef enum record_kind {
     RECORD_SURFACE,
     RECORD_DEVICE,
     RECORD_QUEUE,
-    RECORD_SWAPCHAIN
+    RECORD_SWAPCHAIN,
+    RECORD_IMAGE
 } record_kind;
 
 /* The first member of every kind of record, each of which is one block from malloc. */

@@ -1,6 +1,8 @@
 /* Makes the game's swapchains readable, and keeps what a capture needs to know about them. */
 #include "hooks/vulkan/layer.h"
 
+#include "hooks/join.h"
+
 #include <stdlib.h>
 
 static uint32_t color_space_of(VkColorSpaceKHR space)
@@ -71,7 +73,19 @@ static bool learn_images(const layer_device *device, VkSwapchainKHR handle, laye
     return true;
 }
 
-static void follow(const layer_device *device, VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR *info)
+static void note_games_usage(const layer_device *device, const layer_swapchain *swapchain, VkImageUsageFlags usage)
+{
+    for (uint32_t i = 0; i < swapchain->image_count; i++) {
+        layer_image *image = malloc(sizeof *image);
+        if (image) {
+            image->games_usage = usage;
+            records_add(image, RECORD_IMAGE, device, (uint64_t)swapchain->images[i]);
+        }
+    }
+}
+
+static void follow(const layer_device *device, VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR *info,
+                   VkImageUsageFlags games_usage)
 {
     layer_swapchain *swapchain = calloc(1, sizeof *swapchain);
     if (!swapchain) {
@@ -80,6 +94,9 @@ static void follow(const layer_device *device, VkSwapchainKHR handle, const VkSw
     if (!learn_images(device, handle, swapchain)) {
         layer_free_swapchain(device, swapchain);
         return;
+    }
+    if (games_usage != info->imageUsage) {
+        note_games_usage(device, swapchain, games_usage);
     }
     layer_window window = layer_window_of(device->instance, info->surface);
     /* Given no usage, the library refuses the picture and tells the report why. */
@@ -99,7 +116,13 @@ VkResult VKAPI_CALL layer_create_swapchain(VkDevice handle, const VkSwapchainCre
                                            const VkAllocationCallbacks *allocator, VkSwapchainKHR *swapchain)
 {
     const layer_device *device = layer_device_of(handle);
-    if (!layer_join()) {
+    crashcam *cam = layer_join();
+    if (cam && layer_is_under_an_overlay(device)) {
+        hook_complain(
+            cam, "Vulkan is not recorded: another layer comes before ours and may draw an overlay; turn it off");
+        cam = NULL;
+    }
+    if (!cam) {
         return device->vkCreateSwapchainKHR(handle, info, allocator, swapchain);
     }
     VkSwapchainCreateInfoKHR changed = *info;
@@ -112,7 +135,7 @@ VkResult VKAPI_CALL layer_create_swapchain(VkDevice handle, const VkSwapchainCre
         result = device->vkCreateSwapchainKHR(handle, &changed, allocator, swapchain);
     }
     if (result == VK_SUCCESS) {
-        follow(device, *swapchain, &changed);
+        follow(device, *swapchain, &changed, info->imageUsage);
     }
     return result;
 }
@@ -122,6 +145,9 @@ void VKAPI_CALL layer_destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchai
 {
     layer_device *device = layer_device_of(handle);
     layer_swapchain *known = records_take(RECORD_SWAPCHAIN, device, (uint64_t)swapchain);
+    for (uint32_t i = 0; known && i < known->image_count; i++) {
+        records_free(records_take(RECORD_IMAGE, device, (uint64_t)known->images[i]));
+    }
     /* The game has waited for its own use of the images, but cannot know of ours. */
     layer_swapchain *spent = known ? layer_retire(device, known) : NULL;
     device->vkDestroySwapchainKHR(handle, swapchain, allocator);

@@ -3,7 +3,7 @@
 
 #include "crashcam_d3d11.h"
 #include "crashcam_d3d12.h"
-#include "hooks/windows/session.h"
+#include "hooks/windows/window.h"
 
 #include <d3d11.h>
 #include <d3d12.h>
@@ -40,7 +40,7 @@ static void release_queues(companion *c)
 
 static void destroy(companion *c)
 {
-    session_release_window(c->claimed);
+    window_release(c->claimed);
     crashcam_d3d11_destroy(c->d3d11);
     /* What a GPU that hangs may still be reading is better leaked. */
     if (crashcam_d3d12_destroy(c->d3d12, PATIENCE_MS) != CRASHCAM_ERROR_TIMEOUT) {
@@ -79,7 +79,7 @@ static bool open_d3d11(companion *c, IUnknown *maker)
     crashcam_d3d11_options options = {.struct_size = sizeof options};
     if (device) {
         ID3D11Device_GetImmediateContext(device, &options.context);
-        crashcam_d3d11_create(session_cam(), &options, &c->d3d11);
+        crashcam_d3d11_create(window_recording(), &options, &c->d3d11);
     }
     com_release(options.context);
     com_release(device);
@@ -97,7 +97,7 @@ static bool open_d3d12(companion *c)
     if (SUCCEEDED(result) && SUCCEEDED(ID3D12Device_CreateCommandList(
                                  options.device, 0, D3D12_COMMAND_LIST_TYPE_DIRECT, c->allocators[0], NULL,
                                  &IID_ID3D12GraphicsCommandList, (void **)&c->list))) {
-        crashcam_d3d12_create(session_cam(), &options, &c->d3d12);
+        crashcam_d3d12_create(window_recording(), &options, &c->d3d12);
     }
     com_release(options.device);
     return c->d3d12 != NULL;
@@ -122,7 +122,7 @@ bool companion_attach(IDXGISwapChain *swapchain, IUnknown *maker)
     if (companion_of(swapchain)) {
         return true;
     }
-    companion *c = session_cam() ? calloc(1, sizeof *c) : NULL;
+    companion *c = window_recording() ? calloc(1, sizeof *c) : NULL;
     if (!c) {
         return false;
     }
@@ -218,17 +218,17 @@ static void capture(companion *c, IDXGISwapChain *swapchain)
     }
     HWND window = facts.OutputWindow;
     if (!c->claimed) {
-        session_claim_window(c->claimed = window);
+        window_claim(c->claimed = window);
     }
-    bool minimised = session_is_minimised(window);
+    bool minimised = window_is_minimised(window);
     showing s = {.width = minimised ? 0 : facts.BufferDesc.Width,
                  .height = minimised ? 0 : facts.BufferDesc.Height,
                  .window = window ? (uintptr_t)window : (uintptr_t)c,
                  .window_kind = window ? CRASHCAM_WINDOW_WIN32 : CRASHCAM_WINDOW_OTHER,
                  .sampleable = facts.BufferUsage & DXGI_USAGE_SHADER_INPUT};
-    if (session_take_turn()) {
+    if (hook_try_turn()) {
         (c->d3d12 ? capture_d3d12 : capture_d3d11)(c, swapchain, &s);
-        session_end_turn();
+        hook_end_turn();
     }
 }
 
@@ -237,7 +237,7 @@ void companion_begin_present(companion *c, IDXGISwapChain *swapchain, UINT flags
     if (c && c->presents_in_progress++ == 0) {
         /* With these flags nothing new is shown. A game that is hidden tests until it is seen again. */
         if (flags & (DXGI_PRESENT_TEST | DXGI_PRESENT_DO_NOT_SEQUENCE)) {
-            crashcam_heartbeat(session_cam());
+            crashcam_heartbeat(window_recording());
         } else {
             capture(c, swapchain);
         }

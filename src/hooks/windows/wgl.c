@@ -1,8 +1,8 @@
-/* Captures OpenGL at wglSwapBuffers, which gdi32's SwapBuffers calls too. */
+/* Captures OpenGL at SwapBuffers or wglSwapBuffers. */
 #include "crashcam_gl.h"
-#include "hooks/conversion.h"
+#include "hooks/join.h"
 #include "hooks/windows/routes.h"
-#include "hooks/windows/session.h"
+#include "hooks/windows/window.h"
 
 typedef struct known_context {
     HGLRC context;
@@ -14,7 +14,7 @@ static SRWLOCK lock = SRWLOCK_INIT; /* guards these two */
 static known_context contexts[16];  /* when it is full, the one that was used longest ago gives way */
 static uint64_t uses;
 
-static function real_swap, real_delete;
+static function real_swap, real_gdi_swap, real_delete;
 
 static function opengl_function(const char *name)
 {
@@ -47,7 +47,7 @@ static crashcam_gl *capture_of(HGLRC context)
         hook_wanted_conversion(CRASHCAM_GL_CONVERT_AUTO, CRASHCAM_GL_CONVERT_GPU, CRASHCAM_GL_CONVERT_CPU);
     crashcam_gl_abandon(oldest->gl);
     *oldest = (known_context){.context = context, .used = ++uses};
-    crashcam_gl_create(session_cam(), &options, &oldest->gl);
+    crashcam_gl_create(window_recording(), &options, &oldest->gl);
     return oldest->gl;
 }
 
@@ -55,11 +55,11 @@ static void capture(HWND window)
 {
     /* A game may swap a window that its current context does not draw to, and we could not read that one. */
     HGLRC context = current("wglGetCurrentContext");
-    if (!context || session_window_of(current("wglGetCurrentDC")) != window) {
-        crashcam_heartbeat(session_cam());
+    if (!context || window_of(current("wglGetCurrentDC")) != window) {
+        crashcam_heartbeat(window_recording());
         return;
     }
-    SIZE size = session_size_of(window);
+    SIZE size = window_size_of(window);
     crashcam_gl_picture picture = {.struct_size = sizeof picture,
                                    .width = (uint32_t)size.cx,
                                    .height = (uint32_t)size.cy,
@@ -71,16 +71,35 @@ static void capture(HWND window)
     }
 }
 
-static BOOL WINAPI swap_buffers(HDC device_context)
+/* The outermost swap captures, so an overlay that has rewritten either function draws afterwards. */
+static BOOL capture_and_swap(function swap, HDC device_context)
 {
+    static _Atomic DWORD swapping_thread;
     DWORD error = GetLastError();
-    HWND window = session_cam() ? session_window_of(device_context) : NULL;
-    if (window && !session_window_is_claimed(window) && session_take_turn()) {
+    DWORD thread = GetCurrentThreadId();
+    HWND window = swapping_thread != thread && window_recording() ? window_of(device_context) : NULL;
+    bool outermost = window && !window_is_claimed(window) && hook_try_turn();
+    if (outermost) {
         capture(window);
-        session_end_turn();
+        swapping_thread = thread;
+        hook_end_turn();
     }
     SetLastError(error);
-    return ((BOOL(WINAPI *)(HDC))real_swap)(device_context);
+    BOOL swapped = ((BOOL(WINAPI *)(HDC))swap)(device_context);
+    if (outermost) {
+        atomic_compare_exchange_strong(&swapping_thread, &thread, 0);
+    }
+    return swapped;
+}
+
+static BOOL WINAPI swap_buffers(HDC device_context)
+{
+    return capture_and_swap(real_swap, device_context);
+}
+
+static BOOL WINAPI gdi_swap_buffers(HDC device_context)
+{
+    return capture_and_swap(real_gdi_swap, device_context);
 }
 
 /* The next context may get the same handle. */
@@ -98,5 +117,6 @@ static BOOL WINAPI delete_context(HGLRC context)
 }
 
 const route wgl_routes[] = {{L"opengl32.dll", "wglSwapBuffers", (function)swap_buffers, &real_swap},
+                            {L"gdi32.dll", "SwapBuffers", (function)gdi_swap_buffers, &real_gdi_swap},
                             {L"opengl32.dll", "wglDeleteContext", (function)delete_context, &real_delete},
                             {0}};

@@ -1,11 +1,10 @@
-/* Joins the recording of `crashcam run` at the first swap, and captures through the public API. */
-#include "hooks/gl/session.h"
+/* Keeps a capture for each context that swaps, through the public API. */
+#include "hooks/gl/contexts.h"
 
-#include "hooks/conversion.h"
+#include "hooks/join.h"
 
 #include <errno.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <string.h>
 
 /* When a table is full, the entry that was used longest ago gives way. */
@@ -19,15 +18,13 @@ typedef struct entry {
 } entry;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct session {
-    bool started;
+static struct {
     crashcam *cam;
-    uint32_t convert;
     uint64_t uses;
     uintptr_t last_surface;
     entry contexts[MAX_CONTEXTS];
     entry notes[MAX_NOTES];
-} session;
+} known;
 
 static _Thread_local unsigned swap_depth;
 
@@ -37,7 +34,8 @@ static _Thread_local unsigned swap_depth;
 static void start_afresh(void)
 {
     pthread_mutex_init(&lock, NULL);
-    memset(&session, 0, sizeof session);
+    memset(&known, 0, sizeof known);
+    hook_forget_recording();
 }
 
 static void watch_forks(void)
@@ -63,7 +61,7 @@ static entry *find(entry *table, size_t count, uintptr_t handle)
 {
     for (entry *e = table; handle && e < table + count; e++) {
         if (e->handle == handle) {
-            e->used = ++session.uses;
+            e->used = ++known.uses;
             return e;
         }
     }
@@ -85,26 +83,26 @@ static entry *add(entry *table, size_t count, uintptr_t handle)
         oldest = e->used < oldest->used ? e : oldest;
     }
     forget(oldest);
-    *oldest = (entry){.handle = handle, .used = ++session.uses};
+    *oldest = (entry){.handle = handle, .used = ++known.uses};
     return oldest;
 }
 
-void session_note(uintptr_t handle, uint64_t value)
+void contexts_note(uintptr_t handle, uint64_t value)
 {
     if (handle && enter(pthread_mutex_lock)) {
-        forget(find(session.notes, MAX_NOTES, handle));
-        add(session.notes, MAX_NOTES, handle)->value = value;
+        forget(find(known.notes, MAX_NOTES, handle));
+        add(known.notes, MAX_NOTES, handle)->value = value;
         leave();
     }
 }
 
 static uint64_t noted(uintptr_t handle)
 {
-    const entry *note = find(session.notes, MAX_NOTES, handle);
+    const entry *note = find(known.notes, MAX_NOTES, handle);
     return note ? note->value : 0;
 }
 
-uint64_t session_noted(uintptr_t handle)
+uint64_t contexts_noted(uintptr_t handle)
 {
     uint64_t value = 0;
     if (enter(pthread_mutex_lock)) {
@@ -114,21 +112,21 @@ uint64_t session_noted(uintptr_t handle)
     return value;
 }
 
-void *session_context_created(void *context)
+void *contexts_created(void *context)
 {
     if (enter(pthread_mutex_lock)) {
-        forget(find(session.contexts, MAX_CONTEXTS, (uintptr_t)context));
+        forget(find(known.contexts, MAX_CONTEXTS, (uintptr_t)context));
         leave();
     }
     return context;
 }
 
-void session_context_ending(const window_system *system, void *context)
+void contexts_ending(const window_system *system, void *context)
 {
     if (!enter(pthread_mutex_lock)) {
         return;
     }
-    entry *e = find(session.contexts, MAX_CONTEXTS, (uintptr_t)context);
+    entry *e = find(known.contexts, MAX_CONTEXTS, (uintptr_t)context);
     if (e && system->loaded && system->current_context() == context) {
         crashcam_gl_destroy(e->gl);
         e->gl = NULL;
@@ -139,29 +137,18 @@ void session_context_ending(const window_system *system, void *context)
 
 /* ---- Capture ---- */
 
-static void start(void)
-{
-    session.started = true;
-    crashcam_result result =
-        crashcam_start(&(crashcam_options){.struct_size = sizeof(crashcam_options), .passive = 1}, &session.cam);
-    if (result == CRASHCAM_OK) {
-        session.convert =
-            hook_wanted_conversion(CRASHCAM_GL_CONVERT_AUTO, CRASHCAM_GL_CONVERT_GPU, CRASHCAM_GL_CONVERT_CPU);
-    } else if (result != CRASHCAM_OFF) {
-        fprintf(stderr, "crashcam: the OpenGL hook cannot record: %s\n", crashcam_result_string(result));
-    }
-}
-
 static crashcam_gl *capture_of_current_context(const window_system *system)
 {
     uintptr_t context = (uintptr_t)system->current_context();
-    entry *e = find(session.contexts, MAX_CONTEXTS, context);
+    entry *e = find(known.contexts, MAX_CONTEXTS, context);
     if (!e) {
-        crashcam_gl_options options = {.struct_size = sizeof options,
-                                       .convert = session.convert,
-                                       .get_proc_address = system->get_proc_address};
-        e = add(session.contexts, MAX_CONTEXTS, context);
-        crashcam_gl_create(session.cam, &options, &e->gl);
+        crashcam_gl_options options = {
+            .struct_size = sizeof options,
+            .convert =
+                hook_wanted_conversion(CRASHCAM_GL_CONVERT_AUTO, CRASHCAM_GL_CONVERT_GPU, CRASHCAM_GL_CONVERT_CPU),
+            .get_proc_address = system->get_proc_address};
+        e = add(known.contexts, MAX_CONTEXTS, context);
+        crashcam_gl_create(known.cam, &options, &e->gl);
     }
     return e->gl;
 }
@@ -174,13 +161,13 @@ static void capture(window_system *system, function swap, void *display, uintptr
     }
     crashcam_gl *gl = system->loaded && system->is_current(surface) ? capture_of_current_context(system) : NULL;
     if (!gl) {
-        crashcam_heartbeat(session.cam);
+        crashcam_heartbeat(known.cam);
         return;
     }
     /* Asking for the size can be a round trip to the X server. With one window, only a due frame needs it. */
-    bool same_window = surface == session.last_surface;
-    session.last_surface = surface;
-    if (same_window && !crashcam_wants_frame(session.cam)) {
+    bool same_window = surface == known.last_surface;
+    known.last_surface = surface;
+    if (same_window && !crashcam_wants_frame(known.cam)) {
         crashcam_gl_poll(gl);
         return;
     }
@@ -189,17 +176,15 @@ static void capture(window_system *system, function swap, void *display, uintptr
     crashcam_gl_capture(gl, &picture);
 }
 
-void session_swap_begin(window_system *system, function swap, void *display, uintptr_t surface)
+void contexts_swap_begin(window_system *system, function swap, void *display, uintptr_t surface)
 {
     /* Pictures have one caller at a time, and no swap waits for another thread's. */
     int error = errno;
     bool entered = enter(pthread_mutex_trylock);
     swap_depth++;
     if (entered) {
-        if (!session.started) {
-            start();
-        }
-        if (session.cam) {
+        known.cam = hook_join("the OpenGL hook");
+        if (known.cam) {
             capture(system, swap, display, surface);
         }
         leave();
@@ -207,7 +192,7 @@ void session_swap_begin(window_system *system, function swap, void *display, uin
     errno = error;
 }
 
-void session_swap_end(void)
+void contexts_swap_end(void)
 {
     swap_depth--;
 }

@@ -1,7 +1,6 @@
-/* This process's part in the recording of `crashcam run`. */
-#include "hooks/windows/session.h"
+/* What the DXGI and OpenGL hooks know about the game's windows. */
+#include "hooks/windows/window.h"
 
-static crashcam *cam;
 static struct {
     HWND(WINAPI *window_from_dc)(HDC);
     HWND(WINAPI *ancestor)(HWND, UINT);
@@ -9,7 +8,7 @@ static struct {
     BOOL(WINAPI *client_rect)(HWND, RECT *);
 } user32;
 
-static BOOL CALLBACK join(INIT_ONCE *once, void *parameter, void **context)
+static BOOL CALLBACK load_user32(INIT_ONCE *once, void *parameter, void **context)
 {
     (void)once;
     (void)parameter;
@@ -20,28 +19,15 @@ static BOOL CALLBACK join(INIT_ONCE *once, void *parameter, void **context)
         user32.ancestor = (HWND(WINAPI *)(HWND, UINT))os_library_function(library, "GetAncestor");
         user32.is_iconic = (BOOL(WINAPI *)(HWND))os_library_function(library, "IsIconic");
         user32.client_rect = (BOOL(WINAPI *)(HWND, RECT *))os_library_function(library, "GetClientRect");
-        crashcam_start(&(crashcam_options){.struct_size = sizeof(crashcam_options), .passive = 1}, &cam);
     }
     return TRUE;
 }
 
-crashcam *session_cam(void)
+crashcam *window_recording(void)
 {
     static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
-    InitOnceExecuteOnce(&once, join, NULL, NULL);
-    return cam;
-}
-
-static atomic_bool turn_is_taken;
-
-bool session_take_turn(void)
-{
-    return !atomic_exchange(&turn_is_taken, true);
-}
-
-void session_end_turn(void)
-{
-    atomic_store(&turn_is_taken, false);
+    InitOnceExecuteOnce(&once, load_user32, NULL, NULL);
+    return user32.client_rect ? hook_join("the Windows hook") : NULL;
 }
 
 /* A window past these goes unclaimed. */
@@ -57,17 +43,17 @@ static void replace_one(HWND from, HWND to)
     }
 }
 
-void session_claim_window(HWND window)
+void window_claim(HWND window)
 {
     replace_one(NULL, window);
 }
 
-void session_release_window(HWND window)
+void window_release(HWND window)
 {
     replace_one(window, NULL);
 }
 
-bool session_window_is_claimed(HWND window)
+bool window_is_claimed(HWND window)
 {
     for (size_t i = 0; window && i < COUNT_OF(claimed); i++) {
         if (atomic_load(&claimed[i]) == window) {
@@ -77,19 +63,19 @@ bool session_window_is_claimed(HWND window)
     return false;
 }
 
-HWND session_window_of(HDC device_context)
+HWND window_of(HDC device_context)
 {
     return user32.window_from_dc(device_context);
 }
 
-bool session_is_minimised(HWND window)
+bool window_is_minimised(HWND window)
 {
     return window && user32.is_iconic(user32.ancestor(window, GA_ROOT));
 }
 
-SIZE session_size_of(HWND window)
+SIZE window_size_of(HWND window)
 {
     RECT area;
-    return !session_is_minimised(window) && user32.client_rect(window, &area) ? (SIZE){area.right, area.bottom}
-                                                                              : (SIZE){0, 0};
+    return !window_is_minimised(window) && user32.client_rect(window, &area) ? (SIZE){area.right, area.bottom}
+                                                                             : (SIZE){0, 0};
 }

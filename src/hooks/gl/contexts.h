@@ -1,6 +1,6 @@
 /* What the GLX and EGL handlers share: the recording, a crashcam_gl for each context, and facts about handles. */
-#ifndef CRASHCAM_HOOKS_GL_SESSION_H
-#define CRASHCAM_HOOKS_GL_SESSION_H
+#ifndef CRASHCAM_HOOKS_GL_CONTEXTS_H
+#define CRASHCAM_HOOKS_GL_CONTEXTS_H
 
 #include "hooks/gl/hooked.h"
 
@@ -20,15 +20,15 @@ typedef struct window_system {
 } window_system;
 
 /* Around the real swap. One that it makes in turn, as a layered driver or an overlay does, is not captured. */
-void session_swap_begin(window_system *system, function swap, void *display, uintptr_t surface);
-void session_swap_end(void);
+void contexts_swap_begin(window_system *system, function swap, void *display, uintptr_t surface);
+void contexts_swap_end(void);
 
 /* A context can end with its display, unseen, and its handle come back: what we knew of it must go. */
-void *session_context_created(void *context);
-void session_context_ending(const window_system *system, void *context);
+void *contexts_created(void *context);
+void contexts_ending(const window_system *system, void *context);
 
 /* Keeps one number for a handle: a surface's X11 window, or a display's platform. 0 if none was noted. */
-void session_note(uintptr_t handle, uint64_t value);
-uint64_t session_noted(uintptr_t handle);
+void contexts_note(uintptr_t handle, uint64_t value);
+uint64_t contexts_noted(uintptr_t handle);
 
 #endif

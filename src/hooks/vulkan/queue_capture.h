@@ -1,11 +1,11 @@
 /* Capture on one queue family of a device: the library's object, and the command buffers that it records into. */
-#ifndef CRASHCAM_HOOKS_VULKAN_LANE_H
-#define CRASHCAM_HOOKS_VULKAN_LANE_H
+#ifndef CRASHCAM_HOOKS_VULKAN_QUEUE_CAPTURE_H
+#define CRASHCAM_HOOKS_VULKAN_QUEUE_CAPTURE_H
 
 #include "hooks/vulkan/layer.h"
 
-struct layer_lane {
-    layer_lane *next;
+struct queue_capture {
+    queue_capture *next;
     uint32_t family;
     crashcam_vulkan *vulkan; /* null if this family cannot capture */
     VkCommandPool pool;
@@ -20,12 +20,12 @@ struct layer_lane {
 };
 
 /* Opens it on first use. Null if this family cannot capture. */
-layer_lane *lane_for(layer_device *device, uint32_t family, crashcam *cam);
+queue_capture *queue_capture_for(layer_device *device, uint32_t family, crashcam *cam);
 /* Leaks what the GPU still uses after the timeout. */
-void lane_close(const layer_device *device, layer_lane *lane, uint32_t timeout_ms);
+void queue_capture_close(const layer_device *device, queue_capture *capture, uint32_t timeout_ms);
 
 /* If the picture is due, submits its capture between the semaphores of `order`, and returns true. */
-bool lane_capture(const layer_device *device, layer_lane *lane, VkQueue queue, crashcam_vulkan_picture picture,
-                  VkSubmitInfo order);
+bool queue_capture_submit(const layer_device *device, queue_capture *capture, VkQueue queue,
+                          crashcam_vulkan_picture picture, VkSubmitInfo order);
 
 #endif
