@@ -17,7 +17,9 @@ crashcam_add_conformance_program(conformance_gl gl_backend.c headless_egl.c)
 target_link_libraries(conformance_gl PRIVATE test_gl EGL)
 crashcam_add_conformance_test(test_gl_capture test_capture.c headless_egl.c)
 target_link_libraries(test_gl_capture PRIVATE test_gl EGL)
-set_tests_properties(test_gl_capture PROPERTIES ENVIRONMENT LIBGL_ALWAYS_SOFTWARE=1)
+crashcam_add_conformance_test(test_gl_names test_names.c headless_egl.c)
+target_link_libraries(test_gl_names PRIVATE test_gl EGL)
+set_tests_properties(test_gl_capture test_gl_names PROPERTIES ENVIRONMENT LIBGL_ALWAYS_SOFTWARE=1)
 
 # The one game, built to reach GL in each way: by dlopen, by linking, and linked inside a plug-in.
 set(game_sources gl_game.c screen_egl.c screen_glx.c)
@@ -34,6 +36,8 @@ target_link_libraries(gl_game_plugin PRIVATE gl_game_linked_objects)
 crashcam_add_test_program(gl_plugin_host plugin_host.c)
 
 add_library(gl_overlay MODULE overlay.c)
+# Its dlsym runs before any sanitizer is ready.
+target_compile_options(gl_overlay PRIVATE -fno-sanitize=all)
 add_library(gl_allocation_spy MODULE allocation_spy.c)
 set_target_properties(gl_game_plugin gl_overlay gl_allocation_spy PROPERTIES
                       PREFIX "" LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/tests/bin>)

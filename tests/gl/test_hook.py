@@ -40,13 +40,22 @@ def test_every_way_of_reaching_the_swap_is_captured(gl_game, out, api, style):
     assert_faithful(report, FRAMES)
 
 
-@pytest.mark.parametrize("hook_first, env", [(True, {}), (False, {}), (True, {"OVERLAY_OPENS_GL": "1"})])
-def test_another_preloaded_library_sees_each_swap_once(gl_game, out, hook_first, env):
+@pytest.mark.parametrize("api, binding", [("glx", os.RTLD_NOW), ("egl", os.RTLD_LAZY)])
+def test_a_deeply_bound_plugin_is_captured(gl_game, out, api, binding):
+    game = gl_game(command=STYLES["plugin"], CRASHCAM_CAPTURE="auto", PLUGIN_FLAGS=binding | os.RTLD_DEEPBIND)
+    assert_faithful(game.crash(out, "--api", api, "--frames", FRAMES)[1], FRAMES)
+
+
+@pytest.mark.parametrize("hook_first", [True, False])
+@pytest.mark.parametrize("style, env", [("linked", {}), ("linked", {"LD_BIND_NOW": 1}),
+                                        ("plugin", {"OVERLAY_OPENS_GL": 1}), ("dlsym", {"OVERLAY_OPENS_GL": 1})])
+def test_an_overlay_sees_each_swap_once_and_stays_out_of_the_clip(gl_game, out, hook_first, style, env):
     libraries = [HOOK, program("gl_overlay.so")][::1 if hook_first else -1]
-    game = gl_game(command=preloading(libraries, program("gl_game_linked")), CRASHCAM_CAPTURE="auto", **env)
+    game = gl_game(command=preloading(libraries, *STYLES[style]), CRASHCAM_CAPTURE="auto", **env)
     stdout, report = game.crash(out, "--frames", FRAMES, fps=120)
     assert len(said(stdout, "overlay")) == FRAMES
     assert_faithful(report, FRAMES)
+    assert not any(frame.shows_secret for frame in report.clip.frames())
 
 
 @pytest.mark.parametrize("convert", ["gpu", "cpu"])

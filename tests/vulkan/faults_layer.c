@@ -6,8 +6,9 @@
  *   lag=N           polling sees a fence only N presents after its submit, and the one swapchain's images
  *                   come in turn (lavapipe would give the same one every time)
  *   lose=N          the device is lost after N presents
- * It prints the API version, the device's extensions and each swapchain's usage, and aborts if a semaphore is
- * signalled while a present may still hold it. */
+ *   overlay=1       each present first paints the whole image magenta, and says "overlay"
+ * It prints the API version, the device's extensions and the usage of each swapchain and view, and aborts if a
+ * semaphore is signalled while a present may still hold it. */
 #include <vulkan/vk_layer.h>
 
 #include "hooks/vulkan/loader.h"
@@ -23,6 +24,7 @@ static PFN_vkGetDeviceProcAddr next_device_lookup;
 /* Looked up at once, for the reason given in the real layer. */
 static PFN_vkGetPhysicalDeviceQueueFamilyProperties next_get_families;
 static PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR next_get_capabilities;
+static PFN_vkSetDeviceLoaderData adopt;
 static uint32_t presents, real_index;
 
 /* Both forget their oldest rows. */
@@ -72,6 +74,8 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
         loader_find(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LAYER_LINK_INFO);
     next_device_lookup = chain->u.pLayerInfo->pfnNextGetDeviceProcAddr;
     chain->u.pLayerInfo = chain->u.pLayerInfo->pNext;
+    chain = loader_find(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LOADER_DATA_CALLBACK);
+    adopt = chain->u.pfnSetDeviceLoaderData;
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
         printf("extension %s\n", info->ppEnabledExtensionNames[i]);
     }
@@ -159,8 +163,51 @@ static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *batche
     return lost() ? VK_ERROR_DEVICE_LOST : NEXT_ON_DEVICE(vkQueueSubmit)(queue, count, batches, fence);
 }
 
+static VkResult create_view(VkDevice on, const VkImageViewCreateInfo *info, const VkAllocationCallbacks *allocator,
+                            VkImageView *made)
+{
+    const VkImageViewUsageCreateInfo *stated = info->pNext;
+    printf("view %u\n", stated ? stated->usage : 0);
+    fflush(stdout);
+    return NEXT_ON_DEVICE(vkCreateImageView)(on, info, allocator, made);
+}
+
+/* Crudely, as lavapipe allows: with no barriers, between waits for the queue. */
+static void draw_overlay(VkQueue queue, const VkPresentInfoKHR *info)
+{
+    VkImage images[8];
+    uint32_t count = COUNT_OF(images);
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+    NEXT_ON_DEVICE(vkQueueWaitIdle)(queue);
+    NEXT_ON_DEVICE(vkGetSwapchainImagesKHR)(device, info->pSwapchains[0], &count, images);
+    VkCommandPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
+    NEXT_ON_DEVICE(vkCreateCommandPool)(device, &pool_info, NULL, &pool);
+    VkCommandBufferAllocateInfo wanted = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
+    NEXT_ON_DEVICE(vkAllocateCommandBuffers)(device, &wanted, &commands);
+    adopt(device, commands);
+    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    VkClearColorValue magenta = {{1, 0, 1, 1}};
+    VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+    NEXT_ON_DEVICE(vkBeginCommandBuffer)(commands, &begin);
+    NEXT_ON_DEVICE(vkCmdClearColorImage)
+    (commands, images[info->pImageIndices[0]], VK_IMAGE_LAYOUT_GENERAL, &magenta, 1, &all);
+    NEXT_ON_DEVICE(vkEndCommandBuffer)(commands);
+    VkSubmitInfo batch = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    CHECK(NEXT_ON_DEVICE(vkQueueSubmit)(queue, 1, &batch, VK_NULL_HANDLE) == VK_SUCCESS);
+    NEXT_ON_DEVICE(vkQueueWaitIdle)(queue);
+    NEXT_ON_DEVICE(vkDestroyCommandPool)(device, pool, NULL);
+    puts("overlay");
+    fflush(stdout);
+}
+
 static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
 {
+    if (fault("overlay=", 0)) {
+        draw_overlay(queue, info);
+    }
     /* Only the last swapchain is noted: it is the main window's, whose image a capture signals for. */
     size_t row = hold_count++ % COUNT_OF(held);
     held[row].semaphore = info->pWaitSemaphores[info->waitSemaphoreCount - 1];
@@ -211,6 +258,7 @@ static PFN_vkVoidFunction own_function(const char *name)
     OFFER(vkDestroySwapchainKHR, destroy_swapchain)
     OFFER(vkAcquireNextImageKHR, acquire)
     OFFER(vkDestroySemaphore, destroy_semaphore)
+    OFFER(vkCreateImageView, create_view)
     OFFER(vkQueueSubmit, submit)
     OFFER(vkQueuePresentKHR, present)
     OFFER(vkGetFenceStatus, get_fence_status)

@@ -2,6 +2,7 @@
 
 A game that is given --validate aborts at any message of the validation layer, synchronisation checks included.
 """
+import json
 import signal
 
 import numpy as np
@@ -71,6 +72,31 @@ def test_layer_records_to_the_crash_beside_the_users_layers(play, out, convert, 
     assert_true_to_the_end(crash_clip(done, out), 30)
     assert f"converts {way}\n" in done.stderr
     assert said(done.stdout, "usage") == [str(TRANSFER_DST | TRANSFER_SRC | SAMPLED)]
+
+
+def test_the_games_views_keep_the_usage_that_it_asked_for(play, out):
+    # An imageless framebuffer must state that usage exactly.
+    done = play("--validate", "--faults", "--view")
+    assert_true_to_the_end(crash_clip(done, out), 30)
+    games, *ours = said(done.stdout, "view")
+    assert games == str(TRANSFER_DST | COLOR_ATTACHMENT) and set(ours) == {str(SAMPLED)}
+
+
+@pytest.mark.parametrize("variable, comes_first", [("XDG_DATA_DIRS", False), ("XDG_CONFIG_HOME", True)])
+def test_an_implicit_overlay_draws_and_stays_out_of_the_clip(play, out, tmp_path, variable, comes_first):
+    manifest = json.loads((BUILD / "tests/layers/faults_layer.json").read_text())
+    manifest["layer"].update(name="VK_LAYER_CRASHCAM_overlay", disable_environment={"NO_OVERLAY": "1"},
+                             library_path=str(BUILD / "tests/layers/libfaults_layer.so"))
+    folder = tmp_path / "vulkan/implicit_layer.d"
+    folder.mkdir(parents=True)
+    (folder / "overlay.json").write_text(json.dumps(manifest))
+    done = play(fault="overlay=1", env={variable: f"{tmp_path}:/usr/share" if variable.endswith("DIRS") else tmp_path})
+    assert len(said(done.stdout, "overlay")) == 30, done.stderr
+    report = only_report(out)
+    if comes_first:
+        assert report["clip"] is None and "may draw an overlay" in report["problem"]
+    else:
+        assert_true_to_the_end(report.clip, 30)
 
 
 def test_ten_bit_swapchain_keeps_its_colours(play, out):

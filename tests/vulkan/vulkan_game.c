@@ -7,6 +7,7 @@
  *   --format NAME        unorm, srgb or 10bit
  *   --convert gpu|cpu    when it captures for itself
  *   --leave-to-layer     link, but do not capture
+ *   --view               make a view of a swapchain image, as for a framebuffer
  *   --overdraw N         be slow
  *   --windows            a splash window for 10 frames, then the main one, and a popup from frame 30
  *   --together           present the popup in the same call as the main window
@@ -53,6 +54,9 @@ static void read_wishes(scene *s)
                         .format = is(s, "--format", "srgb") ? VK_FORMAT_B8G8R8A8_SRGB : VK_FORMAT_B8G8R8A8_UNORM,
                         .usage = captures ? VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT : 0,
                         .overdraw = (uint32_t)atoi(game_option(&s->game, "--overdraw", "0"))};
+    if (has(s, "--view")) {
+        s->window_wishes.usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    }
     if (is(s, "--format", "10bit")) {
         s->window_wishes.format = VK_FORMAT_A2R10G10B10_UNORM_PACK32;
     }
@@ -177,7 +181,7 @@ int main(int count, char **arguments)
     fail_a_start_if_asked(&s.game);
     read_wishes(&s);
     s.gpu = gpu_open(s.gpu_wishes);
-    if (s.window_wishes.usage) {
+    if (s.window_wishes.usage & VK_IMAGE_USAGE_SAMPLED_BIT) {
         start_capture(&s);
     }
     VkResult result = VK_SUCCESS;

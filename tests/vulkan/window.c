@@ -55,6 +55,16 @@ static void make_swapchain(window *w)
     for (uint32_t i = 0; i < w->image_count; i++) {
         w->drawn[i] = w->drawn[i] ? w->drawn[i] : new_semaphore(w);
     }
+    if (w->wishes.usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) {
+        VkImageView view;
+        VkImageViewCreateInfo wanted = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                        .image = w->images[0],
+                                        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                        .format = w->wishes.format,
+                                        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+        CHECK_VK(vkCreateImageView(device, &wanted, NULL, &view));
+        vkDestroyImageView(device, view, NULL);
+    }
 }
 
 static crashcam_vulkan_picture picture_of(const window *w)

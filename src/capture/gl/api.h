@@ -89,11 +89,13 @@ typedef enum gl_feature {
     X(HAS_SHADERS, void, DeleteShader, (GLuint)) \
     X(HAS_SHADERS, void, EnableVertexAttribArray, (GLuint)) \
     X(HAS_SHADERS, void, GenBuffers, (GLint, GLuint *)) \
+    X(HAS_SHADERS, void, GetBufferParameteriv, (GLenum, GLenum, GLint *)) \
     X(HAS_SHADERS, void, GetProgramInfoLog, (GLuint, GLint, GLint *, char *)) \
     X(HAS_SHADERS, void, GetProgramiv, (GLuint, GLenum, GLint *)) \
     X(HAS_SHADERS, void, GetShaderInfoLog, (GLuint, GLint, GLint *, char *)) \
     X(HAS_SHADERS, void, GetShaderiv, (GLuint, GLenum, GLint *)) \
     X(HAS_SHADERS, GLint, GetUniformLocation, (GLuint, const char *)) \
+    X(HAS_SHADERS, GLboolean, IsBuffer, (GLuint)) \
     X(HAS_SHADERS, void, LinkProgram, (GLuint)) \
     X(HAS_SHADERS, void, ShaderSource, (GLuint, GLint, const char *const *, const GLint *)) \
     X(HAS_SHADERS, void, Uniform1i, (GLint, GLint)) \

@@ -72,6 +72,7 @@ static crashcam_result start(void *backend, void *picture, const sink_frame *fra
     if (result == CRASHCAM_OK) {
         result = start_transfer(gl, &source, frame, &why);
     }
+    gl_converter_rest(&gl->converter, &gl->api);
     gl_source_close(&gl->api, &source);
     gl_read_state_leave(&gl->api, &saved);
 
@@ -153,11 +154,12 @@ void crashcam_gl_destroy(crashcam_gl *gl)
 {
     if (front_is_ours(gl)) {
         crashcam_gl_poll(gl);
+        gl_read_state saved;
+        gl_read_state_enter(&gl->api, &saved);
         gl_readback_delete_objects(&gl->readback, &gl->api);
         gl_converter_delete_objects(&gl->converter, &gl->api);
-        if (gl->texture_framebuffer) {
-            gl->api.DeleteFramebuffers(1, &gl->texture_framebuffer);
-        }
+        gl_framebuffer_delete(&gl->api, gl->texture_framebuffer);
+        gl_read_state_leave(&gl->api, &saved);
     }
     crashcam_gl_abandon(gl);
 }

@@ -1,4 +1,5 @@
-/* The numbers of the OpenGL specification that capture uses, so that it builds with no GL header. */
+/* Made by scripts/generate-gl: the constants of OpenGL that capture uses, so that it builds with no GL header.
+ * From the OpenGL API Registry, copyright The Khronos Group Inc. SPDX-License-Identifier: Apache-2.0 */
 #ifndef CRASHCAM_CAPTURE_GL_CONSTANTS_H
 #define CRASHCAM_CAPTURE_GL_CONSTANTS_H
 
@@ -21,6 +22,8 @@ enum {
     GL_BLUE_BIAS = 0x0D1B,
     GL_BLUE_BITS = 0x0D54,
     GL_BLUE_SCALE = 0x0D1A,
+    GL_BUFFER_SIZE = 0x8764,
+    GL_BUFFER_USAGE = 0x8765,
     GL_CLAMP_READ_COLOR = 0x891C,
     GL_CLAMP_TO_EDGE = 0x812F,
     GL_CLIENT_STORAGE_BIT = 0x0200,
@@ -38,6 +41,7 @@ enum {
     GL_CURRENT_PROGRAM = 0x8B8D,
     GL_CURRENT_QUERY = 0x8865,
     GL_DELETE_STATUS = 0x8B80,
+    GL_DEPTH_ATTACHMENT = 0x8D00,
     GL_DITHER = 0x0BD0,
     GL_DOUBLEBUFFER = 0x0C32,
     GL_DRAW_FRAMEBUFFER = 0x8CA9,
@@ -112,6 +116,7 @@ enum {
     GL_SRGB8 = 0x8C41,
     GL_SRGB8_ALPHA8 = 0x8C43,
     GL_STATIC_DRAW = 0x88E4,
+    GL_STENCIL_ATTACHMENT = 0x8D20,
     GL_STREAM_READ = 0x88E1,
     GL_SYNC_FLUSH_COMMANDS_BIT = 0x0001,
     GL_SYNC_GPU_COMMANDS_COMPLETE = 0x9117,

@@ -122,11 +122,9 @@ static const struct {
                 {GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT, HAS_SRGB_SKIP}};
 
 /* Leaves it bound. */
-static GLuint make_texture(const gl_api *gl, uint32_t width, uint32_t height, gl_format format)
+static void make_texture(const gl_api *gl, gl_texture *texture, uint32_t width, uint32_t height, gl_format format)
 {
-    GLuint texture = 0;
-    gl->GenTextures(1, &texture);
-    gl->BindTexture(GL_TEXTURE_2D, texture);
+    gl_texture_make(gl, texture);
     for (size_t i = 0; i < COUNT_OF(sampling); i++) {
         if (gl_has(gl, sampling[i].needs)) {
             gl->TexParameteri(GL_TEXTURE_2D, sampling[i].name, sampling[i].value);
@@ -134,7 +132,6 @@ static GLuint make_texture(const gl_api *gl, uint32_t width, uint32_t height, gl
     }
     gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format.internal, (GLint)width, (GLint)height, 0, format.channels,
                    format.type, NULL);
-    return texture;
 }
 
 static GLuint make_sampler(const gl_api *gl)
@@ -151,15 +148,17 @@ static GLuint make_sampler(const gl_api *gl)
 
 static bool make_target(const gl_api *gl, gl_target *target, uint32_t width, uint32_t height, problem *why)
 {
+    if (target->texture.name) {
+        return true;
+    }
     GLint most = gl_integer(gl, GL_MAX_TEXTURE_SIZE);
     if ((GLint)width > most || (GLint)height > most) {
         return problem_set(why, "the canvas needs a texture of over %d pixels a side", (int)most);
     }
     GLenum internal = gl_at_least(gl, 10, 30) ? GL_RGBA8 : GL_RGBA;
-    target->texture = make_texture(gl, width, height, (gl_format){internal, GL_RGBA, GL_UNSIGNED_BYTE});
-    gl->GenFramebuffers(1, &target->framebuffer);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture, 0);
+    make_texture(gl, &target->texture, width, height, (gl_format){internal, GL_RGBA, GL_UNSIGNED_BYTE});
+    gl_framebuffer_bind(gl, &target->framebuffer);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture.name, 0);
     return gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE ||
            problem_set(why, "the context cannot draw to an RGBA8 texture");
 }
@@ -179,22 +178,22 @@ static void bind_picture(gl_converter *converter, const gl_api *gl, const gl_sou
         gl->BindTexture(GL_TEXTURE_2D, source->texture);
         return;
     }
-    if (converter->scratch_width != source->width || converter->scratch_height != source->height ||
-        converter->scratch_format != source->copy.internal) {
-        gl->DeleteTextures(1, &converter->scratch);
-        converter->scratch = make_texture(gl, source->width, source->height, source->copy);
+    if (!converter->scratch.name || converter->scratch_width != source->width ||
+        converter->scratch_height != source->height || converter->scratch_format != source->copy.internal) {
+        gl_texture_delete(gl, &converter->scratch);
+        make_texture(gl, &converter->scratch, source->width, source->height, source->copy);
         converter->scratch_width = source->width;
         converter->scratch_height = source->height;
         converter->scratch_format = source->copy.internal;
     }
     gl->BindFramebuffer(GL_FRAMEBUFFER, source->framebuffer);
-    gl->BindTexture(GL_TEXTURE_2D, converter->scratch);
+    gl->BindTexture(GL_TEXTURE_2D, converter->scratch.name);
     gl->CopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, (GLint)source->width, (GLint)source->height);
 }
 
 /* ---- Drawing ---- */
 
-static bool prepare(gl_converter *converter, const gl_api *gl, canvas c, problem *why)
+static bool prepare(gl_converter *converter, const gl_api *gl, problem *why)
 {
     static const float triangle[] = {-1, -1, 3, -1, -1, 3};
     gl->GenVertexArrays(1, &converter->vertex_array);
@@ -204,9 +203,13 @@ static bool prepare(gl_converter *converter, const gl_api *gl, canvas c, problem
     gl->BufferData(GL_ARRAY_BUFFER, sizeof triangle, triangle, GL_STATIC_DRAW);
     gl->VertexAttribPointer(0, 2, GL_FLOAT, false, 0, NULL);
     gl->EnableVertexAttribArray(0);
-    return make_target(gl, &converter->fitted, c.width, c.height, why) &&
-           make_target(gl, &converter->packed, gl_packed_width(c.width), gl_packed_height(c.height), why) &&
-           prepare_program(gl, &converter->pack, converter->unit, "", gl_pack_shader, why);
+    if (gl_game_may_choose_names(gl)) {
+        /* A vertex array that is not bound keeps the buffer alive without its name. */
+        gl->BindVertexArray(0);
+        gl->DeleteBuffers(1, &converter->vertex_buffer);
+        converter->vertex_buffer = 0;
+    }
+    return prepare_program(gl, &converter->pack, converter->unit, "", gl_pack_shader, why);
 }
 
 static void draw(const gl_api *gl, const gl_program *program, const float given[6], gl_target target,
@@ -225,7 +228,9 @@ static bool draw_both_passes(gl_converter *converter, const gl_api *gl, const gl
     bool srgb_texture = source->srgb && (samples_directly(gl, source) || !gl_has(gl, HAS_DESKTOP));
     const gl_program *fit =
         fit_program(converter, gl, source, box, srgb_texture && !gl_has(gl, HAS_SRGB_SKIP), why);
-    if (!fit || (!converter->vertex_array && !prepare(converter, gl, c, why))) {
+    if (!fit || (!converter->vertex_array && !prepare(converter, gl, why)) ||
+        !make_target(gl, &converter->fitted, c.width, c.height, why) ||
+        !make_target(gl, &converter->packed, gl_packed_width(c.width), gl_packed_height(c.height), why)) {
         return false;
     }
     float width = (float)source->width;
@@ -241,7 +246,7 @@ static bool draw_both_passes(gl_converter *converter, const gl_api *gl, const gl
     gl->BindVertexArray(converter->vertex_array);
     bind_picture(converter, gl, source);
     draw(gl, fit, fit_given, converter->fitted, box.width, box.height);
-    gl->BindTexture(GL_TEXTURE_2D, converter->fitted.texture);
+    gl->BindTexture(GL_TEXTURE_2D, converter->fitted.texture.name);
     draw(gl, &converter->pack, pack_given, converter->packed, gl_packed_width(box.width),
          gl_packed_height(box.height));
     return true;
@@ -272,8 +277,34 @@ bool gl_convert(gl_converter *converter, const gl_api *gl, const gl_source *sour
     return !converter->failed;
 }
 
-void gl_converter_delete_objects(const gl_converter *converter, const gl_api *gl)
+static void empty_target(const gl_api *gl, gl_target *target)
 {
+    if (target->texture.name) {
+        gl->BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+        gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
+        gl_texture_delete(gl, &target->texture);
+    }
+}
+
+static void delete_textures(gl_converter *converter, const gl_api *gl)
+{
+    empty_target(gl, &converter->fitted);
+    empty_target(gl, &converter->packed);
+    gl_texture_delete(gl, &converter->scratch);
+}
+
+void gl_converter_rest(gl_converter *converter, const gl_api *gl)
+{
+    if (gl_game_may_choose_names(gl)) {
+        delete_textures(converter, gl);
+    }
+}
+
+void gl_converter_delete_objects(gl_converter *converter, const gl_api *gl)
+{
+    delete_textures(converter, gl);
+    gl_framebuffer_delete(gl, converter->fitted.framebuffer);
+    gl_framebuffer_delete(gl, converter->packed.framebuffer);
     for (size_t i = 0; i < GL_FIT_VARIANTS; i++) {
         if (converter->fit[i].name) {
             gl->DeleteProgram(converter->fit[i].name);
@@ -283,9 +314,6 @@ void gl_converter_delete_objects(const gl_converter *converter, const gl_api *gl
         gl->DeleteProgram(converter->pack.name);
         gl->DeleteVertexArrays(1, &converter->vertex_array);
         gl->DeleteBuffers(1, &converter->vertex_buffer);
-        gl->DeleteFramebuffers(2, (const GLuint[]){converter->fitted.framebuffer, converter->packed.framebuffer});
-        gl->DeleteTextures(
-            3, (const GLuint[]){converter->fitted.texture, converter->packed.texture, converter->scratch});
     }
     if (converter->sampler) {
         gl->DeleteSamplers(1, &converter->sampler);

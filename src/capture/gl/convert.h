@@ -11,7 +11,8 @@ typedef struct gl_program {
 } gl_program;
 
 typedef struct gl_target {
-    GLuint texture, framebuffer;
+    gl_texture texture;
+    GLuint framebuffer;
 } gl_target;
 
 /* Three colour spaces; loops, one tap or two; a sampler that decodes sRGB or does not. */
@@ -25,7 +26,7 @@ typedef struct gl_converter {
     gl_program pack;
     gl_target fitted, packed;
 
-    GLuint scratch; /* a copy of a picture that cannot be sampled */
+    gl_texture scratch; /* a copy of a picture that cannot be sampled */
     uint32_t scratch_width, scratch_height;
     GLenum scratch_format;
 } gl_converter;
@@ -48,6 +49,8 @@ bool gl_converter_accepts(const gl_converter *converter, const gl_api *gl, const
 bool gl_convert(gl_converter *converter, const gl_api *gl, const gl_source *source, canvas c, canvas_box box,
                 problem *why);
 
-void gl_converter_delete_objects(const gl_converter *converter, const gl_api *gl);
+/* Both come between gl_read_state_enter and leave. The first ends each capture, once its result has been read. */
+void gl_converter_rest(gl_converter *converter, const gl_api *gl);
+void gl_converter_delete_objects(gl_converter *converter, const gl_api *gl);
 
 #endif

@@ -45,18 +45,21 @@ static bool reserve_memory(gl_readback *readback, size_t size)
     return readback->memory != NULL;
 }
 
-/* Leaves it bound. A mapping that stays lets a poll do without touching any state. */
+/* Leaves it bound. A mapping that stays lets a poll do without touching any state, but a game that took the
+ * buffer's name could not give it new data. */
 static bool reserve_buffer(gl_transfer *transfer, const gl_api *gl, size_t size)
 {
-    if (size <= transfer->capacity) {
-        gl->BindBuffer(GL_PIXEL_PACK_BUFFER, transfer->buffer);
-        return true;
+    if (gl_buffer_bind(gl, transfer->buffer, transfer->capacity)) {
+        if (size <= transfer->capacity) {
+            return true;
+        }
+        gl->DeleteBuffers(1, &transfer->buffer);
     }
-    gl->DeleteBuffers(1, &transfer->buffer);
+    size = gl_buffer_size(gl, size);
     gl->GenBuffers(1, &transfer->buffer);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, transfer->buffer);
     transfer->capacity = size;
-    if (gl_has(gl, HAS_BUFFER_STORAGE | HAS_MAP_RANGE | HAS_FENCES)) {
+    if (gl_has(gl, HAS_BUFFER_STORAGE | HAS_MAP_RANGE | HAS_FENCES) && !gl_game_may_choose_names(gl)) {
         GLuint access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
         gl->BufferStorage(GL_PIXEL_PACK_BUFFER, (ptrdiff_t)size, NULL, access | GL_CLIENT_STORAGE_BIT);
         transfer->mapping = gl->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (ptrdiff_t)size, access);
@@ -111,10 +114,12 @@ bool gl_readback_start(gl_readback *readback, const gl_api *gl, const sink_frame
 static void map_and_deliver(const gl_readback *readback, const gl_api *gl, const gl_transfer *transfer)
 {
     GLuint theirs = (GLuint)gl_integer(gl, GL_PIXEL_PACK_BUFFER_BINDING);
-    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, transfer->buffer);
-    void *data = gl_has(gl, HAS_MAP_RANGE)
-                     ? gl->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (ptrdiff_t)bytes_of(transfer), GL_MAP_READ_BIT)
-                     : gl->MapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY);
+    void *data = NULL;
+    if (gl_buffer_bind(gl, transfer->buffer, transfer->capacity)) {
+        data = gl_has(gl, HAS_MAP_RANGE)
+                   ? gl->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (ptrdiff_t)bytes_of(transfer), GL_MAP_READ_BIT)
+                   : gl->MapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY);
+    }
     if (data) {
         deliver(readback, transfer, data);
         gl->UnmapBuffer(GL_PIXEL_PACK_BUFFER);
@@ -166,7 +171,7 @@ void gl_readback_delete_objects(const gl_readback *readback, const gl_api *gl)
         if (t->fence) {
             gl->DeleteSync(t->fence);
         }
-        if (t->buffer) {
+        if (gl_buffer_bind(gl, t->buffer, t->capacity)) {
             gl->DeleteBuffers(1, &t->buffer);
         }
     }

@@ -42,6 +42,7 @@ bool gl_readback_start(gl_readback *readback, const gl_api *gl, const sink_frame
 /* Delivers what has arrived, oldest first. */
 void gl_readback_poll(gl_readback *readback, const gl_api *gl);
 
+/* Between gl_read_state_enter and leave. */
 void gl_readback_delete_objects(const gl_readback *readback, const gl_api *gl);
 /* Counts what is still in flight as dropped. */
 void gl_readback_free(gl_readback *readback);

@@ -72,8 +72,8 @@ static void choose_read_format(const gl_api *gl, storage s, gl_source *source)
     }
 }
 
-static bool bind_source(const gl_api *gl, const crashcam_gl_picture *picture, GLuint *holder, gl_source *source,
-                        problem *why)
+static bool bind_source(const gl_api *gl, const crashcam_gl_picture *picture, GLuint *texture_framebuffer,
+                        gl_source *source, problem *why)
 {
     if (!gl_has(gl, HAS_FRAMEBUFFERS)) {
         return !(picture->framebuffer || picture->texture) ||
@@ -85,11 +85,11 @@ static bool bind_source(const gl_api *gl, const crashcam_gl_picture *picture, GL
     if (picture->texture && !gl->IsTexture(picture->texture)) {
         return problem_set(why, "%u is not a texture of this context", (unsigned)picture->texture);
     }
-    if (picture->texture && !*holder) {
-        gl->GenFramebuffers(1, holder);
+    if (picture->texture) {
+        gl_framebuffer_bind(gl, texture_framebuffer);
     }
     source->texture = picture->texture;
-    source->framebuffer = picture->texture ? *holder : picture->framebuffer;
+    source->framebuffer = picture->texture ? *texture_framebuffer : picture->framebuffer;
     gl->BindFramebuffer(GL_FRAMEBUFFER, source->framebuffer);
     if (source->texture) {
         gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, source->texture, 0);
@@ -117,11 +117,11 @@ static GLenum select_buffer(const gl_api *gl, gl_source *source)
     return buffer;
 }
 
-crashcam_result gl_source_open(const gl_api *gl, const crashcam_gl_picture *picture, GLuint *holder,
+crashcam_result gl_source_open(const gl_api *gl, const crashcam_gl_picture *picture, GLuint *texture_framebuffer,
                                gl_source *source, problem *why)
 {
     *source = (gl_source){.width = picture->width, .height = picture->height, .top_down = picture->top_down != 0};
-    if (!bind_source(gl, picture, holder, source, why)) {
+    if (!bind_source(gl, picture, texture_framebuffer, source, why)) {
         return CRASHCAM_ERROR_GRAPHICS;
     }
     if (source->framebuffer && gl_integer(gl, GL_SAMPLE_BUFFERS)) {

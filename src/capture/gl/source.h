@@ -2,7 +2,7 @@
 #ifndef CRASHCAM_CAPTURE_GL_SOURCE_H
 #define CRASHCAM_CAPTURE_GL_SOURCE_H
 
-#include "capture/gl/api.h"
+#include "capture/gl/names.h"
 
 /* The arguments of glTexImage2D; the last two are also those of glReadPixels. */
 typedef struct gl_format {
@@ -25,9 +25,9 @@ typedef struct gl_source {
     GLenum our_read_buffer, their_read_buffer;
 } gl_source;
 
-/* Between gl_read_state_enter and leave. A texture is attached to `*holder`, a framebuffer that is made here when
- * first needed. Call gl_source_close whatever the result. */
-crashcam_result gl_source_open(const gl_api *gl, const crashcam_gl_picture *picture, GLuint *holder,
+/* Between gl_read_state_enter and leave. A texture is attached to `*texture_framebuffer`, a framebuffer that is
+ * made here when first needed. Call gl_source_close whatever the result. */
+crashcam_result gl_source_open(const gl_api *gl, const crashcam_gl_picture *picture, GLuint *texture_framebuffer,
                                gl_source *source, problem *why);
 void gl_source_close(const gl_api *gl, const gl_source *source);
 
