@@ -23,7 +23,8 @@ struct ID3D12Device;
 struct ID3D12GraphicsCommandList;
 struct ID3D12Resource;
 
-/* When a ticket is given, the list of the one this many before it has run, or was cancelled. */
+/* When a ticket is given, the list of the one this many before it has run, or was cancelled. A ticket that is
+ * neither submitted nor cancelled is left out of that count, and no later one has its remainder by this number. */
 #define CRASHCAM_D3D12_MAX_IN_FLIGHT 4
 
 /* Capture on one direct queue. */
@@ -73,13 +74,15 @@ CRASHCAM_API crashcam_result crashcam_d3d12_capture(crashcam_d3d12 *d3d12, const
 
 /* Say one or the other of every ticket: that `queue` has been given the list, or that the list will never run. The
  * first puts one fence signal on the queue. Both accept 0, and may come from another thread while later frames are
- * captured. */
+ * captured. A frame that a later one has overtaken is dropped. If forgotten tickets leave no room, capture ends
+ * up giving CRASHCAM_ERROR_GRAPHICS. */
 CRASHCAM_API crashcam_result crashcam_d3d12_submitted(crashcam_d3d12 *d3d12, uint64_t ticket,
                                                       struct ID3D12CommandQueue *queue);
 CRASHCAM_API crashcam_result crashcam_d3d12_cancel(crashcam_d3d12 *d3d12, uint64_t ticket);
 
 /* Waits for the submitted frames and hands them to the recorder: for a game that stops presenting, or is about to
- * save. With a timeout of 0 it only takes what is finished. It must not overlap crashcam_d3d12_capture. */
+ * save. With a timeout of 0 it only takes what is finished, and gives CRASHCAM_OK even if work is left;
+ * any other gives CRASHCAM_ERROR_TIMEOUT if it runs out. It must not overlap crashcam_d3d12_capture. */
 CRASHCAM_API crashcam_result crashcam_d3d12_flush(crashcam_d3d12 *d3d12, uint32_t timeout_ms);
 
 /* Flushes and frees, before or after crashcam_stop. Lists not yet submitted must never be. On

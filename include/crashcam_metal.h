@@ -56,7 +56,8 @@ typedef struct crashcam_metal_picture {
 CRASHCAM_API crashcam_result crashcam_metal_capture(crashcam_metal *metal, const crashcam_metal_picture *picture);
 
 /* Waits until every captured frame is with the recorder or dropped: for a game that is about to save, or to
- * unload the library. Commit the command buffers first. */
+ * unload the library. Commit the command buffers first. CRASHCAM_ERROR_TIMEOUT if one is left, even with a
+ * timeout of 0. */
 CRASHCAM_API crashcam_result crashcam_metal_flush(crashcam_metal *metal, uint32_t timeout_ms);
 
 /* Before or after crashcam_stop, and beside no other call on `metal`. It never waits: frames on their way are

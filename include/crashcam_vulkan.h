@@ -108,7 +108,8 @@ CRASHCAM_API crashcam_result crashcam_vulkan_submitted(crashcam_vulkan *vulkan, 
 CRASHCAM_API crashcam_result crashcam_vulkan_cancel(crashcam_vulkan *vulkan, crashcam_vk_fence fence);
 
 /* Waits for the submitted frames and hands them to the recorder: for a game that stops presenting, or is about
- * to save. With a timeout of 0 it only takes what is finished. It must not overlap crashcam_vulkan_capture. */
+ * to save. With a timeout of 0 it only takes what is finished. Whatever the timeout, the result is
+ * CRASHCAM_ERROR_TIMEOUT if submitted work is left. It must not overlap crashcam_vulkan_capture. */
 CRASHCAM_API crashcam_result crashcam_vulkan_flush(crashcam_vulkan *vulkan, uint32_t timeout_ms);
 
 /* Flushes and frees, before vkDestroyDevice, and before or after crashcam_stop. Commands not yet submitted must
