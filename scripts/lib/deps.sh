@@ -14,6 +14,7 @@ deps_ffmpeg_flags=(
     --disable-avdevice --disable-avfilter --disable-avformat --disable-postproc --disable-swscale
     --pkg-config=pkg-config --pkg-config-flags=--static
     --enable-libopenh264 --enable-encoder=libopenh264 --enable-encoder=aac --enable-bsf=h264_metadata
+    --enable-decoder=h264 --enable-encoder=mjpeg
 )
 
 deps_begin() {
