@@ -11,29 +11,16 @@ typedef struct replacement {
     char path[OS_PATH_SIZE], draft[OS_PATH_SIZE];
 } replacement;
 
-/* A field that is there keeps its place, and a new one goes last. */
-static void set_field(json_node root, const char *name, cJSON *value)
-{
-    cJSON *old = cJSON_GetObjectItemCaseSensitive(root.item, name);
-    if (!old || !value) {
-        json_put(root, name, value);
-        return;
-    }
-    /* The name is handed over, because cJSON's own way copies it and hides a failure to do so. */
-    value->string = old->string;
-    old->string = NULL;
-    cJSON_ReplaceItemViaPointer(root.item, old, value);
-}
-
 /* Frees `report`. */
 static char *json_with_ending(cJSON *report, const report_request *ending)
 {
     bool failed = false;
     json_node root = {report, &failed};
-    set_field(root, "signal", ending->signal[0] ? cJSON_CreateString(ending->signal) : cJSON_CreateNull());
-    set_field(root, "exit_code",
-              ending->has_exit_code ? cJSON_CreateNumber((double)ending->exit_code) : cJSON_CreateNull());
-    set_field(root, "recording_id", cJSON_CreateString(ending->id));
+    json_set(root, "signal", ending->signal[0] ? cJSON_CreateString(ending->signal) : cJSON_CreateNull());
+    json_set(root, "exit_code",
+             ending->has_exit_code ? cJSON_CreateNumber((double)ending->exit_code) : cJSON_CreateNull());
+    json_set(root, "end_seen", cJSON_CreateBool(!ending->end_unseen));
+    json_set(root, "recording_id", cJSON_CreateString(ending->id));
     return json_finish(root, true);
 }
 
@@ -50,7 +37,8 @@ static bool put_in_place(const replacement *file, problem *why)
 
 static bool replace_page(const replacement *file, const char *json, problem *why)
 {
-    char *old = path_read_all(file->path, 2 * REPORT_LARGEST_JSON, NULL);
+    /* In a page each '<' takes six bytes. */
+    char *old = path_read_all(file->path, 6 * REPORT_LARGEST_JSON, NULL);
     if (!old) {
         return path_is_absent(file->path) || problem_set_os(why, "cannot read %s", file->path);
     }

@@ -2,7 +2,7 @@
 #include "report/document.h"
 
 #include "os/watch.h"
-#include "report/json.h"
+#include "report/stacks_json.h"
 #include "store/date.h"
 
 enum { REPORT_FORMAT = 1 };
@@ -38,7 +38,7 @@ static void put_identity(json_node root, const report_contents *c)
     json_put_text(root, "reason", report_reason_name(c->request->reason));
     json_put_text_or_null(root, "signal", c->request->signal);
     if (c->request->has_exit_code) {
-        json_put_integer(root, "exit_code", c->request->exit_code);
+        json_put_number(root, "exit_code", c->request->exit_code);
     } else {
         json_put_null(root, "exit_code");
     }
@@ -97,6 +97,9 @@ static void put_notes(json_node root, const report_contents *c)
     if (c->marks_were_thinned) {
         json_put_text(notes, NULL, "the oldest marks were left out, to fit the disk");
     }
+    for (size_t i = 0; i < c->stacks.result.note_count; i++) {
+        json_put_text(notes, NULL, c->stacks.result.notes[i]);
+    }
 }
 
 static void put_tags(json_node root, const recording *rec)
@@ -139,7 +142,45 @@ static void put_marks(json_node root, const report_contents *c)
     }
 }
 
-char *document_json(const report_contents *contents)
+/* Its place among the first thread's frames, so that the page need not know how it is chosen. */
+static cJSON *title_frame_index(const cJSON *report)
+{
+    const cJSON *named = title_frame(report);
+    const cJSON *frames = json_field(cJSON_GetArrayItem(json_field(report, "threads"), 0), "frames");
+    int index = 0;
+    for (const cJSON *frame = frames ? frames->child : NULL; frame; frame = frame->next, index++) {
+        if (frame == named) {
+            return cJSON_CreateNumber(index);
+        }
+    }
+    return cJSON_CreateNull();
+}
+
+void document_set_title(json_node root)
+{
+    char title[TITLE_SIZE];
+    char fingerprint[FINGERPRINT_SIZE];
+    title_derive(root.item, title);
+    json_set(root, "title", cJSON_CreateString(title));
+    fingerprint_derive(root.item, fingerprint);
+    json_set(root, "fingerprint", cJSON_CreateString(fingerprint));
+    json_set(root, "title_frame", title_frame_index(root.item));
+}
+
+static void put_cause(json_node root, const report_contents *c)
+{
+    /* These keep a place above the long lists, from which they are derived. */
+    json_put_null(root, "title");
+    json_put_null(root, "fingerprint");
+    json_put_null(root, "title_frame");
+    json_put_null(root, "description");
+    json_put_text_or_null(root, "user", c->rec->settings.user);
+    json_put_bool(root, "end_seen", !c->request->end_unseen);
+    stacks_json_put(root, &c->stacks.result);
+    document_set_title(root);
+}
+
+char *document_json(const report_contents *contents, report_gist *gist)
 {
     bool failed;
     json_node root = json_root(&failed);
@@ -153,5 +194,7 @@ char *document_json(const report_contents *contents)
     put_count(root, "dropped_marks", contents->rec->dropped_marks + contents->events.marks_left_out);
     put_count(root, "cut_marks", contents->rec->shortened_marks);
     put_marks(root, contents);
+    put_cause(root, contents);
+    gist_of(root.item, gist);
     return json_finish(root, true);
 }

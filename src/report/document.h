@@ -4,7 +4,9 @@
 
 #include "clip/clip.h"
 #include "report/attachments.h"
+#include "report/json.h"
 #include "report/report.h"
+#include "report/resolving.h"
 #include "report/timeline.h"
 
 typedef struct report_contents {
@@ -15,14 +17,19 @@ typedef struct report_contents {
     problem no_clip;
     bool ring_was_small, marks_were_thinned; /* each for want of disk space */
     timeline events;
+    resolving stacks;
+    report_gist gist; /* of the JSON that was written */
     attachment attachments[CRASHCAM_MAX_ATTACHMENTS];
 } report_contents;
 
-/* Each is to free(), and null for want of memory. */
-char *document_json(const report_contents *contents);
+/* Each is to free(), and null for want of memory. The stacks must be finished. */
+char *document_json(const report_contents *contents, report_gist *gist);
 char *document_page(const report_contents *contents, const char *json);
 /* A finished page with another report.json in it. */
 char *document_page_with_json(const char *page, const char *json);
+
+/* Sets `title`, `fingerprint` and `title_frame` by the rest of a report. */
+void document_set_title(json_node root);
 
 /* A generous guess at what the two take together, made before the clip and the attachments are known. */
 uint64_t document_likely_bytes(const report_contents *contents);

@@ -53,6 +53,11 @@ void json_put_integer(json_node parent, const char *name, int64_t value)
     json_put(parent, name, cJSON_CreateRaw(digits));
 }
 
+void json_put_number(json_node parent, const char *name, int64_t value)
+{
+    json_put(parent, name, cJSON_CreateNumber((double)value));
+}
+
 void json_put_text(json_node parent, const char *name, const char *text)
 {
     size_t length = strlen(text);
@@ -72,6 +77,19 @@ void json_put_text_or_null(json_node parent, const char *name, const char *text)
     } else {
         json_put_null(parent, name);
     }
+}
+
+void json_set(json_node object, const char *name, cJSON *item)
+{
+    cJSON *old = cJSON_GetObjectItemCaseSensitive(object.item, name);
+    if (!old || !item) {
+        json_put(object, name, item);
+        return;
+    }
+    /* The name is handed over, because cJSON's own way copies it and hides a failure to do so. */
+    item->string = old->string;
+    old->string = NULL;
+    cJSON_ReplaceItemViaPointer(object.item, old, item);
 }
 
 char *json_finish(json_node root, bool indented)

@@ -23,10 +23,14 @@ json_node json_put_array(json_node parent, const char *name);
 void json_put_null(json_node parent, const char *name);
 void json_put_bool(json_node parent, const char *name, bool value);
 void json_put_integer(json_node parent, const char *name, int64_t value);
+/* The same, but slower. Only this kind can be read from the document before it is printed. */
+void json_put_number(json_node parent, const char *name, int64_t value);
 /* Replaces invalid UTF-8. */
 void json_put_text(json_node parent, const char *name, const char *text);
 /* The same, with null for an empty text. */
 void json_put_text_or_null(json_node parent, const char *name, const char *text);
+/* json_put, except that a field that is there already keeps its place. */
+void json_set(json_node object, const char *name, cJSON *item);
 /* Frees the document. Its text is to free(); null if anything failed. */
 char *json_finish(json_node root, bool indented);
 

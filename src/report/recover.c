@@ -102,8 +102,10 @@ static verdict recover_locked(recovery *job, ring *r, const char *path, report_o
     if (!obey_last_wishes(job, why)) {
         return FAILED;
     }
-    report_request request = {
-        .reason = REPORT_RECOVERED, .cut_ns = time_of_end_ns(r, path, rec), .lock = job->hands_locks_over};
+    report_request request = {.reason = REPORT_RECOVERED,
+                              .end_unseen = true,
+                              .cut_ns = time_of_end_ns(r, path, rec),
+                              .lock = job->hands_locks_over};
     text_copy(request.id, sizeof request.id, rec->settings.id);
     return report_make(r, rec, &request, outcome, why) ? RECOVERED : FAILED;
 }

@@ -75,9 +75,10 @@ static bool write_text(const char *draft, const char *name, const char *text, pr
            problem_set_os(why, "cannot write %s", path);
 }
 
-static bool write_texts(const report_contents *c, const char *draft, problem *why)
+static bool write_texts(report_contents *c, const char *draft, problem *why)
 {
-    char *json = document_json(c);
+    resolving_finish(&c->stacks);
+    char *json = document_json(c, &c->gist);
     char *page = json ? document_page(c, json) : NULL;
     bool written = write_text(draft, REPORT_JSON, json, why) && write_text(draft, REPORT_PAGE, page, why);
     free(page);
@@ -103,7 +104,19 @@ static bool begin_draft(const char *parent, const char *draft, problem *why)
            problem_set_os(why, "cannot make a folder in %s", parent);
 }
 
-/* On a full disk the clip shortens itself. If even its shortest does not fit beside the texts, marks give way. */
+/* Makes the texts shorter, by what is least missed. False if nothing more can go. */
+static bool give_way(report_contents *c)
+{
+    resolving_finish(&c->stacks);
+    if (resolving_drop_others(&c->stacks)) {
+        return true;
+    }
+    bool thinned = timeline_thin(&c->events);
+    c->marks_were_thinned = c->marks_were_thinned || thinned;
+    return thinned || resolving_halve_first(&c->stacks);
+}
+
+/* On a full disk the clip shortens itself. If even its shortest does not fit beside the texts, they give way. */
 static bool make_draft(ring *r, report_contents *c, const char *parent, const char *draft, problem *why)
 {
     if (r && ends_recording(c->request)) {
@@ -114,10 +127,9 @@ static bool make_draft(ring *r, report_contents *c, const char *parent, const ch
         return false;
     }
     while (!begin_draft(parent, draft, why) || !fill_draft(r, c, draft, why)) {
-        if (os_error_kind_of(os_last_error()) != OS_ERROR_NO_SPACE || !timeline_thin(&c->events)) {
+        if (os_error_kind_of(os_last_error()) != OS_ERROR_NO_SPACE || !give_way(c)) {
             return false;
         }
-        c->marks_were_thinned = true;
         clip_free(c->footage);
         c->footage = NULL;
     }
@@ -161,6 +173,7 @@ static bool make_new(ring *r, report_contents *c, const report_list *list, repor
         !path_join(outcome->folder, sizeof outcome->folder, list->parent, name)) {
         return problem_set_os(why, "cannot make a folder in %s", list->parent);
     }
+    resolving_start(&c->stacks, c->request->dump);
     bool made = make_draft(r, c, list->parent, draft, why);
     outcome->lock = made && c->request->lock ? report_folder_lock_ahead(outcome->folder) : NULL;
     made = made && publish(list, s->directory, draft, outcome->folder, why);
@@ -169,6 +182,8 @@ static bool make_new(ring *r, report_contents *c, const report_list *list, repor
     }
     outcome->has_clip = c->footage != NULL;
     outcome->no_clip = c->no_clip;
+    outcome->gist = c->gist;
+    resolving_end(&c->stacks);
     clip_free(c->footage);
     timeline_free(&c->events);
     return made;
@@ -186,6 +201,7 @@ static bool adopt(const report_list *list, const report_entry *entry, const char
     }
     outcome->has_clip = cJSON_IsObject(json_field(report, "clip"));
     problem_set(&outcome->no_clip, "%s", json_text_of(report, "problem", ""));
+    gist_of(report, &outcome->gist);
     cJSON_Delete(report);
     return sync_parent(list->parent, directory, true, why);
 }

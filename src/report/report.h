@@ -2,8 +2,10 @@
 #ifndef CRASHCAM_REPORT_REPORT_H
 #define CRASHCAM_REPORT_REPORT_H
 
+#include "report/gist.h"
 #include "report/recording.h"
 #include "ring/ring.h"
+#include "stacks/dump.h"
 
 typedef enum report_reason {
     REPORT_CRASH,
@@ -22,7 +24,10 @@ typedef struct report_request {
     char signal[48]; /* empty: null */
     bool has_exit_code;
     int64_t exit_code;
+    bool end_unseen; /* the game is gone, and nobody could learn its status */
     int64_t cut_ns;
+    /* Or null. It is resolved while the clip is cut, and the report waits STACKS_TIME_LIMIT_MS for it at most. */
+    const stack_dump *dump;
     bool lock; /* asks for the outcome's `lock` */
 } report_request;
 
@@ -30,6 +35,7 @@ typedef struct report_outcome {
     char folder[OS_PATH_SIZE];
     bool has_clip;
     problem no_clip; /* the report's "problem" */
+    report_gist gist;
     /* If asked for: report_folder_lock's, held from before the folder appeared, to os_file_close. Null if it could
      * not be taken, which does not fail the report. */
     os_file *lock;

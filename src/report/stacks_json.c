@@ -34,7 +34,7 @@ static void put_frames(json_node list, const stacks *s, const stack_thread *thre
         json_put_text_or_null(node, "function", frame->function ? frame->function : "");
         json_put_text_or_null(node, "file", frame->file ? frame->file : "");
         if (frame->line) {
-            json_put_integer(node, "line", frame->line);
+            json_put_number(node, "line", frame->line);
         } else {
             json_put_null(node, "line");
         }

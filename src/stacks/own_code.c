@@ -81,6 +81,14 @@ static size_t operator_length(const char *text)
     return word + (text[word] == ' ' ? strcspn(text + word, "(<") : strspn(text + word, "<>=!+-*/%&|^~,[]"));
 }
 
+/* The length of "{lambda(int)#1}::" or "'lambda'(int)::" at `text`, else 0. No two demanglers agree on these. */
+static size_t lambda_length(const char *text)
+{
+    const char *parameters = text_starts_with(text, "'lambda") ? strchr(text, '(') : NULL;
+    const char *end = parameters ? after_brackets(parameters) : *text == '{' ? after_brackets(text) : text;
+    return end > text && text_starts_with(end, "::") ? (size_t)(end - text) + 2 : 0;
+}
+
 void function_short_name(const char *function, char *out, size_t size)
 {
     static const char anonymous[] = "(anonymous namespace)::";
@@ -91,8 +99,8 @@ void function_short_name(const char *function, char *out, size_t size)
             c += strlen(anonymous);
         } else if (text_starts_with(c, "operator")) {
             kept = operator_length(c);
-        } else if (*c == '{') {
-            kept = (size_t)(after_brackets(c) - c);
+        } else if (lambda_length(c)) {
+            c += lambda_length(c);
         } else if (*c == '(') {
             /* The parameters end the name, unless something is declared inside this function. */
             c = after_brackets(c);

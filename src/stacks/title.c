@@ -130,6 +130,8 @@ static void name_cause(const cJSON *report, char *out, size_t size)
         text_format(out, size, "Exit with status %.0f", code);
     } else if (code >= INT32_MIN && code <= UINT32_MAX) {
         text_format(out, size, "Exit with status 0x%" PRIX32, (uint32_t)(int64_t)code);
+    } else if (cJSON_IsFalse(field(report, "end_seen"))) {
+        text_copy(out, size, "Ended, cause unknown");
     } else if (has_reason(report, "crash") || has_reason(report, "exit")) {
         text_copy(out, size, has_reason(report, "crash") ? "Crash, cause unknown" : "Exit");
     } else {

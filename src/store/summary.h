@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-/* Four times the largest that this version writes. */
+/* The largest that this version can write, with every mark and frame at its limit, is about 50 MB. */
 #define REPORT_LARGEST_JSON ((size_t)64 * 1024 * 1024)
 
 typedef struct summary {

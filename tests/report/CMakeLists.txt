@@ -5,7 +5,7 @@ endif()
 add_library(report_scene STATIC scene.c)
 target_link_libraries(report_scene PUBLIC storage_rig)
 
-foreach(name amend attachments date header recover report retention snapshot)
+foreach(name amend attachments cause date header recover report retention snapshot)
   crashcam_add_unit_test(report_${name} test_${name}.c)
   target_link_libraries(report_${name} PRIVATE report_scene)
 endforeach()

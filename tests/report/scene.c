@@ -61,6 +61,18 @@ void scene_mark(scene *s, ring_lane lane, int64_t time_ms, const char *category,
     CHECK(ring_append(s->r, lane, &(ring_record){time_ms * NS_PER_MS, s->appended[lane]++, size, data}, NULL));
 }
 
+stack_dump *scene_exception(const char *function, size_t count)
+{
+    stack_script_frame frames[STACKS_MAX_FRAMES];
+    for (size_t i = 0; i < count; i++) {
+        frames[i] = (stack_script_frame){function, "scripts/level.lua", (uint32_t)i + 1};
+    }
+    stack_dump *dump = stack_dump_from_exception(
+        &(stack_exception){.type = "KeyError", .message = "no door", .frames = frames, .frame_count = count});
+    CHECK(dump);
+    return dump;
+}
+
 cJSON *scene_report(scene *s)
 {
     CHECK_THAT(report_make(s->r, s->rec, &s->request, &s->outcome, &s->why), "%s", s->why.text);

@@ -31,6 +31,8 @@ void scene_abandon(scene *s);
 void scene_end(scene *s);
 
 void scene_mark(scene *s, ring_lane lane, int64_t time_ms, const char *category, const char *text);
+/* To stack_dump_free: a script's exception in `count` frames, each of which has this function. */
+stack_dump *scene_exception(const char *function, size_t count);
 /* The report must be made. Returns its JSON, to cJSON_Delete(). */
 cJSON *scene_report(scene *s);
 

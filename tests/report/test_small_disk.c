@@ -88,6 +88,27 @@ static void every_size_of_disk_gives_a_report(void)
     CHECK(frames >= 900);
 }
 
+static void a_long_stack_gives_way_and_says_so(void)
+{
+    char function[STACKS_FUNCTION_SIZE] = "";
+    memset(function, '<', sizeof function - 1);
+    stack_dump *dump = scene_exception(function, STACKS_MAX_FRAMES);
+    for (uint64_t bytes = 256 * KIB; bytes < 8 * KIB * KIB; bytes += bytes / 2) {
+        scene s;
+        record_on_disk_of(&s, bytes);
+        s.request.dump = dump;
+        cJSON *report = scene_report(&s);
+        int frames = cJSON_GetArraySize(json_field(json_field(report, "threads")->child, "frames"));
+        const cJSON *notes = json_field(report, "notes");
+        const char *note = cJSON_GetStringValue(cJSON_GetArrayItem(notes, cJSON_GetArraySize(notes) - 1));
+        CHECK(frames > 0 &&
+              (frames < STACKS_MAX_FRAMES) == (note && strstr(note, "frames and modules were left out")));
+        cJSON_Delete(report);
+        check_report(&s);
+    }
+    stack_dump_free(dump);
+}
+
 static void a_disk_that_fills_up_later_still_takes_the_last_report(void)
 {
     scene s;
@@ -108,6 +129,7 @@ int main(void)
     scratch_directory(disk);
     enter_namespace();
     RUN(every_size_of_disk_gives_a_report);
+    RUN(a_long_stack_gives_way_and_says_so);
     RUN(a_disk_that_fills_up_later_still_takes_the_last_report);
     CHECK(path_remove_tree(disk));
     return 0;

@@ -86,7 +86,8 @@ static void short_name_has_no_types(void)
     static const char *const cases[][2] = {
         {"int ns::List<std::pair<int, int> >::at<char>(int) const", "ns::List::at"},
         {"ns::(anonymous namespace)::load[abi:cxx11](void (*)(int))", "ns::load"},
-        {"main::{lambda(int)#1}::operator()(int) const", "main::{lambda(int)#1}::operator()"},
+        {"main::{lambda(int)#1}::operator()(int) const", "main::operator()"},
+        {"main::'lambda0'(int)::operator()(int) const", "main::operator()"},
         {"Level::load(char const*) const::Local::run()", "Level::load::Local::run"},
         {"Log& operator<< <int>(Log&, int)", "operator<<"},
         {"operator new(unsigned long)", "operator new"},
