@@ -68,7 +68,11 @@ static void send_named(outbox_order order, const char *word, outbox_tally *tally
     char folder[OS_PATH_SIZE];
     char directory[OS_PATH_SIZE];
     problem why;
-    if (report_locate(order.directory, word, folder, &why)) {
+    const char *wanted = flags_expand_home(word, &why);
+    if (!wanted) {
+        cli_say("%s %s", word, why.text);
+        tally->failed++;
+    } else if (report_locate(order.directory, wanted, folder, &why)) {
         directory_of(folder, directory);
         order.directory = directory;
         /* crashcam_reports_send names the state file, having written the release into it already. */

@@ -1,6 +1,7 @@
 /* The thread that sends reports to Sentry. */
 #include "recorder/sender.h"
 
+#include "recorder/encoder_watchdog.h"
 #include "sentry/outbox.h"
 #include "store/consent.h"
 #include "store/folders.h"
@@ -95,12 +96,16 @@ static retry_need send_round(sender *s, bool is_retry)
                           .listener = &listener};
     outbox_tally tally = {0};
     outbox_send_all(&order, &tally);
+    /* A hold that came and went during the round leaves nothing for have_eased to see. */
+    conditions now = read_conditions(s);
+    tally.retry.failed |= tally.barred > 0 && !now.directory.held && now.allowed && now.backlog_may_go;
     return tally.retry;
 }
 
 static void run_sender(void *argument)
 {
     sender *s = argument;
+    watchdog_exempt_this_thread();
     conditions before = {0};
     retry_schedule schedule = {0};
     for (bool last_turn = false; !last_turn;) {

@@ -6,7 +6,7 @@ target_sources(crashcam_core PRIVATE body.c clip_limit.c envelope.c event.c outb
                                      redact.c replay.c retry.c send.c shared_file.c)
 if(WIN32)
   target_sources(crashcam_core PRIVATE http_winhttp.c)
-  target_link_libraries(crashcam_core PUBLIC winhttp)
+  target_link_libraries(crashcam_core PUBLIC winhttp.lib)
 else()
   # Only the headers: the library is opened when there is something to send.
   find_path(CRASHCAM_CURL_INCLUDE_DIR curl/curl.h REQUIRED)

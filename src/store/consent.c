@@ -49,9 +49,7 @@ bool consent_change_to(consent_file *file, consent_change change)
     uint64_t seen = atomic_load(&file->word);
     uint64_t changed;
     do {
-        consent old = decode(seen);
-        uint32_t withdrawals =
-            old.withdrawals + (change == CONSENT_WITHDRAW || (change == CONSENT_HOLD && !old.held));
+        uint32_t withdrawals = decode(seen).withdrawals + (change == CONSENT_WITHDRAW);
         changed = (uint64_t)withdrawals << 32 | (change != CONSENT_ALLOW);
     } while (!atomic_compare_exchange_weak(&file->word, &seen, changed));
     return true;

@@ -25,7 +25,7 @@ void consent_close(consent_file *file); /* accepts null */
 
 typedef enum consent_change {
     CONSENT_ALLOW,
-    CONSENT_HOLD,    /* a game starts with a hold: a withdrawal, unless there was a hold already */
+    CONSENT_HOLD,    /* as a game starts that has yet to ask: the reports released so far still go */
     CONSENT_WITHDRAW /* the player has said no, which also stops the reports released so far */
 } consent_change;
 

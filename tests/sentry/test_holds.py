@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from support.outbox import BOTH, listed, set_consent, states, stored_report, upload
-from support.product import CRASHCAM, SMALL, at, program, read_until, run, said, start, wait_for
+from support.product import CRASHCAM, SMALL, Result, at, number, program, read_until, run, said, start, wait_for
 from support.senders import game, linked, wait_for_recorder
 from support.sentry_server import MIB, Answer, SentryServer
 
@@ -52,7 +52,7 @@ def test_withdrawal_while_the_games_uploader_starts_is_not_undone(sentry, out, t
     finally:
         (tmp_path / "go").touch()
     wait_for((tmp_path / "done").exists, "the uploader to end")
-    assert said(result.stdout, "send") == ["0"] and not sentry.requests
+    assert number(*said(result.stdout, "send")) == Result.OK and not sentry.requests
 
 
 def test_run_lifts_no_hold_and_says_once_why_nothing_is_sent(sentry, out):

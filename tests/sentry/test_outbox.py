@@ -297,3 +297,10 @@ def test_progress_shows_on_a_terminal_and_nowhere_else(sentry, out):
     os.close(terminal)
     os.close(screen)
     assert b"\revent  [" + b"#" * 24 + b"] 100% of   1.0 MB" in shown and b"\rreplay [" in shown
+
+
+def test_named_report_may_start_with_a_tilde(sentry, out):
+    folder = stored_report(out, sentry.dsn)
+    assert upload(out, f"~/{folder.name}", env={"HOME": folder.parent}).returncode == 0 and sentry.log == BOTH
+    result = upload(out, "~ann/report")
+    assert result.returncode == 1 and "another user's home folder" in result.stderr

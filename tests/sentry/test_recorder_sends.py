@@ -10,8 +10,8 @@ import pytest
 
 from support.clip import Clip
 from support.outbox import BOTH, listed, states, stored_report, upload
-from support.product import (CRASHCAM, at, journal, only_report, program, read_until, reports, run, said,
-                             settled_reports, start, wait_for)
+from support.product import (CRASHCAM, Result, at, journal, number, only_report, program, read_until, reports, run,
+                             said, settled_reports, start, wait_for)
 from support.senders import FRAMES, game, linked, under_run, wait_for_recorder
 from support.sentry_server import KEY, MIB, Answer, SentryServer
 
@@ -40,8 +40,8 @@ def test_crash_arrives_with_a_video_that_ends_at_it(sentry, out, tmp_path):
     assert declared["data"]["payload"]["frameCount"] == len(video.numbers)
     assert declared["data"]["payload"]["duration"] == pytest.approx(video.duration * 1000, abs=2)
     marked = (crumb["timestamp"] - declared["timestamp"]) / 1000
-    assert all(time <= marked + 0.002 if number < 20 else time >= marked - 0.002
-               for number, time in zip(video.numbers, video.times))
+    assert all(time <= marked + 0.002 if frame < 20 else time >= marked - 0.002
+               for frame, time in zip(video.numbers, video.times))
 
 
 def test_run_has_sent_by_the_time_it_ends(out):
@@ -56,7 +56,7 @@ def test_wrong_dsn_is_named_before_the_game_starts(sentry, out):
     result = under_run(out, ["--dsn", wrong], "--at", "1:say:started")
     assert result.returncode == 125 and "project id" in result.stderr and not result.stdout
     result = run(*game(out, "--set", f"sentry_dsn={wrong}", "--end", "stop", frames=1))
-    assert said(result.stdout, "start")[0].split()[0] == "112"
+    assert number(*said(result.stdout, "start")) == Result.OPTION_SENTRY_DSN
 
 
 def test_oldest_footage_goes_so_that_the_replay_fits(sentry, out, tmp_path):
@@ -187,7 +187,7 @@ def test_silent_server_delays_no_cut_and_run_leaves_before_it_answers(sentry, ou
     sentry.script.append(Answer(after=answer))
     result = under_run(out, ["--dsn", sentry.dsn], "--at", "10:save", "--at", "20:save")
     assert result.returncode == 128 + signal.SIGSEGV
-    assert [value.split()[0] for value in said(result.stdout, "save")] == ["0", "0"]
+    assert [number(value) for value in said(result.stdout, "save")] == [Result.OK] * 2
     reports(out)[-1].clip.assert_ends_at(FRAMES)
     assert len(sentry.requests) == 1 and states(out) == ["queued"] * 3
     answer.set()

@@ -23,6 +23,7 @@ class Result(IntEnum):
     """crashcam_result, as far as the tests look at it."""
     OK = 0
     OFF = 1
+    ARGUMENT = 2
     SYSTEM = 6
     DIRECTORY = 7
     RECORDER_NOT_FOUND = 8
@@ -32,7 +33,9 @@ class Result(IntEnum):
     REPORT = 12
     LIMIT = 14
     MASKS = 15
+    NOT_FOUND = 20
     OPTION_SNAPSHOT_PATH = 109
+    OPTION_SENTRY_DSN = 112
 
 
 class State(IntEnum):
