@@ -122,9 +122,7 @@ static bool check_unambiguous(const char *text, problem *why)
         strspn(mark + 1, digits) != 3) {
         return true;
     }
-    return problem_set(why,
-                       "is ambiguous: '%c' may mark thousands or decimals; write thousands with no mark, and "
-                       "decimals with a point and not three digits",
+    return problem_set(why, "is ambiguous: '%c' may mark thousands or decimals; write thousands with no mark",
                        *mark);
 }
 
@@ -152,14 +150,16 @@ static bool out_of_range(const quantity *kind, bool above, uint64_t limit, probl
 
 static bool read_quantity(const flag *self, const quantity *kind, const char *text, uint64_t *out, problem *why)
 {
-    if (!check_unambiguous(text, why)) {
-        return false;
-    }
     double value;
     const char *suffix = read_decimal(text, &value);
     const unit *u = kind->units;
     while (suffix && u->suffix && !is_suffix(suffix, u->suffix)) {
         u++;
+    }
+    /* A unit that has thousandths takes them after a point: scripts write 1.500s. */
+    bool has_thousandths = suffix && u->suffix && u->scale > 1;
+    if (!has_thousandths && !check_unambiguous(text, why)) {
+        return false;
     }
     if (!suffix || !u->suffix || (kind == &counts && value != floor(value))) {
         return problem_set(why, "is not %s", kind->example);

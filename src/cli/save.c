@@ -6,7 +6,6 @@
 #include "report/recording.h"
 #include "ring/ring.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,7 +48,7 @@ static bool save_one(void *user, const char *name)
     channel_read_status(c, &status);
     s->found++;
     if (result == CRASHCAM_OK) {
-        puts(path);
+        cli_print("%s", path);
     } else {
         s->failed++;
         cli_say("%s: %s", s->rec.program[0] ? s->rec.program : s->rec.settings.id,
@@ -64,7 +63,7 @@ int command_save(int count, char **arguments)
     static saving s = {.timeout_ms = 30000};
     const char *directory = CLI_DEFAULT_DIRECTORY;
     const flag flags[] = {
-        {"--dir", "DIR", "where the game is being recorded (" CLI_DEFAULT_DIRECTORY ")", flag_text, &directory, 0,
+        {"--dir", "DIR", "where the game is being recorded (" CLI_DEFAULT_DIRECTORY ")", flag_path, &directory, 0,
          0},
         {"--timeout", "TIME", "how long to wait for each report (30s)", flag_duration, &s.timeout_ms, 1, 3600000},
     };

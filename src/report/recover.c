@@ -138,12 +138,14 @@ static void tell(recovery *job, const report_outcome *outcome, const problem *wh
 }
 
 /* A recorder that was killed inside ring_create leaves one, with a header and nothing else. */
-static void remove_if_stale_draft(const char *path)
+static void remove_if_stale_draft(const char *name, const char *path)
 {
     enum { STALE_MS = 60 * 60 * 1000 };
+    char id[CRASHCAM_ID_SIZE];
     os_file_facts facts;
-    if (text_ends_with(path, RECORDING_RING_SUFFIX ".new") && os_path_facts(path, &facts) &&
-        facts.modified_ms < os_wall_ms() - STALE_MS) {
+    text_copy(id, sizeof id, name);
+    if (id_is_valid(id) && strcmp(name + strlen(id), RECORDING_RING_SUFFIX ".new") == 0 &&
+        os_path_facts(path, &facts) && facts.modified_ms < os_wall_ms() - STALE_MS) {
         os_remove_file(path);
     }
 }
@@ -156,7 +158,7 @@ static bool recover_one(void *user, const char *name)
         return true;
     }
     if (!text_ends_with(name, RECORDING_RING_SUFFIX)) {
-        remove_if_stale_draft(path);
+        remove_if_stale_draft(name, path);
         return true;
     }
     report_outcome outcome = {0};

@@ -38,6 +38,10 @@ def test_the_other_commands_take_a_tilde_too(home, command):
     assert crashcam(home, command, "--dir=~/x").stderr.endswith(f" in {home}/x\n")
 
 
+def test_save_takes_a_tilde(home):
+    assert f" in {home}/x: " in crashcam(home, "save", "--dir=~/x").stderr
+
+
 def test_a_tilde_that_cannot_be_expanded_is_a_usage_error(home):
     result = run(CRASHCAM, "list", "--dir=~/x", env={"HOME": ""})
     assert result.returncode == 2 and "HOME is not set" in result.stderr

@@ -32,7 +32,9 @@ static void values_are_read_as_people_type_them(void)
         {flag_size, "640 \xc3\x97 360", 640},
         {flag_duration, "0.250", 250},
         {flag_duration, "1.25s", 1250},
-        {flag_duration, "1.2500", 1250},
+        {flag_duration, "1.500s", 1500},
+        {flag_duration, "120.000", 120000},
+        {flag_bitrate, "2.500M", 2500},
         {flag_count, "1000.000", 1000},
         {flag_count, "5.0", 5},
         {flag_size, "1920", REFUSED},
@@ -55,9 +57,9 @@ static void a_mark_that_may_group_thousands_is_refused_as_ambiguous(void)
         bool (*read)(const flag *self, const char *text, problem *why);
         const char *text;
     } cases[] = {
-        {flag_count, "1.000"},        {flag_count, " 10,000"},  {flag_duration, "1.500ms"},
-        {flag_duration, "120.000 s"}, {flag_bitrate, "2.500k"}, {flag_bytes, "1.024K"},
-        {flag_bytes, "9.000.000"},    {flag_size, "1.280x720"}, {flag_size, "1920 x 1.080"},
+        {flag_count, "1.000"},     {flag_count, " 10,000"},  {flag_duration, "1.500ms"},
+        {flag_duration, "1,500s"}, {flag_bitrate, "2.500k"}, {flag_bytes, "1.024B"},
+        {flag_bytes, "9.000.000"}, {flag_size, "1.280x720"}, {flag_size, "1920 x 1.080"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         uint64_t value;

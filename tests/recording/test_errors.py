@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from support.product import CRASHCAM, at, only_report, pixels_game, program, run, said, settled_reports
+from support.product import (CRASHCAM, Result, State, at, number, only_report, pixels_game, program, run, said,
+                             settled_reports)
 
 
 @pytest.mark.parametrize("field, value", [
@@ -16,7 +17,7 @@ def test_bad_option_is_named_and_the_game_runs_on(out, field, value):
     game = run(*pixels_game(out, "--frames", 3, "--end", "stop", *at(2, "mark:x", "save", "stats"), **{field: value}))
     assert game.returncode == 0
     assert field in said(game.stdout, "start")[0] and said(game.stdout, "log")
-    assert said(game.stdout, "state") == ["0"]
+    assert number(said(game.stdout, "state")[0]) == State.OFF
 
 
 def test_unwritable_directory_is_named(tmp_path):
@@ -51,13 +52,14 @@ def test_recorder_is_found(out, tmp_path, place):
 
 def test_recorder_that_cannot_run_is_given_up_and_named(out):
     game = run(*pixels_game(out, "--frames", 2, "--end", "stop", *at(1, "save", "stats"), recorder_path="/bin/false"))
-    assert game.returncode == 0 and said(game.stdout, "state") == ["5"]
+    assert game.returncode == 0 and number(said(game.stdout, "state")[0]) == State.FAILED
     assert "/bin/false ends as soon as it starts" in said(game.stdout, "last_error")[0]
 
 
 def test_environment_switch_records_nothing(out):
     off = {"CRASHCAM_DISABLE": "1"}
-    assert said(run(*pixels_game(out, "--frames", 3), env=off).stdout, "start") == ["1 nothing is being recorded"]
+    game = run(*pixels_game(out, "--frames", 3), env=off)
+    assert said(game.stdout, "start") == [f"{Result.OFF:d} nothing is being recorded"]
     assert run(CRASHCAM, "run", "--dir", out, "--", *pixels_game(out, "--frames", 3), env=off).returncode == 139
     assert not out.exists()
 

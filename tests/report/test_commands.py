@@ -112,13 +112,15 @@ def test_open_says_what_it_cannot_find(out, opener):
 
 def test_recover_names_a_damaged_ring_and_keeps_it(out):
     (out / "rings").mkdir(parents=True)
-    damaged, stale, fresh = (out / "rings" / name for name in ("a.ring", "b.ring.new", "c.ring.new"))
-    for path in (damaged, stale, fresh):
+    names = ("a.ring", f"{'b' * 32}.ring.new", f"{'c' * 32}.ring.new", "wedding.ring.new")
+    damaged, stale, fresh, not_ours = (out / "rings" / name for name in names)
+    for path in (damaged, stale, fresh, not_ours):
         path.write_bytes(b"\0" * 5000)
-    os.utime(stale, (0, 0))
+    for path in (stale, not_ours):
+        os.utime(path, (0, 0))
     result = run(CRASHCAM, "recover", "--dir", out)
     assert result.returncode == 1 and "a.ring" in result.stderr
-    assert sorted((out / "rings").iterdir()) == [damaged, fresh]
+    assert sorted((out / "rings").iterdir()) == [damaged, fresh, not_ours]
 
 
 def test_retention_keeps_the_newest_and_follows_no_link(out, tmp_path):
