@@ -1,6 +1,8 @@
 /* Decides whose end counts, and what it means. */
 #include "channel/ending.h"
 
+#include <signal.h>
+
 ending_kind ending_of_process(os_end end, member_state state, bool launched)
 {
     bool said_goodbye = state == MEMBER_LEFT || state == MEMBER_EXITING;
@@ -15,6 +17,25 @@ ending_kind ending_of_process(os_end end, member_state state, bool launched)
     }
     /* On Windows an abort or a kill looks like an exit, but for the missing goodbye. */
     return os_fault_is_exit_code && !said_goodbye ? ENDING_CRASH : ENDING_EXIT;
+}
+
+fault_blame ending_blames(const fault_facts *fault, os_end end)
+{
+    /* Wine turns the signal into an exception, and exits with the low byte of its code if nothing catches that. */
+    enum { WINES_ACCESS_VIOLATION = 5 };
+    bool exited = end.kind == OS_END_EXITED;
+    bool is_open = fault->state == FAULT_OPEN && !fault->seems_left;
+    if (fault->state == FAULT_FATAL || (is_open && fault->is_slow)) {
+        return BLAME_SURE;
+    }
+    if (is_open) {
+        /* A runtime that faults all the time can be in the middle of one when it ends for another reason. */
+        bool has_another_reason = os_end_is_imposed(end) || (exited && end.code == 0);
+        return fault->mends_faults && has_another_reason ? BLAME_NONE : BLAME_LIKELY;
+    }
+    bool came_back = end.kind == OS_END_FAULT && end.code == fault->code && fault->is_fresh;
+    bool was_uncaught = fault->is_wines && fault->code == SIGSEGV && exited && end.code == WINES_ACCESS_VIOLATION;
+    return fault->state != FAULT_NONE && (came_back || was_uncaught) ? BLAME_IF_LATEST : BLAME_NONE;
 }
 
 static bool is_known(os_end end)

@@ -3,6 +3,7 @@
 #ifndef CRASHCAM_CHANNEL_ENDING_H
 #define CRASHCAM_CHANNEL_ENDING_H
 
+#include "channel/faults.h"
 #include "channel/members.h"
 #include "os/watch.h"
 
@@ -10,7 +11,7 @@ typedef enum ending_kind { ENDING_NOT_YET, ENDING_CLEAN, ENDING_CRASH, ENDING_EX
 
 /* How the recording ends. It is published first, so that a recorder which dies during the cut can be followed. */
 typedef struct channel_ending {
-    int64_t time_ns;
+    int64_t time_ns; /* of the fault, if a handler saw the one that caused it */
     os_end end;
     uint32_t kind; /* ending_kind */
     uint32_t pid;
@@ -18,6 +19,23 @@ typedef struct channel_ending {
 
 /* For one of the game's processes. `state` is what it last said of itself. */
 ending_kind ending_of_process(os_end end, member_state state, bool launched);
+
+/* One fault of a process, as it stood when that process ended. */
+typedef struct fault_facts {
+    fault_state state;
+    uint32_t code;
+    bool seems_left;   /* its thread was seen to be out of the handler */
+    bool is_slow;      /* or to be in it for longer than mending takes */
+    bool mends_faults; /* the process has got over an earlier one */
+    bool is_fresh;     /* its handler had it until a moment ago */
+    bool is_wines;
+} fault_facts;
+
+/* The fault with the highest blame is the cause; of equals the earliest, unless the name says otherwise. */
+typedef enum fault_blame { BLAME_NONE, BLAME_IF_LATEST, BLAME_LIKELY, BLAME_SURE } fault_blame;
+
+/* Any blame makes the end a crash, whatever ending_of_process says. */
+fault_blame ending_blames(const fault_facts *fault, os_end end);
 
 /* Each end is OS_END_UNKNOWN if there was none. */
 typedef struct run_facts {

@@ -158,6 +158,22 @@ void channel_await_dump(channel *c, fault_ticket ticket)
     }
 }
 
+void channel_date_told_fault(channel *c, uint32_t member)
+{
+    faults_section *section = c->sections[SECTION_FAULTS];
+    int64_t now_ns = os_now_ns();
+    if (section) {
+        cell_write(section->told_ns[member], os_pid(), &now_ns, sizeof now_ns);
+    }
+}
+
+int64_t channel_told_fault_ns(const channel *c, uint32_t member, uint32_t pid)
+{
+    const faults_section *section = c->sections[SECTION_FAULTS];
+    int64_t time_ns;
+    return section && cell_read(section->told_ns[member], pid, &time_ns, sizeof time_ns, NULL) ? time_ns : 0;
+}
+
 bool channel_read_fault(const channel *c, uint32_t place, channel_fault *out)
 {
     fault_place *at = place_at(c, place);
@@ -168,7 +184,8 @@ bool channel_read_fault(const channel *c, uint32_t place, channel_fault *out)
         !cell_read(at->note, serial, &out->note, sizeof out->note, NULL)) {
         return false;
     }
-    out->wants_dump = sealed_load(&at->dump_asked, 0) == serial && sealed_load(&at->dump_done, 0) != serial;
+    out->asked_for_dump = sealed_load(&at->dump_asked, 0) == serial;
+    out->wants_dump = out->asked_for_dump && sealed_load(&at->dump_done, 0) != serial;
     out->has_exit_code = cell_read(at->exit_code, serial, &out->exit_code, sizeof out->exit_code, NULL);
     return true;
 }
@@ -194,5 +211,14 @@ void channel_answer_dump(channel *c, fault_ticket ticket)
     fault_place *place = place_at(c, ticket.place);
     if (place) {
         sealed_store(&place->dump_done, ticket.serial);
+    }
+}
+
+void channel_forget_fault(channel *c, fault_ticket ticket)
+{
+    fault_place *place = place_of(c, ticket);
+    uint64_t seen = word_of(ticket.serial, channel_fault_state(c, ticket));
+    if (place) {
+        atomic_compare_exchange_strong(&place->state, &seen, word_of(ticket.serial, FAULT_NONE));
     }
 }

@@ -29,7 +29,7 @@ typedef struct fault_frame {
     uint64_t mark_address; /* above the handler's frames. Holds the note's `time_ns` while it runs */
     uint64_t stack_bottom; /* of an alternate stack; else 0 */
     uint32_t blocks_signal;
-    uint32_t reserved;
+    uint32_t mends_faults; /* this process has got over an earlier one */
 } fault_frame;
 
 typedef struct fault_note {
@@ -66,18 +66,24 @@ bool channel_fault_room(const channel *c, fault_ticket ticket, uint8_t **stack, 
 /* After the room has been filled. */
 void channel_keep_fault_copy(channel *c, fault_ticket ticket, const fault_copy *copy, os_process process,
                              uint32_t modules_size);
-/* The status with which the process is about to exit. */
+/* The status with which the process is about to end, as os_end_status would give it. */
 void channel_note_fault_exit(channel *c, fault_ticket ticket, uint32_t exit_code);
 /* Waits until the recorder has read the threads; not at all if none is running. */
 void channel_await_dump(channel *c, fault_ticket ticket);
 
+/* The time of a member's crashcam_note_fault. */
+void channel_date_told_fault(channel *c, uint32_t member);
+
 /* ---- The recorder ---- */
+
+/* That time, or 0. */
+int64_t channel_told_fault_ns(const channel *c, uint32_t member, uint32_t pid);
 
 typedef struct channel_fault {
     fault_ticket ticket;
     fault_state state;
     fault_note note;
-    bool wants_dump;
+    bool asked_for_dump, wants_dump; /* the second until it is answered */
     bool has_exit_code;
     uint32_t exit_code;
 } channel_fault;
@@ -88,5 +94,7 @@ bool channel_read_fault(const channel *c, uint32_t place, channel_fault *out);
 void channel_read_fault_copy(const channel *c, const channel_fault *fault, fault_copy *copy,
                              uint32_t *modules_size);
 void channel_answer_dump(channel *c, fault_ticket ticket);
+/* Empties its place, whatever its state. */
+void channel_forget_fault(channel *c, fault_ticket ticket);
 
 #endif

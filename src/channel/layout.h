@@ -165,6 +165,7 @@ typedef struct fault_place {
 
 typedef struct faults_section {
     fault_place places[CHANNEL_FAULTS];
+    shared_word told_ns[CHANNEL_MEMBERS][CELL_WORDS(sizeof(int64_t))]; /* salted with the pid */
 } faults_section;
 
 typedef struct threads_section {

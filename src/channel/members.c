@@ -79,6 +79,7 @@ void channel_set_member_state(channel *c, uint32_t member, member_state state)
 
 void channel_note_fault(channel *c, uint32_t member, uint32_t signal_or_exception)
 {
+    channel_date_told_fault(c, member);
     sealed_store(&c->shared->members[member].fault, signal_or_exception);
 }
 

@@ -23,6 +23,11 @@ int64_t channel_present_ns(const channel *c, uint64_t number)
     return (int64_t)atomic_load(&c->shared->present_ns[number % CHANNEL_PRESENTS]);
 }
 
+int64_t channel_last_present_ns(const channel *c)
+{
+    return channel_present_ns(c, channel_presents(c));
+}
+
 uint64_t channel_presents_stored(const channel *c)
 {
     return atomic_load(&c->shared->presents_read);

@@ -28,6 +28,8 @@ uint64_t channel_presents(const channel *c);
 uint64_t channel_count_present(channel *c, int64_t now_ns);
 /* Unchecked: the caller tests it for sense. */
 int64_t channel_present_ns(const channel *c, uint64_t number);
+/* The same, of the latest; 0 before the first. */
+int64_t channel_last_present_ns(const channel *c);
 /* The last present that a recorder has put in the ring. */
 uint64_t channel_presents_stored(const channel *c);
 void channel_set_presents_stored(channel *c, uint64_t number);

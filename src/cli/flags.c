@@ -1,11 +1,13 @@
 /* Reads a subcommand's flags from a table, and values as people type them. */
 #include "cli/flags.h"
 
+#include "crashcam.h"
 #include "os/files.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 PRINTF_LIKE(3, 0) static void print_line(FILE *stream, const char *prefix, const char *format, va_list arguments)
@@ -225,6 +227,34 @@ bool flag_size(const flag *self, const char *text, problem *why)
         }
         ((uint32_t *)self->target)[i] = (uint32_t)sides[i];
     }
+    return true;
+}
+
+bool flag_send(const flag *self, const char *text, problem *why)
+{
+    static const char *const names[] = {[CRASHCAM_SEND_BOTH] = "both",
+                                        [CRASHCAM_SEND_REPLAY] = "replay",
+                                        [CRASHCAM_SEND_ATTACHMENT] = "attachment"};
+    for (uint32_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(text, names[i]) == 0) {
+            *(uint32_t *)self->target = i;
+            return true;
+        }
+    }
+    return problem_set(why, "is not replay, attachment or both");
+}
+
+bool flag_share(const flag *self, const char *text, problem *why)
+{
+    char *end;
+    float share = strtof(text, &end);
+    bool is_number = end != text;
+    share /= *end == '%' ? 100 : 1;
+    end += *end == '%';
+    if (!is_number || *end || !(share >= 0 && share <= 1)) {
+        return problem_set(why, "is not a share from 0 to 1, such as 0.25 or 25%%");
+    }
+    *(float *)self->target = share > 0 ? share : CRASHCAM_SAMPLE_NONE;
     return true;
 }
 

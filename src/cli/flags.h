@@ -29,6 +29,8 @@ bool flag_duration(const flag *self, const char *text, problem *why); /* uint32_
 bool flag_bitrate(const flag *self, const char *text, problem *why);  /* uint32_t kbit/s */
 bool flag_bytes(const flag *self, const char *text, problem *why);    /* uint64_t */
 bool flag_size(const flag *self, const char *text, problem *why);     /* uint32_t[2] */
+bool flag_send(const flag *self, const char *text, problem *why);     /* uint32_t: a CRASHCAM_SEND_* */
+bool flag_share(const flag *self, const char *text, problem *why);    /* float, as the option `sample_rate` */
 
 typedef struct flag_table {
     const char *command; /* "list" */

@@ -11,7 +11,7 @@
 typedef struct typed {
     crashcam_options options;
     uint32_t size[2];
-    bool fragmented, save_on_exit;
+    bool fragmented, save_on_exit, no_stacks, minidump;
     const char *on_report;
     crashcam_rect masks[CRASHCAM_MAX_MASKS];
     uint32_t mask_count;
@@ -118,6 +118,9 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
         {"--hang", "TIME", "report after this long with no frame (off)", flag_duration, &o->hang_ms,
          SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_HANG_MS},
         {"--save-on-exit", NULL, "report even when the game ends well", flag_switch, &t->save_on_exit, 0, 0},
+        {"--no-stacks", NULL, "install no fault handler, and read no thread", flag_switch, &t->no_stacks, 0, 0},
+        {"--minidump", NULL, "on Windows, write crash.dmp too; it holds stack memory and paths", flag_switch,
+         &t->minidump, 0, 0},
         {"--snapshot", "FILE", "keep a complete, recent clip at this path", flag_path, &o->snapshot_path, 0, 0},
         {"--snapshot-every", "TIME", "how often it is replaced (1s)", flag_duration, &o->snapshot_ms,
          SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_SNAPSHOT_MS},
@@ -129,8 +132,12 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
          CRASHCAM_MAX_ATTACHMENTS},
         {"--tag", "KEY=VALUE", "a tag of each report; repeatable", flag_tag, &out->tags, 0, CRASHCAM_MAX_TAGS},
         {"--dsn", "DSN", "send reports to this Sentry project", flag_dsn, &o->sentry_dsn, 0, 0},
+        {"--send", "HOW", "the clip goes as replay, attachment or both (both)", flag_send, &o->send, 0, 0},
+        {"--sample-rate", "SHARE", "of automatic reports whose clip is uploaded, 0 to 1 (1)", flag_share,
+         &o->sample_rate, 0, 0},
         {"--clip-limit", "N", "the most clips uploaded in an hour for one title; 0 for no limit (5)",
          flag_clip_limit, &o->clip_limit, 0, SETTINGS_MOST_CLIP_LIMIT},
+        {"--user", "ID", "the user of each report and event", flag_text, &o->user, 0, CRASHCAM_MAX_USER},
         {"--release", "NAME", "the game's version", flag_text, &o->release, 0, SETTINGS_MOST_RELEASE},
         {"--environment", "NAME", "such as qa or production", flag_text, &o->environment, 0,
          SETTINGS_MOST_ENVIRONMENT},
@@ -164,6 +171,11 @@ static bool settle(run_flags *out, typed *t, problem *why)
     t->options.width = t->size[0];
     t->options.height = t->size[1];
     t->options.fragmented = t->fragmented;
+    t->options.stacks = !t->no_stacks;
+    t->options.minidump = t->minidump;
+    if (t->minidump && t->no_stacks) {
+        return problem_set(why, "--minidump needs stacks: leave out --no-stacks");
+    }
     if (t->options.encoder && !video_check_choice(t->options.encoder, why)) {
         return problem_set(why, "--encoder: %s", why->text);
     }

@@ -5,6 +5,7 @@
 #include "channel/privacy.h"
 #include "channel/requests.h"
 #include "channel/run.h"
+#include "recorder/dumps.h"
 #include "recorder/encoder_watchdog.h"
 #include "report/amend.h"
 #include "store/snapshot.h"
@@ -17,7 +18,8 @@ typedef struct orders {
     uint32_t saves_asked;
     int64_t save_ns[CHANNEL_ANSWERS]; /* by ticket */
     int64_t hang_ns;                  /* 0: none */
-    channel_ending ending;
+    stack_dump *hang_dump;
+    cause last;
     bool ends_the_hang;
 } orders;
 
@@ -96,9 +98,11 @@ static void follow_report(cutter *k, const channel_answer *answer)
 static void make_next_save(cutter *k, const orders *o)
 {
     uint32_t ticket = o->saves_asked - k->saves_done > CHANNEL_ANSWERS ? o->saves_asked : k->saves_done + 1;
-    channel_answer answer =
-        make_report(k, &(report_request){.reason = REPORT_MANUAL, .cut_ns = o->save_ns[ticket % CHANNEL_ANSWERS]},
-                    channel_tags_at_save(k->channel, ticket, k->kept_tags));
+    stack_dump *dump = dumps_of_save(k->channel, ticket);
+    report_request request = {
+        .reason = REPORT_MANUAL, .cut_ns = o->save_ns[ticket % CHANNEL_ANSWERS], .dump = dump};
+    channel_answer answer = make_report(k, &request, channel_tags_at_save(k->channel, ticket, k->kept_tags));
+    stack_dump_free(dump);
     follow_report(k, &answer);
     answer.ticket = ticket;
     for (uint32_t i = 0; i < CHANNEL_ANSWERS && i < ticket - k->saves_done; i++) {
@@ -141,29 +145,22 @@ static void keep_snapshot(cutter *k)
     }
 }
 
-static report_request request_for(const channel_ending *ending, const char *id)
+static report_request request_for(const cause *found, const char *id)
 {
+    const channel_ending *ending = &found->ending;
     report_request request = {.reason = ending->kind == ENDING_CRASH ? REPORT_CRASH : REPORT_EXIT,
-                              .cut_ns = ending->time_ns};
+                              .cut_ns = ending->time_ns,
+                              .dump = found->dump};
     bool signalled = ending->end.kind == OS_END_FAULT || ending->end.kind == OS_END_INTERRUPTED;
     text_copy(request.id, sizeof request.id, id);
-    if (signalled) {
-        os_fault_name(ending->end.code, request.signal, sizeof request.signal);
+    if (signalled || found->faulted.pid) {
+        os_fault_name(found->faulted.pid ? found->fault : ending->end.code, request.signal, sizeof request.signal);
     }
     request.has_exit_code = ending->end.kind == OS_END_EXITED || (signalled && os_fault_is_exit_code);
     request.exit_code = ending->end.code;
+    request.end_unseen = ending->kind == ENDING_CRASH && ending->end.kind == OS_END_UNKNOWN &&
+                         !found->was_reported && !found->faulted.pid;
     return request;
-}
-
-static bool game_reported_the_crash(const cutter *k, uint32_t pid)
-{
-    bool reported = false;
-    for (uint32_t member = 0; member < CHANNEL_MEMBERS; member++) {
-        member_identity identity;
-        reported = reported || (channel_read_member(k->channel, member, &identity) != MEMBER_FREE &&
-                                identity.process.pid == pid && channel_member_crashed(k->channel, member));
-    }
-    return reported;
 }
 
 /* False if the ending needs a report of its own after all, as when the hang's has been deleted. */
@@ -178,23 +175,26 @@ static bool add_to_hang(cutter *k, const report_request *request)
     return true;
 }
 
-static void make_hang(cutter *k, int64_t cut_ns)
+static void make_hang(cutter *k, int64_t cut_ns, stack_dump *dump)
 {
-    channel_answer answer = make_report(k, &(report_request){.reason = REPORT_HANG, .cut_ns = cut_ns}, false);
+    channel_answer answer =
+        make_report(k, &(report_request){.reason = REPORT_HANG, .cut_ns = cut_ns, .dump = dump}, false);
+    stack_dump_free(dump);
     k->hang = answer.result == CRASHCAM_ERROR_REPORT ? (report_outcome){0} : k->outcome;
     follow_report(k, &answer);
 }
 
-static void make_ending(cutter *k, const channel_ending *ending, bool ends_the_hang)
+static void make_ending(cutter *k, const cause *found, bool ends_the_hang)
 {
+    const channel_ending *ending = &found->ending;
     bool snapshots = k->settings->snapshot_path[0];
     state_copy(k->state, &k->rec);
     if (snapshots) {
         remove_discarded_snapshot(k);
         report_remove_snapshot_draft(&k->rec);
     }
-    report_request request = request_for(ending, k->rec.settings.id);
-    bool reported = game_reported_the_crash(k, ending->pid);
+    report_request request = request_for(found, k->rec.settings.id);
+    bool reported = found->was_reported;
     bool is_in_hang = ends_the_hang && !reported && add_to_hang(k, &request);
     if (ending->kind == ENDING_CLEAN) {
         if (snapshots) {
@@ -220,11 +220,12 @@ static void make_ending(cutter *k, const channel_ending *ending, bool ends_the_h
 static orders await_orders(cutter *k)
 {
     os_monitor_enter(k->monitor);
-    if (!k->news && k->saves_done == k->orders.saves_asked && !k->orders.ending.kind) {
+    if (!k->news && k->saves_done == k->orders.saves_asked && !k->orders.last.ending.kind) {
         os_monitor_wait(k->monitor, k->settings->snapshot_path[0] ? LOOK_EVERY_MS : 60000);
     }
     orders o = k->orders;
     k->orders.hang_ns = 0;
+    k->orders.hang_dump = NULL;
     k->news = false;
     os_monitor_leave(k->monitor);
     return o;
@@ -237,12 +238,12 @@ static void run_cutter(void *argument)
     while (!k->ended) {
         orders o = await_orders(k);
         if (o.hang_ns) {
-            make_hang(k, o.hang_ns);
+            make_hang(k, o.hang_ns, o.hang_dump);
         }
         if (k->saves_done != o.saves_asked) {
             make_next_save(k, &o);
-        } else if (o.ending.kind != ENDING_NOT_YET) {
-            make_ending(k, &o.ending, o.ends_the_hang);
+        } else if (o.last.ending.kind != ENDING_NOT_YET) {
+            make_ending(k, &o.last, o.ends_the_hang);
             k->ended = true;
         } else if (k->settings->snapshot_path[0]) {
             keep_snapshot(k);
@@ -297,17 +298,19 @@ void cutter_save(cutter *k, uint32_t ticket, int64_t now_ns)
     wake_and_leave(k);
 }
 
-void cutter_hang(cutter *k, int64_t now_ns)
+void cutter_hang(cutter *k, int64_t now_ns, stack_dump *dump)
 {
     os_monitor_enter(k->monitor);
+    stack_dump_free(k->orders.hang_dump);
     k->orders.hang_ns = now_ns;
+    k->orders.hang_dump = dump;
     wake_and_leave(k);
 }
 
-void cutter_end(cutter *k, const channel_ending *ending, bool ends_the_hang)
+void cutter_end(cutter *k, const cause *found, bool ends_the_hang)
 {
     os_monitor_enter(k->monitor);
-    k->orders.ending = *ending;
+    k->orders.last = *found;
     k->orders.ends_the_hang = ends_the_hang;
     wake_and_leave(k);
 }

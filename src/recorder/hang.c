@@ -19,8 +19,9 @@ bool hang_look(hang_watch *h, const channel *c, const processes *p, int64_t now_
     }
     followed_window followed;
     os_process process;
-    bool excused = !processes_presenter(p, &followed, &process) || followed.minimised ||
-                   channel_pause_history(c) == PAUSE_NOW;
+    uint32_t pid;
+    bool excused = !processes_presenter(p, &followed, &process) || processes_standing_fault(p, &pid).time_ns ||
+                   followed.minimised || channel_pause_history(c) == PAUSE_NOW;
     /* Asked all along and not only at the limit: a game that has just been let go gets its whole time again. */
     bool worth_asking = idle_ns >= hang_ns || (idle_ns >= ask_every_ns && now_ns - h->asked_ns >= ask_every_ns);
     if (!excused && worth_asking) {
@@ -34,6 +35,15 @@ bool hang_look(hang_watch *h, const channel *c, const processes *p, int64_t now_
     h->reported = idle_ns >= hang_ns;
     h->reported_sign = sign;
     return h->reported;
+}
+
+bool hang_outlasts_fault(const channel *c, const standing_fault *fault, int64_t now_ns)
+{
+    /* The end brings the exit code, and a handler may yet mend the fault. */
+    const int64_t grace_ns = 3 * NS_PER_SECOND;
+    int64_t hang_ns = channel_settings(c)->hang_ms * NS_PER_MS;
+    return fault->fatal_since_ns ? now_ns - fault->fatal_since_ns > grace_ns
+                                 : hang_ns && fault->is_certain && now_ns - fault->time_ns > hang_ns + grace_ns;
 }
 
 bool hang_is_ended_by(const hang_watch *h, const channel *c, const channel_ending *ending)

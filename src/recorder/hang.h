@@ -14,6 +14,8 @@ typedef struct hang_watch {
 
 /* True once for each hang. Look many times a second. */
 bool hang_look(hang_watch *h, const channel *c, const processes *p, int64_t now_ns);
+/* Whether to wait no longer for the end of a game with this fault, which is never a hang. */
+bool hang_outlasts_fault(const channel *c, const standing_fault *fault, int64_t now_ns);
 /* Whether this is how the hang that was last reported came to its end: the game has shown no life since, and
  * neither ended well nor faulted by itself. */
 bool hang_is_ended_by(const hang_watch *h, const channel *c, const channel_ending *ending);

@@ -7,7 +7,7 @@
 typedef struct intake intake;
 
 intake *intake_start(channel *c, recorder_state *state, writer *w);
-/* Later frames stay in the channel, for a recording that may follow. */
+/* Later frames stay in the channel, for a recording that may follow. INT64_MAX opens it again. */
 void intake_close_at(intake *in, int64_t time_ns);
 /* Asks it to end; it has once intake_has_ended, and intake_destroy then does not wait. */
 void intake_end(intake *in);

@@ -21,22 +21,24 @@ typedef struct watched_process {
 struct processes {
     channel *channel;
     recorder_state *state;
+    fault_watch *faults;
     bool launched;
     os_watch *owner;
     followed_window followed;
     watched_process watched[CHANNEL_MEMBERS];
     os_end childs_end;
+    int64_t child_ended_ns, childs_fault_ns;
     idleness idleness;
     channel_ending last_game; /* the presenting process that last ended well */
 };
 
-processes *processes_open(channel *c, recorder_state *state)
+processes *processes_open(channel *c, recorder_state *state, fault_watch *faults)
 {
     processes *p = calloc(1, sizeof *p);
     if (!p) {
         return NULL;
     }
-    *p = (processes){.channel = c, .state = state, .launched = channel_settings(c)->launched};
+    *p = (processes){.channel = c, .state = state, .faults = faults, .launched = channel_settings(c)->launched};
     p->followed.member = CHANNEL_MEMBERS;
     p->last_game.end = state_status(state).game_end;
     os_watch *owner = os_watch_open(channel_owner(c));
@@ -132,6 +134,25 @@ static bool awaits_status(const processes *p, const watched_process *w, int64_t 
     return w->end.kind == OS_END_UNKNOWN && now_ns - w->ended_ns < (p->launched ? 50 : 5) * NS_PER_MS;
 }
 
+/* When it struck; 0 if no handler of ours saw it. */
+static int64_t fault_of(const processes *p, const watched_process *w)
+{
+    return w->state == MEMBER_REPORTED ? 0 : fault_watch_cause(p->faults, w->identity.process, w->end);
+}
+
+/* A game that has named its fault may take seconds over a dump of its own. */
+static int64_t date_crash(const processes *p, uint32_t member, int64_t seen_ns)
+{
+    const watched_process *w = &p->watched[member];
+    int64_t fault_ns = fault_of(p, w);
+    if (fault_ns) {
+        return fault_ns;
+    }
+    int64_t told_ns = channel_told_fault_ns(p->channel, member, w->identity.process.pid);
+    bool went_on = channel_last_present_ns(p->channel) >= told_ns;
+    return channel_member_fault(p->channel, member) && !went_on && told_ns < seen_ns ? told_ns : seen_ns;
+}
+
 static channel_ending judge_member(processes *p, uint32_t member)
 {
     watched_process *w = &p->watched[member];
@@ -140,11 +161,14 @@ static channel_ending judge_member(processes *p, uint32_t member)
     frames_forget_member(p->channel, member);
     if (w->identity.role == MEMBER_CHILD) {
         p->childs_end = w->end;
+        p->child_ended_ns = w->ended_ns;
+        p->childs_fault_ns = fault_of(p, w);
     }
     if (!is_the_game(p, member) || w->state == MEMBER_REPORTED) {
         return ending;
     }
-    ending.kind = ending_of_process(w->end, w->state, p->launched);
+    ending.kind = fault_of(p, w) ? ENDING_CRASH : ending_of_process(w->end, w->state, p->launched);
+    ending.time_ns = ending.kind == ENDING_CRASH ? date_crash(p, member, w->ended_ns) : w->ended_ns;
     state_set_game_end(p->state, w->end);
     /* Under `run` this may have been a launcher, whose game is still to come. */
     if (p->launched && ending.kind == ENDING_CLEAN) {
@@ -168,6 +192,20 @@ static void clear_away(processes *p, uint32_t member)
     }
 }
 
+/* Of a game that died before its first frame, and so is known only as the child or as one of its descendants. */
+static int64_t fault_of_run(const processes *p, const run_verdict *verdict, int64_t now_ns)
+{
+    if (verdict->witness == WITNESS_GAME) {
+        return 0;
+    }
+    if (verdict->witness == WITNESS_CHILD && p->childs_fault_ns) {
+        return p->childs_fault_ns;
+    }
+    bool may_have_left_one = p->child_ended_ns && os_end_status(p->childs_end) == 0;
+    return fault_watch_strangers_cause(p->faults, os_end_status(verdict->end),
+                                       may_have_left_one ? p->child_ended_ns : INT64_MAX, now_ns);
+}
+
 static channel_ending finish(const processes *p, const channel_finish *told, int64_t now_ns)
 {
     run_facts facts = {
@@ -177,6 +215,10 @@ static channel_ending finish(const processes *p, const channel_finish *told, int
         facts.straggler = told->end;
     }
     run_verdict verdict = ending_of_run(&facts);
+    int64_t fault_ns = fault_of_run(p, &verdict, now_ns);
+    if (fault_ns) {
+        return (channel_ending){fault_ns, verdict.end, ENDING_CRASH, 0};
+    }
     bool ended_with_the_game = p->last_game.time_ns && verdict.witness != WITNESS_STRAGGLER;
     return (channel_ending){ended_with_the_game ? p->last_game.time_ns : now_ns, verdict.end, verdict.kind, 0};
 }
@@ -190,10 +232,18 @@ static channel_ending look_for_crash_report(const processes *p, int64_t now_ns)
             os_end end = fault                         ? (os_end){OS_END_FAULT, fault}
                          : w->end.kind == OS_END_FAULT ? w->end
                                                        : (os_end){0};
-            return (channel_ending){now_ns, end, ENDING_CRASH, w->identity.process.pid};
+            return (channel_ending){date_crash(p, member, now_ns), end, ENDING_CRASH, w->identity.process.pid};
         }
     }
     return (channel_ending){0};
+}
+
+/* A fault handler that shuts the game down in good order stops the recording too. */
+static channel_ending stop(const processes *p, int64_t now_ns)
+{
+    int64_t fault_ns = p->launched ? 0 : fault_of(p, &p->watched[0]);
+    return fault_ns ? (channel_ending){fault_ns, .kind = ENDING_CRASH, .pid = channel_owner(p->channel).pid}
+                    : (channel_ending){now_ns, .kind = ENDING_CLEAN};
 }
 
 /* One in another pid namespace never seems to end, so only its frames show that it lives. */
@@ -209,14 +259,16 @@ channel_ending processes_look(processes *p, int64_t now_ns)
     bool is_finished = p->launched && channel_read_finish(p->channel, &finished);
     os_end owners_end;
     bool orphaned = p->owner && os_watch_ended(p->owner, &owners_end);
+    bool stop_is_asked = channel_stop_is_asked(p->channel);
     read_members(p);
     notice_ends(p, now_ns);
     read_members(p);
+    fault_watch_look(p->faults, now_ns);
 
     channel_ending ending = look_for_crash_report(p, now_ns);
     /* Before the ends: a game can stop from a destructor, after it has said that it is exiting. */
-    if (ending.kind == ENDING_NOT_YET && channel_stop_is_asked(p->channel)) {
-        return (channel_ending){.time_ns = now_ns, .kind = ENDING_CLEAN};
+    if (ending.kind == ENDING_NOT_YET && stop_is_asked) {
+        return stop(p, now_ns);
     }
     bool undecided = false;
     bool anyone_lives = false;
@@ -250,6 +302,16 @@ void processes_mark_reported(processes *p, uint32_t pid)
             channel_set_member_state(p->channel, member, MEMBER_REPORTED);
         }
     }
+}
+
+standing_fault processes_standing_fault(const processes *p, uint32_t *pid)
+{
+    const watched_process *w = &p->watched[p->followed.member % CHANNEL_MEMBERS];
+    if (p->followed.member >= CHANNEL_MEMBERS || w->ended_ns || w->state == MEMBER_REPORTED) {
+        return (standing_fault){0};
+    }
+    *pid = w->identity.process.pid;
+    return fault_watch_standing(p->faults, w->identity.process);
 }
 
 bool processes_presenter(const processes *p, followed_window *followed, os_process *process)

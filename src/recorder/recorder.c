@@ -4,6 +4,7 @@
 
 #include "channel/requests.h"
 #include "recorder/cutter.h"
+#include "recorder/dumps.h"
 #include "recorder/encoder_watchdog.h"
 #include "recorder/hang.h"
 #include "store/privacy_file.h"
@@ -14,6 +15,7 @@ typedef struct recorder {
     channel *channel;
     recorder_state *state;
     writer *writer;
+    fault_watch *faults;
     processes *processes;
     intake *intake;
     background *background;
@@ -39,8 +41,8 @@ static bool start_threads(recorder *r)
     state_set_phase(r->state, CRASHCAM_STATE_STARTING);
     channel_recorder_is_up(c);
     watchdog_start(c, r->state, r->writer);
-    return (r->processes = processes_open(c, r->state)) && (r->intake = intake_start(c, r->state, r->writer)) &&
-           (r->background = background_start(c, r->state)) &&
+    return (r->faults = fault_watch_open(c)) && (r->processes = processes_open(c, r->state, r->faults)) &&
+           (r->intake = intake_start(c, r->state, r->writer)) && (r->background = background_start(c, r->state)) &&
            (r->cutter = cutter_start(c, r->state, r->writer, r->intake, r->background));
 }
 
@@ -53,6 +55,30 @@ static void pass_saves_on(recorder *r)
     }
 }
 
+static void report_hang(recorder *r, int64_t now_ns)
+{
+    followed_window followed;
+    os_process process;
+    processes_presenter(r->processes, &followed, &process);
+    cutter_hang(r->cutter, now_ns, dumps_take_or_explain(r->channel, process, NULL));
+}
+
+/* Of a game that lives. Gives an ending if that is stuck in a fault. */
+static channel_ending look_for_stall(recorder *r, int64_t now_ns)
+{
+    uint32_t pid = 0;
+    standing_fault fault = processes_standing_fault(r->processes, &pid);
+    /* What is drawn behind a crash dialog must not push the footage of the fault out of the ring. */
+    intake_close_at(r->intake, fault.is_certain ? fault.time_ns : INT64_MAX);
+    if (hang_outlasts_fault(r->channel, &fault, now_ns)) {
+        return (channel_ending){.time_ns = fault.time_ns, .kind = ENDING_CRASH, .pid = pid};
+    }
+    if (hang_look(&r->hang, r->channel, r->processes, now_ns)) {
+        report_hang(r, now_ns);
+    }
+    return (channel_ending){0};
+}
+
 static channel_ending watch_until_the_end(recorder *r)
 {
     channel_ending ending = state_status(r->state).ending;
@@ -62,14 +88,12 @@ static channel_ending watch_until_the_end(recorder *r)
         /* After the look, so that a save just before the end is not missed. */
         pass_saves_on(r);
         ending = ending.kind == ENDING_NOT_YET ? seen : ending;
+        ending = ending.kind == ENDING_NOT_YET ? look_for_stall(r, now_ns) : ending;
         if (ending.kind != ENDING_NOT_YET) {
             return ending;
         }
         if (state_refresh(r->state, now_ns)) {
             writer_renew_header(r->writer);
-        }
-        if (hang_look(&r->hang, r->channel, r->processes, now_ns)) {
-            cutter_hang(r->cutter, now_ns);
         }
     }
 }
@@ -78,11 +102,14 @@ static void end_recording(recorder *r, const channel_ending *ending)
 {
     state_set_ending(r->state, ending);
     intake_close_at(r->intake, os_now_ns());
+    cause found = cause_of(r->channel, r->faults, ending);
     processes_mark_reported(r->processes, ending->pid);
-    cutter_end(r->cutter, ending, hang_is_ended_by(&r->hang, r->channel, ending));
+    cutter_end(r->cutter, &found, !found.faulted.pid && hang_is_ended_by(&r->hang, r->channel, ending));
     for (; !cutter_has_ended(r->cutter); os_sleep_ms(1)) {
         show_life(r);
     }
+    stack_dump_free(found.dump);
+    fault_watch_forget(r->faults, found.faulted);
     for (intake_end(r->intake); !intake_has_ended(r->intake); os_sleep_ms(1)) {
         show_life(r);
     }
@@ -124,6 +151,7 @@ bool recorder_run(const char *channel_name, problem *why)
     channel_ending ending = watch_until_the_end(&r);
     end_recording(&r, &ending);
     processes_close(r.processes);
+    fault_watch_close(r.faults);
     background_finish(r.background);
     state_destroy(r.state);
     channel_close(r.channel);

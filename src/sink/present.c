@@ -1,6 +1,7 @@
 /* What happens on every presented frame: whether its window is followed, and whether it is due. */
 #include "channel/members.h"
 #include "channel/status.h"
+#include "channel/threads.h"
 #include "os/hook_stop.h"
 #include "sink/follow.h"
 #include "sink/privacy.h"
@@ -60,6 +61,14 @@ static bool is_followed(sink_state *sink, const sink_picture *picture, int64_t n
     return !minimised;
 }
 
+static void name_thread(sink_state *sink)
+{
+    if (sink->presenting_thread != os_thread_id()) {
+        sink->presenting_thread = os_thread_id();
+        channel_note_thread(sink->channel, sink->member, THREAD_PRESENTS);
+    }
+}
+
 static bool is_barred(crashcam *cam)
 {
     sink_state *sink = sink_of(cam);
@@ -99,6 +108,7 @@ crashcam_result sink_present(crashcam *cam, const sink_picture *picture, sink_fr
             counted ? channel_presents(sink->channel) : channel_count_present(sink->channel, now_ns);
         frame->due = is_wanted(cam, present, now_ns);
         if (frame->due) {
+            name_thread(sink);
             pacer_step(&sink->pacer, now_ns);
             frame->time_ns = now_ns;
             frame->box = canvas_fit(sink->canvas, picture->width, picture->height);

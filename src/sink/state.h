@@ -25,6 +25,7 @@ typedef struct sink_state {
     uint64_t followed_edition;
     uint64_t followed_presents; /* when another window last presented */
     uint32_t unanswered;
+    uintptr_t presenting_thread; /* the os_thread_id of the one that the channel names */
     channel_key key;
     bool yielded; /* a hook, in a process whose game has captured for itself */
     bool barred;  /* a hook, in a process whose game has failed to start */

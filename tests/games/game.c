@@ -20,7 +20,7 @@ static void set_option(crashcam_options *options, const char *assignment)
     /* clang-format off */
 #define FIELD(name, kind) {#name "=", offsetof(crashcam_options, name), kind}
     /* clang-format on */
-    enum { SMALL, LARGE, TEXT };
+    enum { SMALL, LARGE, TEXT, SHARE };
     static const struct {
         const char *prefix;
         size_t offset;
@@ -31,7 +31,9 @@ static void set_option(crashcam_options *options, const char *assignment)
                   FIELD(snapshot_path, TEXT), FIELD(snapshot_ms, SMALL),  FIELD(hang_ms, SMALL),
                   FIELD(keep_reports, SMALL), FIELD(sentry_mode, SMALL),  FIELD(sentry_dsn, TEXT),
                   FIELD(release, TEXT),       FIELD(environment, TEXT),   FIELD(program, TEXT),
-                  FIELD(recorder_path, TEXT), FIELD(hold_uploads, SMALL), FIELD(passive, SMALL)};
+                  FIELD(recorder_path, TEXT), FIELD(hold_uploads, SMALL), FIELD(passive, SMALL),
+                  FIELD(stacks, SMALL),       FIELD(minidump, SMALL),     FIELD(send, SMALL),
+                  FIELD(user, TEXT),          FIELD(sample_rate, SHARE)};
     size_t i = 0;
     while (!text_starts_with(assignment, fields[i].prefix)) {
         i++;
@@ -41,6 +43,8 @@ static void set_option(crashcam_options *options, const char *assignment)
     void *field = (char *)options + fields[i].offset;
     if (fields[i].kind == TEXT) {
         *(const char **)field = value;
+    } else if (fields[i].kind == SHARE) {
+        *(float *)field = strtof(value, NULL);
     } else if (fields[i].kind == LARGE) {
         *(uint64_t *)field = strtoull(value, NULL, 10);
     } else {
