@@ -196,6 +196,9 @@ static void watch_for_faults(crashcam *cam)
 {
     if (channel_settings(cam->sink.channel)->stacks && !cam->sink.passive) {
         fault_start(cam->sink.channel);
+        if (cam->supervisor) {
+            fault_admit_reader(supervisor_recorder(cam->supervisor));
+        }
     }
 }
 

@@ -18,6 +18,9 @@ void fault_start(channel *c);
 /* Returns once no handler uses `c`. Does nothing for any other channel than the one in use. */
 void fault_stop(const channel *c);
 
+/* After fault_start, for a recorder that is only starting: lets it read this process, where that takes leave. */
+void fault_admit_reader(os_process recorder);
+
 /* As crashcam_prepare_thread. */
 bool fault_prepare_thread(void);
 

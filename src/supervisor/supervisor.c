@@ -93,6 +93,14 @@ static bool is_alive(const supervisor *sup)
            (channel_read_status(sup->channel, &status) && os_process_alive(status.recorder));
 }
 
+os_process supervisor_recorder(supervisor *sup)
+{
+    os_monitor_enter(sup->monitor);
+    os_process started = sup->started;
+    os_monitor_leave(sup->monitor);
+    return started;
+}
+
 bool supervisor_recorder_alive(supervisor *sup)
 {
     os_monitor_enter(sup->monitor);

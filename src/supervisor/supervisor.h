@@ -26,6 +26,8 @@ typedef struct supervisor supervisor;
 crashcam_result supervisor_create(const supervisor_request *request, supervisor **out, problem *why);
 crashcam_result supervisor_start(supervisor *sup, problem *why);
 channel *supervisor_channel(const supervisor *sup);
+/* The process that it started last. */
+os_process supervisor_recorder(supervisor *sup);
 bool supervisor_recorder_alive(supervisor *sup);
 
 /* After a recording has ended, starts the next one on the same channel. */

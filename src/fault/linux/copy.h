@@ -1,0 +1,15 @@
+/* The handler's own copy of its stack and of the list of modules. Async-signal-safe; errno is kept. */
+#ifndef CRASHCAM_FAULT_LINUX_COPY_H
+#define CRASHCAM_FAULT_LINUX_COPY_H
+
+#include "channel/faults.h"
+
+/* Asks the kernel, a system call a page. */
+bool copy_is_readable(uintptr_t address, size_t size);
+/* memcpy, where a sanitizer in the game cannot see it. */
+void copy_unwatched(void *to, uintptr_t from, size_t size);
+
+/* On the thread that faulted, whose stack pointer was `sp` then; 0 if that is not known. */
+void copy_keep(channel *c, fault_ticket ticket, os_process process, uintptr_t sp);
+
+#endif

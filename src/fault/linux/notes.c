@@ -1,0 +1,414 @@
+/* Follows each thread's latest fault, and tells the channel how it stands. */
+#include "fault/linux/notes.h"
+
+#include "channel/handler.h"
+#include "fault/linux/copy.h"
+#include "fault/linux/signal_stack.h"
+#include "fault/linux/tracer.h"
+#include "os/linux/proc.h"
+#include "os/thread_number.h"
+#include "stacks/linux/context.h"
+
+enum { MOST_HELD = 32, KNOWN_SITES = 256 };
+
+/* In the order in which they are taken from their threads. */
+typedef enum phase { PHASE_OVER, PHASE_JUMPED, PHASE_RUNNING, PHASES } phase;
+
+/* Not thread-local, which in a library from dlopen can allocate; and an exit must see those of other threads. */
+struct held_fault {
+    _Atomic uint32_t holder; /* thread * PHASES + phase; the rest is that thread's */
+    int number;
+    fault_ticket ticket;
+    fault_frame frame;
+    int64_t time_ns, returned_ns;
+    uint64_t pc, sp, address;
+    bool is_copied, has_nested;
+};
+
+static struct {
+    _Atomic(channel *) channel;
+    _Atomic uint32_t users, running;
+    _Atomic uint32_t pid, realm;
+    _Atomic uint32_t exiting_thread;
+    _Atomic bool mends;
+    _Atomic int64_t copies_paid_ns;
+    _Atomic uint32_t known_sites[KNOWN_SITES];
+    held_fault held[MOST_HELD];
+} notes;
+
+/* ---- The channel ---- */
+
+static void give_back(void)
+{
+    notes.users--;
+}
+
+static channel *borrow(void)
+{
+    notes.users++;
+    channel *c = notes.channel;
+    if (!c) {
+        give_back();
+    }
+    return c;
+}
+
+/* The child of a vfork or a raw clone shares or copies our memory, and is not the process that it speaks of. */
+static channel *borrow_in_own_process(void)
+{
+    return notes_are_of_this_process() ? borrow() : NULL;
+}
+
+static os_process this_process(void)
+{
+    return (os_process){.pid = notes.pid, .realm = notes.realm};
+}
+
+void notes_start_afresh(bool keep_channel)
+{
+    for (held_fault *held = notes.held; held < notes.held + MOST_HELD; held++) {
+        held->holder = 0;
+    }
+    notes.channel = keep_channel ? notes.channel : NULL;
+    notes.users = notes.running = notes.exiting_thread = notes.realm = 0;
+    notes.pid = os_pid();
+}
+
+bool notes_start(channel *c)
+{
+    if (notes.channel) {
+        return false;
+    }
+    for (held_fault *held = notes.held; held < notes.held + MOST_HELD; held++) {
+        held->ticket.place = CHANNEL_FAULTS;
+    }
+    channel *none = NULL;
+    notes.pid = os_pid();
+    notes.realm = proc_realm();
+    return atomic_compare_exchange_strong(&notes.channel, &none, c);
+}
+
+bool notes_stop(const channel *c)
+{
+    channel *ours = (channel *)c;
+    if (!atomic_compare_exchange_strong(&notes.channel, &ours, NULL)) {
+        return false;
+    }
+    /* Bounded, since the handler of another signal can have jumped out of ours. */
+    for (int waited_ms = 0; notes.users && waited_ms < 2 * FAULT_DUMP_PATIENCE_MS; waited_ms++) {
+        os_sleep_ms(1);
+    }
+    return true;
+}
+
+bool notes_are_kept(void)
+{
+    return notes.channel != NULL;
+}
+
+bool notes_are_of_this_process(void)
+{
+    return notes_are_kept() && notes.pid == os_pid();
+}
+
+static void await_dump(channel *c, fault_ticket ticket)
+{
+    tracer_admit_recorder(c);
+    channel_await_dump(c, ticket);
+}
+
+/* ---- Who holds what ---- */
+
+static phase phase_of(const held_fault *held)
+{
+    return held->holder % PHASES;
+}
+
+static held_fault *held_by(uint32_t thread)
+{
+    for (held_fault *held = notes.held; held < notes.held + MOST_HELD; held++) {
+        if (atomic_load_explicit(&held->holder, memory_order_relaxed) / PHASES == thread) {
+            return held;
+        }
+    }
+    return NULL;
+}
+
+static bool change_holder(held_fault *held, uint32_t seen, uint32_t thread, phase next)
+{
+    if (!atomic_compare_exchange_strong(&held->holder, &seen, thread * PHASES + next)) {
+        return false;
+    }
+    notes.running += (uint32_t)(next == PHASE_RUNNING) - (seen % PHASES == PHASE_RUNNING);
+    return true;
+}
+
+static bool set_phase(held_fault *held, uint32_t thread, phase next)
+{
+    uint32_t seen = held->holder;
+    return seen / PHASES == thread && change_holder(held, seen, thread, next);
+}
+
+/* An unused one if there is any; never one whose handler may be running. */
+static held_fault *take_one(const channel *c, uint32_t thread)
+{
+    for (uint32_t turn = 0; turn < (PHASES + 1) * MOST_HELD; turn++) {
+        held_fault *held = &notes.held[turn % MOST_HELD];
+        uint32_t seen = held->holder;
+        bool is_free = turn < MOST_HELD ? seen == 0 : seen % PHASES == turn / MOST_HELD - 1;
+        if (is_free && (seen % PHASES != PHASE_RUNNING || channel_fault_state(c, held->ticket) == FAULT_MENDED) &&
+            change_holder(held, seen, thread, PHASE_RUNNING)) {
+            held->ticket.place = seen ? held->ticket.place : CHANNEL_FAULTS;
+            return held;
+        }
+    }
+    return NULL;
+}
+
+/* Of the calling thread, whose stack pointer and signal mask are given. Notes a handler that was left as such. */
+static bool is_in_handler(channel *c, held_fault *held, uint32_t thread, uintptr_t sp, const sigset_t *mask)
+{
+    if (!held || phase_of(held) == PHASE_OVER) {
+        return false;
+    }
+    uintptr_t mark = (uintptr_t)held->frame.mark_address;
+    handler_signs signs = {.sp = sp,
+                           .signal_is_unblocked = mask && sigismember(mask, held->number) == 0,
+                           .has_jumped = phase_of(held) == PHASE_JUMPED};
+    if (!sp || handler_holds(&held->frame, sp)) {
+        signs.mark_has_changed =
+            !copy_is_readable(mark, sizeof(int64_t)) || *(const volatile int64_t *)mark != held->time_ns;
+    }
+    if (handler_judge(&held->frame, &signs) == HANDLER_RUNS) {
+        return true;
+    }
+    notes.mends = true;
+    channel_set_fault_state(c, held->ticket, FAULT_MENDED);
+    set_phase(held, thread, PHASE_OVER);
+    return false;
+}
+
+/* ---- A fault ---- */
+
+static void describe(const fault_signal *signal, fault_note *note)
+{
+    if (signal->info) {
+        stack_fault_from_signal(&note->fault, signal->info, signal->context);
+    } else {
+        note->fault = (stack_fault){.thread = os_thread_number(), .code = (uint32_t)signal->number};
+    }
+    note->time_ns = os_now_ns();
+    note->frame = (fault_frame){.mends_faults = notes.mends};
+}
+
+static const sigset_t *interrupted_mask(const fault_signal *signal)
+{
+    return signal->context ? &signal->context->uc_sigmask : NULL;
+}
+
+static void hold(channel *c, held_fault *held, fault_note *note)
+{
+    notes.realm = notes.realm ? notes.realm : proc_realm();
+    note->process = this_process();
+    held->ticket = channel_open_fault(c, note, held->ticket);
+    held->number = (int)note->fault.code;
+    held->frame = note->frame;
+    held->time_ns = note->time_ns;
+    held->pc = note->fault.registers.pc;
+    held->sp = note->fault.registers.sp;
+    held->address = note->fault.address;
+    held->returned_ns = 0;
+    held->is_copied = held->has_nested = false;
+}
+
+static void copy_once(channel *c, held_fault *held)
+{
+    if (!held->is_copied) {
+        held->is_copied = true;
+        copy_keep(c, held->ticket, this_process(), (uintptr_t)held->sp);
+    }
+}
+
+/* A handler may end the process unseen, so the copy is best made before it runs. But that costs as much as fifty
+ * faults: it is made only where there has been no fault before, and only so often. */
+static bool is_worth_a_copy(const fault_note *note)
+{
+    const int64_t price_ns = 25 * NS_PER_MS;
+    const int64_t credit_ns = 8 * price_ns;
+    const stack_registers *at = &note->fault.registers;
+    uint32_t site = (uint32_t)((at->pc ^ at->sp << 20) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    _Atomic uint32_t *known = &notes.known_sites[site % KNOWN_SITES];
+    int64_t paid_ns = notes.copies_paid_ns;
+    if (*known == site || paid_ns > note->time_ns + credit_ns) {
+        return false;
+    }
+    *known = site;
+    notes.copies_paid_ns = (paid_ns > note->time_ns ? paid_ns : note->time_ns) + price_ns;
+    return true;
+}
+
+static held_fault *open_in(channel *c, const fault_signal *signal, volatile int64_t *mark, bool blocks_signal)
+{
+    fault_note note;
+    describe(signal, &note);
+    uint32_t thread = (uint32_t)note.fault.thread;
+    held_fault *held = held_by(thread);
+    if (is_in_handler(c, held, thread, (uintptr_t)note.fault.registers.sp, interrupted_mask(signal))) {
+        held->has_nested = true;
+        return NULL;
+    }
+    /* An exit would catch such a thread in the middle of a fault that it was going to mend. */
+    bool is_routine = notes.mends && notes.exiting_thread && notes.exiting_thread != thread;
+    if (is_routine || (!held && notes.pid != os_pid())) {
+        return NULL;
+    }
+    held = held && set_phase(held, thread, PHASE_RUNNING) ? held : take_one(c, thread);
+    if (!held) {
+        return NULL;
+    }
+    const stack_t *stack = signal->context ? &signal->context->uc_stack : &(stack_t){0};
+    *mark = note.time_ns;
+    note.frame.mark_address = (uintptr_t)mark;
+    note.frame.stack_bottom =
+        (uintptr_t)mark - (uintptr_t)stack->ss_sp < stack->ss_size ? (uintptr_t)stack->ss_sp : 0;
+    note.frame.blocks_signal = blocks_signal;
+    note.frame.mends_faults = notes.mends;
+    hold(c, held, &note);
+    if (is_worth_a_copy(&note)) {
+        copy_once(c, held);
+    }
+    return held;
+}
+
+held_fault *notes_open(const fault_signal *signal, volatile int64_t *mark, bool blocks_signal)
+{
+    channel *c = borrow();
+    held_fault *held = c ? open_in(c, signal, mark, blocks_signal) : NULL;
+    if (c) {
+        give_back();
+    }
+    return held;
+}
+
+static bool was_raised(const fault_signal *signal)
+{
+    const siginfo_t *info = signal->info;
+    return info && (info->si_code == SI_TKILL || info->si_code == SI_USER) && (uint32_t)info->si_pid == os_pid();
+}
+
+void notes_close(held_fault *held, const fault_signal *signal)
+{
+    /* A handler that forks returns twice, and the child has started afresh. */
+    uint32_t thread = held ? held->holder / PHASES : 0;
+    channel *c = thread ? borrow() : NULL;
+    if (c) {
+        channel_set_fault_state(c, held->ticket, FAULT_MENDED);
+        /* If this is abort, it goes on to end the process where no handler sees it. */
+        if (signal->number == SIGABRT && held->is_copied && was_raised(signal)) {
+            await_dump(c, held->ticket);
+        }
+        give_back();
+    }
+    if (thread) {
+        held->returned_ns = os_now_ns();
+        atomic_store_explicit(&notes.mends, true, memory_order_relaxed);
+        set_phase(held, thread, PHASE_OVER);
+    }
+}
+
+void notes_jump(void)
+{
+    channel *c = atomic_load_explicit(&notes.running, memory_order_relaxed) ? borrow() : NULL;
+    if (!c) {
+        return;
+    }
+    uint32_t thread = (uint32_t)os_thread_number();
+    held_fault *held = held_by(thread);
+    if (held && held->has_nested) {
+        /* Crash handlers guard their own work like this. */
+        held->has_nested = false;
+    } else if (held && phase_of(held) == PHASE_RUNNING) {
+        channel_set_fault_state(c, held->ticket, FAULT_JUMPED);
+        set_phase(held, thread, PHASE_JUMPED);
+    }
+    give_back();
+}
+
+/* ---- The end ---- */
+
+/* The recorder reads the threads once, for the earliest fault that still stands. */
+static void end_with(channel *c, held_fault *cause, const int *status)
+{
+    fault_ticket ticket = {CHANNEL_FAULTS, 0};
+    for (held_fault *held = notes.held; held < notes.held + MOST_HELD; held++) {
+        ticket = phase_of(held) == PHASE_RUNNING ? held->ticket : ticket;
+        if (held->holder && status) {
+            channel_note_fault_exit(c, held->ticket, (uint32_t)*status & 0xff);
+        }
+    }
+    if (cause) {
+        ticket = cause->ticket;
+        copy_once(c, cause);
+        if (status) {
+            channel_note_fault_exit(c, ticket, (uint32_t)*status & 0xff);
+        }
+        channel_set_fault_state(c, ticket, FAULT_FATAL);
+    }
+    if (channel_fault_state(c, ticket) >= FAULT_FATAL) {
+        await_dump(c, ticket);
+    }
+}
+
+/* A handler that gives up often goes back to the default action and returns. The fault then recurs, or the signal
+ * that it raised is delivered, at once and at the very same place. */
+static bool is_an_echo(const channel *c, const held_fault *held, const fault_signal *signal,
+                       const fault_note *note)
+{
+    const stack_fault *fault = &note->fault;
+    return held && note->time_ns - held->returned_ns < 250 * NS_PER_MS && held->pc == fault->registers.pc &&
+           held->sp == fault->registers.sp && (held->address == fault->address || was_raised(signal)) &&
+           channel_fault_state(c, held->ticket) != FAULT_NONE;
+}
+
+/* Apart from the waiting, so that a small signal stack need not hold both. */
+__attribute__((noinline)) static held_fault *find_cause(channel *c, const fault_signal *signal, held_fault *spare)
+{
+    fault_note note;
+    describe(signal, &note);
+    uint32_t thread = (uint32_t)note.fault.thread;
+    held_fault *held = held_by(thread);
+    if (is_in_handler(c, held, thread, (uintptr_t)note.fault.registers.sp, interrupted_mask(signal)) ||
+        is_an_echo(c, held, signal, &note)) {
+        return held;
+    }
+    hold(c, spare, &note);
+    return spare;
+}
+
+void notes_die(const fault_signal *signal)
+{
+    channel *c = borrow_in_own_process();
+    if (c) {
+        held_fault spare = {.ticket.place = CHANNEL_FAULTS};
+        end_with(c, find_cause(c, signal, &spare), &(int){128 + signal->number});
+        give_back();
+    }
+}
+
+void notes_exit(const int *status)
+{
+    /* Most processes never fault, and have nothing to say. */
+    channel *c = notes.held[0].holder ? borrow_in_own_process() : NULL;
+    if (!c) {
+        return;
+    }
+    uint32_t thread = (uint32_t)os_thread_number();
+    notes.exiting_thread = thread;
+    held_fault *held = held_by(thread);
+    sigset_t mask;
+    pthread_sigmask(SIG_BLOCK, NULL, &mask);
+    /* The handler of an alarm that a crash handler has set may be on another stack than that one. */
+    uintptr_t sp = held && !held->frame.stack_bottom && signal_stack_is_in_use() ? 0 : (uintptr_t)&mask;
+    end_with(c, is_in_handler(c, held, thread, sp, &mask) ? held : NULL, status);
+    give_back();
+}
