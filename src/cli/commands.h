@@ -7,6 +7,7 @@ int command_save(int count, char **arguments);
 int command_recover(int count, char **arguments);
 int command_list(int count, char **arguments);
 int command_open(int count, char **arguments);
+int command_symbolize(int count, char **arguments);
 int command_upload(int count, char **arguments);
 int command_doctor(int count, char **arguments);
 /* The recorder process. The library starts it; people do not. */

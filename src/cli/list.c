@@ -3,13 +3,14 @@
 #include "cli/flags.h"
 #include "report/read.h"
 #include "sentry/outbox.h"
+#include "stacks/title.h"
 #include "store/date.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define ROW "%-19s  %-16s  %-16s  %7s  %-8s  %s"
+#define ROW "%-36s  %-16s  %-19s  %-16s  %-16s  %7s  %-8s  %s"
 
 static void print_detail(const char *label, const char *text)
 {
@@ -46,10 +47,14 @@ static void describe_reason(const cJSON *report, char *out, size_t size)
 
 static void print_row(const cJSON *report, const char *folder, const outbox_status *status)
 {
+    char title[TITLE_SIZE];
+    char fingerprint[FINGERPRINT_SIZE];
     char date[DATE_SIZE];
     char program[128];
     char reason[128];
     char length[24] = "none";
+    title_of(report, title);
+    fingerprint_of(report, fingerprint);
     describe_time(report, date);
     text_copy(program, sizeof program, json_text_of(report, "program", "?"));
     describe_reason(report, reason, sizeof reason);
@@ -57,9 +62,23 @@ static void print_row(const cJSON *report, const char *folder, const outbox_stat
     if (cJSON_IsObject(footage)) {
         text_format(length, sizeof length, "%.1f s", json_number_of(footage, "duration_ms", 0) / 1000);
     }
-    cli_print(ROW, date, program, reason, length, status->state, folder);
+    cli_print(ROW, title, fingerprint, date, program, reason, length, status->state, folder);
     print_detail("no clip", json_text_of(report, "problem", ""));
     print_detail("last error", status->last_error);
+}
+
+/* A report of an older release has neither. */
+static void complete_title(json_node root)
+{
+    char text[TITLE_SIZE];
+    if (!json_field(root.item, "title")) {
+        title_of(root.item, text);
+        json_put_text(root, "title", text);
+    }
+    if (!json_field(root.item, "fingerprint")) {
+        fingerprint_of(root.item, text);
+        json_put_text(root, "fingerprint", text);
+    }
 }
 
 /* Takes `report` over. */
@@ -68,6 +87,7 @@ static bool print_object(cJSON *report, const char *folder, const outbox_status 
     char absolute[OS_PATH_SIZE];
     bool failed = false;
     json_node root = {report, &failed};
+    complete_title(root);
     json_put_text(root, "folder", os_absolute_path(folder, absolute, sizeof absolute) ? absolute : folder);
     json_node outbox = json_put_object(root, "outbox");
     json_put_text(outbox, "state", status->state);
@@ -113,7 +133,7 @@ static bool print_list(const report_list *list, bool as_json)
     if (as_json) {
         printf("[");
     } else if (list->count > 0) {
-        cli_print(ROW, "TIME (UTC)", "PROGRAM", "REASON", "CLIP", "SENTRY", "FOLDER");
+        cli_print(ROW, "TITLE", "FINGERPRINT", "TIME (UTC)", "PROGRAM", "REASON", "CLIP", "SENTRY", "FOLDER");
     }
     bool all_printed = true;
     size_t printed = 0;

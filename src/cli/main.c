@@ -16,6 +16,7 @@ static const struct {
     {"save", command_save, "Make a report of each game that is being recorded now"},
     {"list", command_list, "List the reports"},
     {"open", command_open, "Open the newest report in a browser"},
+    {"symbolize", command_symbolize, "Name the frames of a stripped game from its debug files"},
     {"recover", command_recover, "Make reports from recordings whose recorder died"},
     {"upload", command_upload, "Send reports to Sentry"},
     {"doctor", command_doctor, "Say which hooks and encoders work here"},
@@ -30,7 +31,7 @@ static void print_help(FILE *stream)
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (commands[i].about) {
-            fprintf(stream, "  %-9s %s\n", commands[i].name, commands[i].about);
+            fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].about);
         }
     }
     fputs("\n`crashcam COMMAND --help` lists a command's options. `crashcam --version` gives the version.\n",

@@ -19,6 +19,9 @@ enum {
     STACKS_NO_MODULE = -1
 };
 
+/* How a note starts when it is about the names of one module, which may be found later. */
+#define STACKS_NAMES_MISSING "names are missing in %s: "
+
 typedef struct stack_frame {
     uint64_t address; /* a return address, except in a thread's first frame and where `at_signal` is set */
     int32_t module;   /* an index, or STACKS_NO_MODULE */

@@ -101,7 +101,7 @@ def test_encoder_outside_the_table_is_tried_by_name_and_gives_way(out):
 
 def test_help_version_and_usage_errors():
     assert run(CRASHCAM, "--version").stdout.startswith("crashcam 0.")
-    for command in ("run", "save", "list", "open", "recover", "upload", "doctor"):
+    for command in ("run", "save", "list", "open", "symbolize", "recover", "upload", "doctor"):
         assert f"  {command} " in run(CRASHCAM, "--help").stdout
         helped = run(CRASHCAM, command, "--help")
         assert helped.returncode == 0 and helped.stdout.startswith(f"Usage: crashcam {command} ")

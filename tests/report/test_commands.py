@@ -1,6 +1,7 @@
 """`crashcam list`, `open` and `recover`, and retention. samples/ holds a report of each format ever released."""
 import json
 import os
+import re
 import shutil
 import socket
 from pathlib import Path
@@ -28,11 +29,14 @@ def listed(directory, **options):
 
 def test_list_reads_format_1():
     header, row = run(CRASHCAM, "list", "--dir", SAMPLES).stdout.splitlines()
-    assert header.split()[:4] == ["TIME", "(UTC)", "PROGRAM", "REASON"]
-    assert row.split(None, 8) == [SAMPLE["time"][:10], SAMPLE["time"][11:19], "pixels_game", "crash", "(SIGSEGV)",
-                                  f"{SAMPLE['clip']['duration_ms'] / 1000:.1f}", "s", "local", str(SAMPLE.folder)]
+    assert header.split()[:6] == ["TITLE", "FINGERPRINT", "TIME", "(UTC)", "PROGRAM", "REASON"]
+    title, fingerprint, *rest = row.split(None, 10)
+    assert title == "SIGSEGV" and re.fullmatch("[0-9a-f]{16}", fingerprint)
+    assert rest == [SAMPLE["time"][:10], SAMPLE["time"][11:19], "pixels_game", "crash", "(SIGSEGV)",
+                    f"{SAMPLE['clip']['duration_ms'] / 1000:.1f}", "s", "local", str(SAMPLE.folder)]
     assert listed(".", cwd=SAMPLES) == [
-        {**SAMPLE.json, "folder": str(SAMPLE.folder.resolve()), "outbox": {"state": "local", "last_error": None}}]
+        {**SAMPLE.json, "title": title, "fingerprint": fingerprint, "folder": str(SAMPLE.folder.resolve()),
+         "outbox": {"state": "local", "last_error": None}}]
 
 
 def test_an_empty_directory_is_no_error_and_is_not_made(out):
@@ -46,14 +50,14 @@ def test_an_empty_directory_is_no_error_and_is_not_made(out):
 def test_list_takes_later_formats_names_a_broken_report_and_sends_the_terminal_no_commands(out):
     add_report(out, 3, "c" * 32, format=2, reason="watchdog", signal=None, clip=None, problem="no frames", new=[1])
     (add_report(out, 2, "b" * 32) / "report.json").write_text('{"format": 1, "id"')
-    add_report(out, 1, "a" * 32, program="\x1b]0;title\x07\n\x9b2J")
+    add_report(out, 1, "a" * 32, program="\x1b]0;title\x07\n\x9b2J", title="mine\x1b[2J\n")
     (out / "reports/.draft").mkdir()
     table, as_json = (run(CRASHCAM, "list", "--dir", out, *flags) for flags in ([], ["--json"]))
     assert [report["id"][0] for report in json.loads(as_json.stdout)] == ["a", "c"]
     assert table.returncode == as_json.returncode == 1 and "b" * 32 in table.stderr
     lines = table.stdout.splitlines()
     assert len(lines) == 4 and all(line.isprintable() for line in lines)
-    assert "watchdog" in lines[2] and lines[3].strip() == "no clip: no frames"
+    assert lines[1].startswith("mine") and lines[2].startswith("watchdog") and lines[3].strip() == "no clip: no frames"
 
 
 @pytest.mark.parametrize("encoding, newline", [("utf-8-sig", "\r\n"), ("utf-8", "\n")])
@@ -61,7 +65,7 @@ def test_list_reads_a_report_that_another_program_saved(out, encoding, newline):
     fields = {**SAMPLE.json, "time": "2026-01-01T01:30:00.250000+05:30"}
     text = json.dumps(fields, indent=3, sort_keys=True).replace("\n", newline)
     (add_report(out, 1, "a" * 32) / "report.json").write_bytes(text.encode(encoding))
-    assert run(CRASHCAM, "list", "--dir", out).stdout.splitlines()[1].startswith("2025-12-31 20:00:00  pixels_game")
+    assert "  2025-12-31 20:00:00  pixels_game" in run(CRASHCAM, "list", "--dir", out).stdout
     assert fields.items() <= listed(out)[0].items()
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from support.browser import Browser
 from support.product import SMALL_LINKED, only_report, program, run, settled_reports, wait_for
+from support.victims import CRASH_LINE, report_of, victim
 
 HOSTILE = '</script><b>bold</b><!--<script> "REPORT" /* SCRIPT */ <img src="x" onerror="window.hacked = 1">'
 
@@ -168,12 +169,56 @@ def test_a_fragmented_clip_of_a_hang_opens_on_its_frozen_frame(browser, out):
     assert page.texts("#findings strong")[-1].startswith("Frozen for")
 
 
-def test_a_hang_that_was_ended_shows_both_facts(browser, report, tmp_path):
-    ended = json.dumps({**report.json, "reason": "hang", "signal": "SIGKILL", "recording_id": "ab" * 16})
+def page_with(browser, report, folder, fields, **options):
+    changed = json.dumps({**report.json, **fields})
     before, tag, rest = (report.folder / "report.html").read_text(encoding="utf-8").partition('id="report">')
-    (tmp_path / "report.html").write_text(before + tag + ended.replace("<", "\\u003c") + rest[rest.index("<"):],
-                                          encoding="utf-8")
-    page = Page(browser, tmp_path)
+    (folder / "report.html").write_text(before + tag + changed.replace("<", "\\u003c") + rest[rest.index("<"):],
+                                        encoding="utf-8")
+    shutil.copy(report.folder / "clip.mp4", folder)
+    return Page(browser, folder, **options)
+
+
+def test_it_leads_with_the_title_and_the_crashed_thread(browser, out):
+    report = report_of(out, victim(), "segv", "thread")
+    page = Page(browser, report.folder)
+    assert page.texts("#title") == ["SIGSEGV in set_health"] and report["fingerprint"] in page.texts("#facts dd")
+    assert page.texts("#frames [aria-current] div") == [f"set_health victim.c:{CRASH_LINE} · inlined"]
+    assert len(page.texts("#frames li")) == len(report["threads"][0]["frames"])
+    assert page.texts("#stack-cause") == [f"Fault at address {report['fault']['address']}"]
+    assert len(page.texts("#threads summary")) == 1 and page.texts("#threads li") == []
+    page.call("click", "#threads summary")
+    page.wait_until("threads.querySelector('li')")
+    assert "main" in page.texts("#threads .function") and browser.call("errors") == []
+
+
+@pytest.mark.parametrize("width", [1280, 340])
+def test_a_long_and_hostile_stack_stays_text_and_in_its_place(browser, report, tmp_path, width):
+    frame = {"address": "0x1", "module": HOSTILE, "offset": "0x1", "function": HOSTILE + "x" * 400, "file": HOSTILE,
+             "line": 1}
+    thread = {"id": 1, "name": HOSTILE, "crashed": True, "truncated": True, "frames": [frame] * 256}
+    page = page_with(browser, report, tmp_path, {"title": HOSTILE, "user": HOSTILE, "title_frame": 40,
+                                                 "threads": [thread] * 3,
+                                                 "exception": {"type": HOSTILE, "message": HOSTILE}},
+                     width=width, height=800)
+    page.call("click", "#threads summary")
+    page.wait_until("threads.querySelector('li') && video.readyState >= 2")
+    assert page.texts("#title, #stack-cause") == [HOSTILE] * 2 and page.texts("b, img") == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    video, stack, frames, named, marks = page.call(
+        "run", "(names) => names.map((name) => document.querySelector(name).getBoundingClientRect().toJSON())",
+        ["#video", "#stack", "#frames", "#frames [aria-current]", "#marks"])
+    assert frames["top"] <= named["top"] < frames["bottom"] and marks["height"] > 50
+    assert width < 860 or (stack["left"] > video["right"] and abs(stack["top"] - video["top"]) < 5)
+
+
+def test_an_end_that_was_not_seen_is_not_called_a_crash(browser, report, tmp_path):
+    page = page_with(browser, report, tmp_path, {"program": "game", "signal": None, "end_seen": False})
+    assert page.texts("#headline") == ["game ended"] and "not seen" in page.texts("#subtitle span")[0]
+    assert page.evaluate("stack.hidden && document.getElementById('other-threads').hidden")
+
+
+def test_a_hang_that_was_ended_shows_both_facts(browser, report, tmp_path):
+    page = page_with(browser, report, tmp_path, {"reason": "hang", "signal": "SIGKILL", "recording_id": "ab" * 16})
     assert page.texts("#cause") == ["SIGKILL"] and "ab" * 16 in page.texts("#facts dd")
     hung, killed = page.texts("#subtitle span")[:2]
     assert "no frame" in hung and killed.startswith("Killed")

@@ -8,6 +8,7 @@ crashcam_add_fuzzer(fuzz_stacks_json fuzz_stacks_json.c)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   crashcam_add_fuzzer(fuzz_address_space fuzz_address_space.c)
   crashcam_add_test_program(stacks_tool stacks_tool.c)
+  target_link_libraries(stacks_tool PRIVATE report_scene)
   # The tests compile it for themselves, in several ways. This one is for the linters and the warnings.
   crashcam_add_test_program(stacks_victim victim.c)
 endif()

@@ -1,8 +1,10 @@
 /* Runs victim.c, takes its dump, lets it end, and only then resolves the dump and prints it as a report would.
- * Usage: stacks_tool live|copy|again|traced LIMIT_MS PROGRAM [ARGUMENT...] */
+ * Usage: stacks_tool live|copy|again|traced LIMIT_MS PROGRAM [ARGUMENT...]
+ * With STACKS_REPORT_IN set to a directory, it makes a report there instead, and prints its folder. */
 #include "victim.h"
 
 #include "os/linux/proc.h"
+#include "report/scene.h"
 #include "report/stacks_json.h"
 #include "stacks/dump.h"
 #include "stacks/title.h"
@@ -88,6 +90,30 @@ static void print(const stacks *s, int status, int64_t resolve_ns)
     free(json);
 }
 
+static void make_report(const char *directory, const stack_dump *dump, int status)
+{
+    recording *rec = scene_recording(directory);
+    report_request request = {.reason = WIFSIGNALED(status) ? REPORT_CRASH : REPORT_HANG, .dump = dump};
+    if (WIFSIGNALED(status)) {
+        text_format(request.signal, sizeof request.signal, "SIG%s", sigabbrev_np(WTERMSIG(status)));
+    }
+    report_outcome outcome;
+    problem why;
+    CHECK(id_make(request.id));
+    CHECK_THAT(report_make(NULL, rec, &request, &outcome, &why), "%s", why.text);
+    puts(outcome.folder);
+    free(rec);
+}
+
+static void resolve_and_print(const stack_dump *dump, uint32_t limit_ms, int status)
+{
+    stacks s;
+    int64_t began_ns = os_now_ns();
+    stack_dump_resolve(dump, limit_ms, &s);
+    print(&s, status, os_now_ns() - began_ns);
+    stacks_clear(&s);
+}
+
 int main(int count, char **arguments)
 {
     static char received[1 << 20];
@@ -103,11 +129,12 @@ int main(int count, char **arguments)
     int status;
     CHECK(waitpid(victim, &status, 0) == victim);
 
-    stacks s;
-    int64_t began_ns = os_now_ns();
-    stack_dump_resolve(dump, (uint32_t)atoi(arguments[2]), &s);
-    print(&s, status, os_now_ns() - began_ns);
-    stacks_clear(&s);
+    const char *directory = getenv("STACKS_REPORT_IN");
+    if (directory) {
+        make_report(directory, dump, status);
+    } else {
+        resolve_and_print(dump, (uint32_t)atoi(arguments[2]), status);
+    }
     stack_dump_free(dump);
     return 0;
 }

@@ -6,23 +6,10 @@ import subprocess
 
 import pytest
 
-from support.victims import build_id, functions, own_frames, split_debug, stacks_of, victim
+from support.victims import another_build, build_id, functions, own_frames, split_debug, stacks_of, victim, with_section
 
 pytestmark = pytest.mark.sanitize
 TOP = ["set_health", "parse_entity", "load_level"]
-
-
-def another_build():
-    """The same code at the same addresses, so its names would fit if they were used."""
-    return victim("-Wl,--build-id=0x" + "ab" * 20)
-
-
-def with_section(source, copy, name, change):
-    content = copy.with_name("section")
-    subprocess.run(["objcopy", f"--dump-section={name}={content}", source, copy], check=True)
-    content.write_bytes(change(content.read_bytes()))
-    subprocess.run(["objcopy", f"--update-section={name}={content}", source, copy], check=True)
-    return copy
 
 
 def test_stripped_game_has_offsets(tmp_path):

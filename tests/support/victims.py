@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from support.product import ROOT, environment, program
+from support.product import ROOT, Report, environment, program
 
 SOURCES = ROOT / "tests/stacks"
 CRASH_LINE = 1 + (SOURCES / "victim.c").read_text().partition("the line that crashes")[0].count("\n")
@@ -28,6 +28,13 @@ def stacks_of(*command, mode="live", limit_ms=60000, env=None):
     done = subprocess.run([program("stacks_tool"), mode, str(limit_ms), *command], stdout=subprocess.PIPE, check=True,
                           timeout=120, env=environment(env))
     return json.loads(done.stdout)
+
+
+def report_of(out, *command):
+    """A real report of it, with no footage."""
+    done = subprocess.run([program("stacks_tool"), "live", "0", *command], stdout=subprocess.PIPE, check=True,
+                          text=True, timeout=120, env=environment({"STACKS_REPORT_IN": out}))
+    return Report(Path(done.stdout.rstrip("\n")))
 
 
 def own_frames(report, thread=0):
@@ -60,3 +67,16 @@ def split_debug(source, stripped, debug, link=False):
     subprocess.run(["objcopy", "--strip-all", *([f"--add-gnu-debuglink={debug}"] if link else []), source, stripped],
                    check=True)
     return stripped
+
+
+def another_build():
+    """The same code at the same addresses, so its names would fit if they were used."""
+    return victim("-Wl,--build-id=0x" + "ab" * 20)
+
+
+def with_section(source, copy, name, change):
+    content = copy.with_name("section")
+    subprocess.run(["objcopy", f"--dump-section={name}={content}", source, copy], check=True)
+    content.write_bytes(change(content.read_bytes()))
+    subprocess.run(["objcopy", f"--update-section={name}={content}", source, copy], check=True)
+    return copy

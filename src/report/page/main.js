@@ -45,6 +45,7 @@ function start() {
   findLastWords(markList);
   findPace(player);
   findEnding(player);
+  showStacks();
   showDetails();
   // Only now has the list its final height.
   markList.reveal();

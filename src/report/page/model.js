@@ -6,11 +6,18 @@
  * @typedef {{name: string, file: string | null, bytes: number, problem: string | null}} Attachment
  * @typedef {{file: string, width: number, height: number, duration_ms: number, frames: number, bytes: number,
  *   encoder: string, frozen_ms: number, fps: number, has_sound: boolean}} Clip
+ * @typedef {{address: string | null, module: string | null, offset: string | null, function: string | null,
+ *   file: string | null, line: number | null, inlined?: boolean}} StackFrame
+ * @typedef {{id: number, name: string | null, crashed: boolean, presents?: boolean, truncated?: boolean,
+ *   frames: StackFrame[]}} StackThread
  * @typedef {{id: string, time: string, program: string, reason: string, signal: string | null,
  *   exit_code: number | null, clip: Clip | null, problem?: string, dropped_frames: number,
  *   release: string | null, environment: string | null, os: {name: string, version: string}, gpu: string | null,
  *   notes: string[], tags: Record<string, string>, attachments: Attachment[], dropped_marks: number,
- *   cut_marks: number, marks: Mark[], recording_id?: string}} CrashReport
+ *   cut_marks: number, marks: Mark[], recording_id?: string, title: string, fingerprint: string,
+ *   title_frame: number | null, user: string | null, end_seen: boolean, threads: StackThread[],
+ *   fault: {address: string | null, stack_overflow?: boolean} | null,
+ *   exception: {type: string, message: string | null} | null}} CrashReport
  */
 
 /** @param {string} id */

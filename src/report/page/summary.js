@@ -9,6 +9,9 @@ const REASONS = new Map([
   ["recovered", ["ended unseen", "Game and recorder died together, as in a power cut; the last moment may be missing"]],
 ]);
 
+/** In place of a crash's, when nobody could learn the game's status. */
+const UNSEEN_END = ["ended", "Its end was not seen: it may have crashed, or been closed from outside"];
+
 const CAUSES = new Map([
   ["SIGSEGV", "Invalid memory access"],
   ["SIGBUS", "Access to misaligned memory, or to a mapped file that shrank"],
@@ -41,14 +44,18 @@ function formatExitCode(code) {
 }
 
 function showHeadline() {
-  const [did, unexplained] = REASONS.get(report.reason) ?? ["made a report", ""];
+  const unseen = report.reason === "crash" && !report.end_seen && !report.signal && !report.exception;
+  const [did, unexplained] = unseen ? UNSEEN_END : REASONS.get(report.reason) ?? ["made a report", ""];
   const headline = `${report.program || "The game"} ${did}`;
   const cause = report.signal ?? (report.exit_code === null ? "" : `status ${formatExitCode(report.exit_code)}`);
-  document.title = `${headline}${cause && ` (${cause})`} · crashcam`;
+  document.title = `${report.title} · ${headline} · crashcam`;
   document.body.dataset.reason = byId("reason").textContent = report.reason;
+  byId("title").textContent = report.title;
   byId("headline").textContent = headline;
   byId("cause").textContent = cause;
-  const signalled = report.signal && (CAUSES.get(report.signal) ?? "A fault or a signal ended it");
+  byId("cause").hidden = report.title.toUpperCase().includes(cause.toUpperCase());
+  const signalled = report.exception ? "An exception that it did not handle"
+    : report.signal && (CAUSES.get(report.signal) ?? "A fault or a signal ended it");
   const meanings = report.recording_id ? [unexplained, signalled ?? "It ended without recovering"]
     : [signalled ?? unexplained];
   const date = new Date(report.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "long" });
@@ -149,6 +156,8 @@ function showDetails() {
   fillPanel("facts", definitions([
     ["Id", report.id],
     ["Recording", report.recording_id ?? null],
+    ["Fingerprint", report.fingerprint],
+    ["User", report.user],
     ["Time", report.time],
     ["Exit status", report.exit_code !== null && formatExitCode(report.exit_code)],
     ["Release", report.release],

@@ -244,7 +244,7 @@ static bool read_answers(module_job *job, stacks *s)
         }
     }
     if (damaged || job->worker.end != WORKER_DONE) {
-        stacks_note(s, "names are missing in %s: %s", s->modules[job->module].name,
+        stacks_note(s, STACKS_NAMES_MISSING "%s", s->modules[job->module].name,
                     damaged ? "its debug information is damaged or incomplete"
                     : job->worker.end == WORKER_LATE
                         ? "its files took too long to read; `crashcam symbolize` can add them"
