@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum { BAR_WIDTH = 24 };
+#define NOT_GIVEN UINT32_MAX
 
 /* The line that shows how far a request has come. */
 typedef struct progress {
@@ -123,6 +124,8 @@ int command_upload(int count, char **arguments)
     progress line = {0};
     dsn_parts target = {0};
     bool lifts_hold = false;
+    uint32_t send = NOT_GIVEN;
+    float sample_rate = 0;
     outbox_listener listener = {
         .user = &line, .on_message = show_message, .on_progress = os_stderr_is_terminal() ? show_progress : NULL};
     outbox_order order = {
@@ -130,6 +133,10 @@ int command_upload(int count, char **arguments)
     const flag flags[] = {
         {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_path, &order.directory, 0, 0},
         {"--dsn", "DSN", "where to send the reports that were made without a DSN", read_dsn, &target, 0, 0},
+        {"--send", "HOW", "replay, attachment or both: how each clip goes (as its report says)", flag_send, &send,
+         0, 0},
+        {"--sample-rate", "SHARE", "the share of automatic reports whose clip goes (as each says)", flag_share,
+         &sample_rate, 0, 0},
         {"--timeout", "TIME", "give up on a server that is silent this long (30s)", flag_duration,
          &order.silence_ms, 100, 3600000},
         {"--lift-hold", NULL, "first end the hold that a game has put on uploads from DIR", flag_switch,
@@ -137,7 +144,8 @@ int command_upload(int count, char **arguments)
     };
     const flag_table table = {
         .command = "upload",
-        .usage = "[--dir DIR] [--dsn DSN] [--timeout TIME] [--lift-hold] [REPORT...]",
+        .usage = "[--dir DIR] [--dsn DSN] [--send HOW] [--sample-rate SHARE] [--timeout TIME] [--lift-hold] "
+                 "[REPORT...]",
         .about = "Sends the queued reports to Sentry, each to the DSN that it was made for.\n"
                  "A REPORT is a folder or an id. One that is named goes even if it is held or was refused.",
         .flags = flags,
@@ -148,6 +156,10 @@ int command_upload(int count, char **arguments)
         return read == FLAGS_HELPED ? 0 : CLI_USAGE_ERROR;
     }
     order.target = target.text[0] ? &target : NULL;
+    order.choices = (delivery_choices){.has_send = send != NOT_GIVEN,
+                                       .send = send,
+                                       .has_sample = sample_rate != 0,
+                                       .sample = delivery_sample_of(sample_rate)};
     problem why;
     if (lifts_hold && !lift_hold(order.directory, &why)) {
         cli_say("%s", why.text);

@@ -4,6 +4,7 @@
 #include "os/watch.h"
 #include "report/stacks_json.h"
 #include "store/date.h"
+#include "store/delivery.h"
 
 enum { REPORT_FORMAT = 1 };
 
@@ -180,6 +181,17 @@ static void put_cause(json_node root, const report_contents *c)
     document_set_title(root);
 }
 
+static void put_upload_choices(json_node root, const settings *s)
+{
+    if (s->send != CRASHCAM_SEND_BOTH) {
+        json_put_text(root, "send", delivery_send_name(s->send));
+    }
+    double sample = delivery_sample_of(settings_sample_rate(s));
+    if (sample < DELIVERY_WHOLE_SAMPLE) {
+        json_put(root, "sample_rate", cJSON_CreateNumber(sample / DELIVERY_WHOLE_SAMPLE));
+    }
+}
+
 char *document_json(const report_contents *contents, report_gist *gist)
 {
     bool failed;
@@ -194,6 +206,7 @@ char *document_json(const report_contents *contents, report_gist *gist)
     put_count(root, "dropped_marks", contents->rec->dropped_marks + contents->events.marks_left_out);
     put_count(root, "cut_marks", contents->rec->shortened_marks);
     put_marks(root, contents);
+    put_upload_choices(root, &contents->rec->settings);
     put_cause(root, contents);
     gist_of(root.item, gist);
     return json_finish(root, true);

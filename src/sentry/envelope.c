@@ -30,11 +30,11 @@ void envelope_source_close(envelope_source *source)
     *source = (envelope_source){0};
 }
 
-/* Only the clip and the game's own files: report.json and the page hold paths. Reports also get passed around, and
- * one made by hand must not send some other file of whoever uploads it. */
+/* Only the clip, the minidump and the game's own files: report.json and the page hold paths. Reports also get
+ * passed around, and one made by hand must not send some other file of whoever uploads it. */
 static bool is_meant_to_go(const char *name)
 {
-    return strcmp(name, REPORT_CLIP) == 0 ||
+    return strcmp(name, REPORT_CLIP) == 0 || strcmp(name, REPORT_MINIDUMP) == 0 ||
            (text_starts_with(name, REPORT_FILES "/") && !strchr(name, '\\') && !strstr(name, "/../"));
 }
 
@@ -143,6 +143,10 @@ json_node envelope_put_common(json_node event, const envelope_source *source, co
     json_put_text(event, "platform", "native");
     put_text_if_any(event, "release", json_text_of(source->json, "release", ""));
     put_text_if_any(event, "environment", json_text_of(source->json, "environment", ""));
+    const char *user = json_text_of(source->json, "user", "");
+    if (user[0]) {
+        json_put_text(json_put_object(event, "user"), "id", user);
+    }
     put_sdk(event);
     put_tags(event, source);
     return put_contexts(event, source);

@@ -36,7 +36,8 @@ typedef struct envelope_plan {
     int64_t now_ms;
     bool with_attachments; /* false while Sentry takes none */
     bool with_replay;      /* whether a replay goes with the event, or went */
-    const char *no_clip;   /* why the clip is not to be attached, or null */
+    bool with_clip;        /* as an attachment */
+    const char *no_clip;   /* why the clip does not go at all, or null */
     bool patient;          /* false: leave out a file that cannot be read now, and wait no longer */
 } envelope_plan;
 
@@ -46,22 +47,28 @@ envelope_result envelope_build_event(const envelope_source *source, const envelo
 envelope_result envelope_build_replay(const envelope_source *source, const envelope_plan *plan, body *out,
                                       problem *note);
 
-/* The report's own title, or else the one that its event gets. */
-problem envelope_title(const envelope_source *source);
+/* ---- For event.c, event_json.c and replay.c ---- */
 
-/* ---- For event.c and replay.c ---- */
+/* What goes with an event. */
+typedef struct event_company {
+    bool has_replay, has_minidump;
+} event_company;
+
+/* The event's JSON, to free(); null for want of memory. `left_out` says what does not go with it, and is added to
+ * if stacks have to give way to ENVELOPE_MAX_EVENT_BYTES. */
+char *envelope_print_event(const envelope_source *source, const event_company *company, problem *left_out);
 
 void envelope_put_number(json_node parent, const char *name, double value);
 
-/* Opens a file that the report names. It fails for good if the file is missing, a link, or neither the clip
- * nor in `files`; after any other failure `setback` is set. */
+/* Opens a file that the report names. It fails for good if the file is missing, a link, or not the clip, the
+ * minidump or in `files`; after any other failure `setback` is set. */
 os_file *envelope_open_file(const envelope_source *source, const char *name, uint64_t *bytes, problem *setback);
 /* The result of a build that has come to its end. */
 envelope_result envelope_finish(const body *out, problem *note);
 
 /* The report's id is the replay's. The event's comes from it, so that a second try repeats it. */
 void envelope_event_id(const envelope_source *source, char id[CRASHCAM_ID_SIZE]);
-/* What event and replay both say: id, time, release, tags and contexts. Returns the contexts. */
+/* What event and replay both say: id, time, release, user, tags and contexts. Returns the contexts. */
 json_node envelope_put_common(json_node event, const envelope_source *source, const char *id);
 void envelope_put_breadcrumb(json_node crumb, const cJSON *mark, double time_ms);
 

@@ -50,7 +50,8 @@ static void tell_outcome(const outbox_order *order, const char *folder, const de
                  error);
         }
         /* Beside an SDK the clip is all that we send, and to keep it back is no failure. */
-        (*(state == DELIVERY_LOCAL && d->clip == CLIP_WITHHELD ? &tally->local : &tally->failed))++;
+        bool is_kept_back = d->clip == CLIP_WITHHELD || d->clip == CLIP_DECLINED;
+        (*(state == DELIVERY_LOCAL && is_kept_back ? &tally->local : &tally->failed))++;
     }
 }
 
@@ -71,13 +72,18 @@ static bool send_locked(const outbox_order *order, const char *folder, bool name
 {
     delivery d;
     delivery_state state = delivery_read(folder, &d);
+    if (state != DELIVERY_UNKNOWN && (named || is_due(order, state, &d))) {
+        delivery_choose(&d, order->choices);
+        state = delivery_state_of(&d);
+    }
     problem why;
     if (!named && !is_due(order, state, &d)) {
         tally->others++;
     } else if (!named && is_barred(order, folder, &d)) {
         tally->barred++;
     } else if (state == DELIVERY_SENT && d.clip != CLIP_WITHHELD) {
-        tell(order, CRASHCAM_LOG_INFO, folder, "has been sent already", "");
+        tell(order, CRASHCAM_LOG_INFO, folder, "has been sent already",
+             d.clip == CLIP_DECLINED ? "to send its clip too, add --sample-rate 1" : "");
         tally->others++;
     } else if (state == DELIVERY_UNKNOWN) {
         fail(order, folder, d.notes[PART_EVENT], tally);

@@ -4,7 +4,7 @@
 
 #include "report/report.h"
 #include "sentry/retry.h"
-#include "store/dsn.h"
+#include "store/delivery.h"
 
 typedef struct outbox_status {
     const char *state; /* one static word for `crashcam list`: "local", "held", "queued", "sent", ... */
@@ -32,9 +32,10 @@ typedef struct outbox_listener {
 
 typedef struct outbox_order {
     const char *directory;
-    const dsn_parts *target; /* for reports that were made without a DSN; may be null */
-    uint32_t silence_ms;     /* as in http_request */
-    bool is_retry;           /* a report that stays queued is no news */
+    const dsn_parts *target;  /* for reports that were made without a DSN; may be null */
+    delivery_choices choices; /* for each report that is sent, in place of its own */
+    uint32_t silence_ms;      /* as in http_request */
+    bool is_retry;            /* a report that stays queued is no news */
     const outbox_listener *listener;
 } outbox_order;
 

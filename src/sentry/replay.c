@@ -12,15 +12,26 @@ enum {
     /* More than the item holds besides the video, the event and the breadcrumbs. */
     FRAMING_BYTES = 1024,
     /* Thousands of marks, and no more than a browser shows with ease. */
-    MOST_BREADCRUMB_BYTES = 512 << 10
+    MOST_BREADCRUMB_BYTES = 512 << 10,
+    /* In a clip, however long the game stood still. */
+    LONGEST_FRAME_MS = 2000
 };
 
 typedef struct replay {
     const envelope_source *source;
     const cJSON *clip;
     uint64_t video_bytes;
-    double start_ms; /* the clip is placed to end at the event */
+    double start_ms;
 } replay;
+
+/* Places the clip so that its last frame begins when the game presented it. After a slow crash handler or a hang
+ * the video thus ends before the report's time. The replay lasts until then, so that it spans an event of any
+ * moment in between. */
+static double start_of_clip_ms(const envelope_source *source, const cJSON *clip)
+{
+    double unshown_ms = json_number_of(clip, "frozen_ms", 0) - LONGEST_FRAME_MS;
+    return (double)source->time_ms - (unshown_ms > 0 ? unshown_ms : 0) - json_number_of(clip, "duration_ms", 0);
+}
 
 static char *print_replay_event(const replay *r)
 {
@@ -164,7 +175,7 @@ envelope_result envelope_build_replay(const envelope_source *source, const envel
                                       problem *note)
 {
     replay r = {.source = source, .clip = json_field(source->json, "clip")};
-    r.start_ms = (double)source->time_ms - json_number_of(r.clip, "duration_ms", 0);
+    r.start_ms = start_of_clip_ms(source, r.clip);
     note->text[0] = '\0';
     os_file *video = envelope_open_file(source, json_text_of(r.clip, "file", ""), &r.video_bytes, note);
     if (note->text[0]) {

@@ -1,10 +1,12 @@
 /* Takes one queued report as far as it can go now: the event, then the replay. */
 #include "sentry/send.h"
 
+#include "sentry/choices.h"
 #include "sentry/clip_limit.h"
 #include "sentry/envelope.h"
 #include "sentry/post.h"
 #include "sentry/shared_file.h"
+#include "stacks/title.h"
 
 /* A virus scanner can hold a file for a moment, but a file that stays unreadable must not be tried for ever. */
 enum { MOST_SETBACKS = 3 };
@@ -112,10 +114,14 @@ static void send_part(sending *s, delivery_part part)
         return;
     }
     part_fate replay = s->delivery->fates[PART_REPLAY];
+    bool with_replay = replay == FATE_WAITING || replay == FATE_SENT;
+    bool stays = s->delivery->clip == CLIP_WITHHELD || s->delivery->clip == CLIP_DECLINED;
     envelope_plan plan = {.now_ms = now_ms,
                           .with_attachments = rate_limits_wait_ms(&s->limits, RATE_ATTACHMENT, now_ms) == 0,
-                          .with_replay = replay == FATE_WAITING || replay == FATE_SENT,
-                          .no_clip = s->delivery->clip == CLIP_WITHHELD ? s->delivery->notes[PART_REPLAY] : NULL,
+                          .with_replay = with_replay,
+                          .with_clip =
+                              !with_replay || choices_send(&s->source, s->delivery) != CRASHCAM_SEND_REPLAY,
+                          .no_clip = stays ? s->delivery->notes[PART_REPLAY] : NULL,
                           .patient = s->patient};
     body envelope = {0};
     envelope_result result = parts[part].build(&s->source, &plan, &envelope, &note);
@@ -153,19 +159,47 @@ static void withhold_clip(sending *s)
     settle(s, PART_REPLAY, FATE_SKIPPED, note.text);
 }
 
+static void decline_clip(sending *s, const char *note)
+{
+    s->delivery->clip = CLIP_DECLINED;
+    settle(s, PART_REPLAY, FATE_SKIPPED, note);
+}
+
+static void follow_choices(sending *s)
+{
+    const delivery *d = s->delivery;
+    if (d->clip == CLIP_WITHHELD || d->clip == CLIP_DECLINED || d->fates[PART_REPLAY] == FATE_SENT) {
+        return;
+    }
+    bool wants_no_replay = choices_send(&s->source, d) == CRASHCAM_SEND_ATTACHMENT;
+    if (!choices_sample_has(&s->source, d)) {
+        decline_clip(s, "the clip stays on disk: the sample rate leaves it out");
+    } else if (wants_no_replay && d->fates[PART_EVENT] == FATE_SKIPPED) {
+        decline_clip(s, "no replay is wanted, and the game's SDK sends the event");
+    } else if (wants_no_replay && d->fates[PART_EVENT] != FATE_SENT) {
+        /* With the event gone, a replay that still waits is one that was asked for since. */
+        settle(s, PART_REPLAY, FATE_SKIPPED, "");
+    }
+}
+
 static void send_within_clip_limit(sending *s)
 {
     delivery *d = s->delivery;
+    bool has_clip = cJSON_IsObject(json_field(s->source.json, "clip"));
+    if (has_clip) {
+        follow_choices(s);
+    }
     if (d->fates[PART_REPLAY] == FATE_WAITING) {
         rule_out_replay(s);
     }
-    bool has_clip = cJSON_IsObject(json_field(s->source.json, "clip"));
     if (!has_clip || d->clip_limit == 0 || d->clip != CLIP_UNDECIDED) {
         send_parts(s);
         return;
     }
     part_fate replay = d->fates[PART_REPLAY];
-    clip_upload upload = {os_wall_ms(), shared_file_hash(envelope_title(&s->source).text)};
+    char title[TITLE_SIZE];
+    title_of(s->source.json, title);
+    clip_upload upload = {os_wall_ms(), shared_file_hash(title)};
     bool counted = clip_limit_claim(s->order->directory, upload, d->clip_limit);
     if (counted) {
         d->clip = CLIP_COUNTED;

@@ -12,8 +12,33 @@ enum { LARGEST_STATE_BYTES = 8192 };
 static const char *const gate_names[] = {[GATE_OPEN] = "open", [GATE_HELD] = "held", [GATE_KEPT] = "kept"};
 static const char *const fate_names[] = {
     [FATE_WAITING] = "waiting", [FATE_SENT] = "sent", [FATE_REFUSED] = "refused", [FATE_SKIPPED] = "skipped"};
-static const char *const clip_names[] = {
-    [CLIP_UNDECIDED] = "undecided", [CLIP_COUNTED] = "counted", [CLIP_WITHHELD] = "withheld"};
+static const char *const clip_names[] = {[CLIP_UNDECIDED] = "undecided",
+                                         [CLIP_COUNTED] = "counted",
+                                         [CLIP_WITHHELD] = "withheld",
+                                         [CLIP_DECLINED] = "declined"};
+static const char *const send_names[] = {
+    [CRASHCAM_SEND_BOTH] = "both", [CRASHCAM_SEND_REPLAY] = "replay", [CRASHCAM_SEND_ATTACHMENT] = "attachment"};
+
+const char *delivery_send_name(uint32_t send)
+{
+    return send_names[send < COUNT_OF(send_names) ? send : CRASHCAM_SEND_BOTH];
+}
+
+bool delivery_send_parse(const char *name, uint32_t *send)
+{
+    for (uint32_t i = 0; i < COUNT_OF(send_names); i++) {
+        if (strcmp(name, send_names[i]) == 0) {
+            *send = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+uint32_t delivery_sample_of(double rate)
+{
+    return rate >= 1 ? DELIVERY_WHOLE_SAMPLE : rate > 0 ? (uint32_t)(rate * DELIVERY_WHOLE_SAMPLE + 0.5) : 0;
+}
 
 static bool any_part(const delivery *d, part_fate fate)
 {
@@ -102,7 +127,9 @@ bool delivery_parse(const char *text, delivery *out)
     out->released = read_count(text, "\nreleased ", &out->released_at);
     int clip = read_choice(text, "\nclip ", clip_names, COUNT_OF(clip_names));
     out->clip = clip < 0 ? CLIP_UNDECIDED : (clip_verdict)clip;
+    out->choices.has_sample = read_count(text, "\nsample ", &out->choices.sample);
     char value[DSN_SIZE];
+    out->choices.has_send = read_value(text, "\nsend ", value) && delivery_send_parse(value, &out->choices.send);
     read_value(text, "\nevent-note ", value);
     delivery_set_note(out, PART_EVENT, value);
     read_value(text, "\nreplay-note ", value);
@@ -133,25 +160,39 @@ delivery_state delivery_read(const char *folder, delivery *out)
     return DELIVERY_UNKNOWN;
 }
 
+PRINTF_LIKE(2, 3) static void add_line(char text[LARGEST_STATE_BYTES], const char *format, ...)
+{
+    size_t length = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(text + length, LARGEST_STATE_BYTES - length, format, arguments);
+    va_end(arguments);
+}
+
 static bool write_text(const char *path, const delivery *d, bool sync)
 {
-    char limit[64] = "";
-    if (d->clip_limit > 0) {
-        text_format(limit, sizeof limit, "clip-limit %lu\nclip %s\n", (unsigned long)d->clip_limit,
-                    clip_names[d->clip]);
-    }
-    char release[32] = "";
-    if (d->released) {
-        text_format(release, sizeof release, "released %lu\n", (unsigned long)d->released_at);
-    }
     char text[LARGEST_STATE_BYTES];
     text_format(
         text, sizeof text,
         FIRST_LINE
-        "dsn %s\ngate %s\nevent %s\nreplay %s\nattempts %lu\nsetbacks %lu\nevent-note %s\nreplay-note %s\n%s%s",
+        "dsn %s\ngate %s\nevent %s\nreplay %s\nattempts %lu\nsetbacks %lu\nevent-note %s\nreplay-note %s\n",
         d->dsn, gate_names[d->gate], fate_names[d->fates[PART_EVENT]], fate_names[d->fates[PART_REPLAY]],
-        (unsigned long)d->attempts, (unsigned long)d->setbacks, d->notes[PART_EVENT], d->notes[PART_REPLAY], limit,
-        release);
+        (unsigned long)d->attempts, (unsigned long)d->setbacks, d->notes[PART_EVENT], d->notes[PART_REPLAY]);
+    if (d->clip_limit > 0) {
+        add_line(text, "clip-limit %lu\n", (unsigned long)d->clip_limit);
+    }
+    if (d->clip != CLIP_UNDECIDED) {
+        add_line(text, "clip %s\n", clip_names[d->clip]);
+    }
+    if (d->released) {
+        add_line(text, "released %lu\n", (unsigned long)d->released_at);
+    }
+    if (d->choices.has_send) {
+        add_line(text, "send %s\n", delivery_send_name(d->choices.send));
+    }
+    if (d->choices.has_sample) {
+        add_line(text, "sample %lu\n", (unsigned long)d->choices.sample);
+    }
     return path_write_all(path, text, strlen(text), sync);
 }
 
@@ -190,6 +231,32 @@ os_file *delivery_lock(const char *folder)
     return lock;
 }
 
+static void reconsider_clip(delivery *d)
+{
+    d->fates[PART_REPLAY] = FATE_WAITING;
+    d->notes[PART_REPLAY][0] = '\0';
+    d->clip = CLIP_UNDECIDED;
+}
+
+void delivery_choose(delivery *d, delivery_choices choices)
+{
+    /* Once the event has gone, it has settled whether a replay follows. */
+    bool changes_send = choices.has_send && !any_part(d, FATE_SENT);
+    if (changes_send) {
+        d->choices.has_send = true;
+        d->choices.send = choices.send;
+    }
+    if (choices.has_sample) {
+        d->choices.has_sample = true;
+        d->choices.sample = choices.sample;
+    }
+    if (d->clip == CLIP_DECLINED
+            ? changes_send || choices.has_sample
+            : changes_send && d->clip != CLIP_WITHHELD && d->fates[PART_REPLAY] == FATE_SKIPPED) {
+        reconsider_clip(d);
+    }
+}
+
 bool delivery_open(delivery *d, const dsn_parts *target, problem *why)
 {
     /* An event and its replay must reach the same project, so only a report of which nothing went can move. */
@@ -222,10 +289,8 @@ bool delivery_release(delivery *d, const char *directory, const dsn_parts *targe
     d->released = true;
     d->released_at = consent_read(directory).withdrawals;
     if (d->clip == CLIP_WITHHELD) {
-        d->fates[PART_REPLAY] = FATE_WAITING;
-        d->notes[PART_REPLAY][0] = '\0';
+        reconsider_clip(d);
     }
     d->clip_limit = 0;
-    d->clip = CLIP_UNDECIDED;
     return true;
 }

@@ -26,8 +26,27 @@ typedef enum delivery_gate {
     GATE_KEPT  /* someone asks for this report: its kind is not sent by itself */
 } delivery_gate;
 
-/* What the limit on clips has decided. */
-typedef enum clip_verdict { CLIP_UNDECIDED, CLIP_COUNTED, CLIP_WITHHELD } clip_verdict;
+typedef enum clip_verdict {
+    CLIP_UNDECIDED,
+    CLIP_COUNTED,  /* it goes, and the limit on clips has counted it */
+    CLIP_WITHHELD, /* by that limit */
+    CLIP_DECLINED  /* by the report's choices */
+} clip_verdict;
+
+#define DELIVERY_WHOLE_SAMPLE 1000000u
+
+/* How a report's clip goes, and whether. Zeroed, it chooses nothing. */
+typedef struct delivery_choices {
+    bool has_send, has_sample;
+    uint32_t send;   /* CRASHCAM_SEND_* */
+    uint32_t sample; /* the sample rate, as a part of DELIVERY_WHOLE_SAMPLE */
+} delivery_choices;
+
+/* The word for a CRASHCAM_SEND_* value, as in --send, and back. */
+const char *delivery_send_name(uint32_t send);
+bool delivery_send_parse(const char *name, uint32_t *send);
+/* A rate from 0 to 1 as a `sample`. Any below counts as 0, and any above as 1. */
+uint32_t delivery_sample_of(double rate);
 
 typedef struct delivery {
     char dsn[DSN_SIZE]; /* empty for a report that has no state file */
@@ -38,8 +57,9 @@ typedef struct delivery {
     uint32_t setbacks;           /* times that the report's own files could not be read */
     uint32_t clip_limit;         /* of the recording that made it; 0: none */
     clip_verdict clip;
-    bool released;        /* someone asked for this very report, so it goes under a hold too */
-    uint32_t released_at; /* for as long as this is the directory's count of withdrawals */
+    delivery_choices choices; /* from `crashcam upload`, in place of those in report.json */
+    bool released;            /* someone asked for this very report, so it goes under a hold too */
+    uint32_t released_at;     /* for as long as this is the directory's count of withdrawals */
 } delivery;
 
 typedef enum delivery_state {
@@ -68,6 +88,9 @@ os_file *delivery_lock(const char *folder);
 void delivery_set_note(delivery *d, delivery_part part, const char *text);
 /* Both notes as one line. */
 void delivery_last_error(const delivery *d, char *out, size_t size);
+
+/* Takes over those of `choices` that are made. A clip that the earlier ones declined is judged anew. */
+void delivery_choose(delivery *d, delivery_choices choices);
 
 /* Opens the gate, and lets refused parts wait again. `target` is for a report that has no DSN or was refused, and
  * may be null. Fails if the report is meant for another. */

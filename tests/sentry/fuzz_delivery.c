@@ -24,7 +24,7 @@ void fuzz_seeds(void (*add)(const void *data, size_t size))
 {
     static const char *const seeds[] = {
         "crashcam-outbox 1\ndsn http://k@host.invalid/1\ngate held\nevent sent\nreplay waiting\nattempts 2\n"
-        "event-note one\nreplay-note two\nclip-limit 5\nclip withheld\nreleased 3\n",
+        "event-note one\nreplay-note two\nclip-limit 5\nclip withheld\nreleased 3\nsend replay\nsample 250000\n",
         "{\"time\": \"2026-01-31T12:00:00.123Z\", \"program\": \"a\\\"\", \"x\": [{}], \"reason\": \"crash\"}"};
     fuzz_add_texts(add, seeds, COUNT_OF(seeds));
 }

@@ -1,15 +1,8 @@
 """The limit on clips: a crash that repeats sends every event, and only a few clips."""
-from support.outbox import BOTH, listed, states, stored_report, upload
+from support.outbox import BOTH, counts, listed, states, stored_report, upload
 from support.product import CRASHCAM, start
 from support.senders import linked
 from support.sentry_server import Answer
-
-
-def counts(sentry):
-    """Events, attached clips and replays."""
-    return (sum("event" in request.types for request in sentry.accepted),
-            sum("clip.mp4" in request.attachments for request in sentry.accepted),
-            sum("replay_video" in request.types for request in sentry.accepted))
 
 
 def test_same_crash_sends_five_clips_and_a_save_is_exempt(sentry, out):
@@ -30,6 +23,13 @@ def test_senders_at_once_share_one_limit_for_each_title(sentry, out):
     for uploader in [start(CRASHCAM, "upload", "--dir", out) for _ in range(3)]:
         uploader.communicate()
     assert counts(sentry) == (10, 6, 6)
+
+
+def test_two_faults_with_one_signal_have_a_limit_each(sentry, out):
+    for function in "parse", "parse", "draw":
+        stored_report(out, sentry.dsn, clip_limit=1, threads=[{"crashed": True, "frames": [{"function": function}]}])
+    upload(out)
+    assert counts(sentry) == (3, 2, 2)
 
 
 def test_outage_uses_up_none_of_the_limit_and_a_late_replay_follows_its_event(sentry, out):

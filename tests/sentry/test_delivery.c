@@ -55,6 +55,12 @@ static void lines_that_were_added_to_version_1_are_read(void)
     delivery d;
     CHECK(sample && delivery_parse(sample, &d));
     CHECK(d.released && d.released_at == 3 && d.clip_limit == 5 && d.clip == CLIP_COUNTED);
+    CHECK(!d.choices.has_send && !d.choices.has_sample);
+    free(sample);
+    sample = path_read_all(SAMPLES "/outbox-1-chosen.state", 1000, NULL);
+    CHECK(sample && delivery_parse(sample, &d) && d.clip == CLIP_DECLINED);
+    CHECK(d.choices.has_send && d.choices.send == CRASHCAM_SEND_REPLAY);
+    CHECK(d.choices.has_sample && d.choices.sample == DELIVERY_WHOLE_SAMPLE / 4);
     free(sample);
 }
 

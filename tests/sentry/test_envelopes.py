@@ -94,6 +94,17 @@ def test_time_that_a_script_has_rewritten_is_sent_as_the_same_moment(sentry, out
     assert upload(out).returncode == 0 and sentry.accepted[0].event["timestamp"] == TIME_SECONDS
 
 
+@pytest.mark.parametrize("frozen_ms, ends_before", [(1500, 0), (9000, 7)])
+def test_video_is_dated_by_its_last_frame_and_the_replay_lasts_until_the_event(sentry, out, tmp_path, frozen_ms,
+                                                                               ends_before):
+    stored_report(out, sentry.dsn, clip={"file": "clip.mp4", "duration_ms": 4000, "frozen_ms": frozen_ms})
+    upload(out)
+    (replay,) = sentry.parsed(tmp_path)[1]["items"]
+    began = TIME_SECONDS - ends_before - 4
+    assert [entry["timestamp"] for entry in replay["recording"]] == [round(began * 1000)] * 2
+    assert (replay["event"]["replay_start_timestamp"], replay["event"]["timestamp"]) == (began, TIME_SECONDS)
+
+
 def test_crash_without_footage_sends_an_event_that_says_why(sentry, out):
     stored_report(out, sentry.dsn, clip_bytes=0, problem="no frames were seen")
     assert upload(out).returncode == 0

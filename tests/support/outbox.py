@@ -28,7 +28,7 @@ def stored_report(directory, dsn=None, gate="open", event="waiting", clip_bytes=
                   **fields):
     """A report in format 1 whose clip is noise, and with a DSN its state. Each is a second after the last."""
     second = len(list(directory.glob("reports/*")))
-    identity = uuid.uuid4().hex
+    identity = fields.get("id", uuid.uuid4().hex)
     folder = directory / "reports" / f"20260131T1200{second:02}.123Z-{identity}"
     (folder / "files").mkdir(parents=True)
     clip = None
@@ -47,6 +47,13 @@ def stored_report(directory, dsn=None, gate="open", event="waiting", clip_bytes=
             f"crashcam-outbox 1\ndsn {dsn}\ngate {gate}\nevent {event}\nreplay waiting\nattempts 0\n"
             + (f"clip-limit {clip_limit}\n" if clip_limit else ""))
     return folder
+
+
+def counts(sentry):
+    """Events, attached clips and replays."""
+    return (sum("event" in request.types for request in sentry.accepted),
+            sum("clip.mp4" in request.attachments for request in sentry.accepted),
+            sum("replay_video" in request.types for request in sentry.accepted))
 
 
 def set_consent(directory, held, withdrawals):
