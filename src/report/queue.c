@@ -20,8 +20,9 @@ bool report_queue(const char *folder, const recording *rec, const report_request
     if (!dsn_parse(rec->settings.sentry_dsn, &target, NULL)) {
         return true;
     }
-    delivery d = {.gate = gate_for(rec, request),
-                  .clip_limit = request->reason == REPORT_MANUAL ? 0 : settings_clip_limit(&rec->settings)};
+    /* One with stacks is an exception that the game survived, and that can repeat as a crash does. */
+    bool is_save = request->reason == REPORT_MANUAL && !request->dump;
+    delivery d = {.gate = gate_for(rec, request), .clip_limit = is_save ? 0 : settings_clip_limit(&rec->settings)};
     text_copy(d.dsn, sizeof d.dsn, target.text);
     if (rec->settings.sentry_mode == CRASHCAM_SENTRY_REPLAY_ONLY) {
         d.fates[PART_EVENT] = FATE_SKIPPED;

@@ -23,3 +23,4 @@ endif()
 
 crashcam_add_unit_test(test_reports_structs test_reports_structs.c)
 crashcam_add_test_program(reports_tool reports_tool.c)
+crashcam_add_test_program(troubled_game troubled_game.c)
