@@ -11,12 +11,13 @@ static member_state state_of(uint64_t word)
     return state <= MEMBER_REPORTED ? (member_state)state : MEMBER_FREE;
 }
 
-/* A game may start and stop many times. */
+/* A game may start and stop many times, and may exec itself without a stop. */
 static bool is_old_self(const channel *c, uint32_t member, const member_identity *identity)
 {
     member_identity old;
-    return channel_read_member(c, member, &old) == MEMBER_LEFT && old.role == identity->role &&
-           memcmp(&old.process, &identity->process, sizeof old.process) == 0;
+    member_state state = channel_read_member(c, member, &old);
+    return (state == MEMBER_LEFT || (state == MEMBER_JOINED && old.image != identity->image)) &&
+           old.role == identity->role && memcmp(&old.process, &identity->process, sizeof old.process) == 0;
 }
 
 /* The answer to a crash names a pid, which can start another recording, or be used again. */
@@ -29,14 +30,20 @@ static void forget_old_crash(channel *c, const member_identity *identity)
     }
 }
 
-uint32_t channel_join(channel *c, const member_identity *identity)
+uint32_t channel_join(channel *c, const member_identity *joiner)
 {
+    member_identity stamped = *joiner;
+    stamped.image = os_image_mark();
+    const member_identity *identity = &stamped;
     for (uint32_t turn = 0; turn < 2 * CHANNEL_MEMBERS; turn++) {
         uint32_t member = turn % CHANNEL_MEMBERS;
         channel_member *place = &c->shared->members[member];
         uint64_t seen = atomic_load(&place->state);
         bool usable = turn < CHANNEL_MEMBERS ? is_old_self(c, member, identity) : state_of(seen) == MEMBER_FREE;
         if (usable && atomic_compare_exchange_strong(&place->state, &seen, seal(MEMBER_JOINING))) {
+            if (state_of(seen) == MEMBER_JOINED) {
+                frames_forget_member(c, member);
+            }
             sealed_store(&place->crashed, 0);
             sealed_store(&place->fault, 0);
             forget_old_crash(c, identity);

@@ -24,12 +24,12 @@ typedef enum member_role {
 typedef struct member_identity {
     os_process process;
     uint32_t role;
-    uint32_t reserved;
+    uint32_t image; /* os_image_mark(), filled in by channel_join */
     char program[128];
 } member_identity;
 
 /* The member's number, or CHANNEL_MEMBERS if there is no room. */
-uint32_t channel_join(channel *c, const member_identity *identity);
+uint32_t channel_join(channel *c, const member_identity *joiner);
 /* MEMBER_FREE if the place is empty or broken. */
 member_state channel_read_member(const channel *c, uint32_t member, member_identity *identity);
 /* Only from MEMBER_JOINED. */

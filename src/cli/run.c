@@ -2,105 +2,18 @@
  * done. */
 #include "channel/run.h"
 #include "channel/presents.h"
-#include "channel/status.h"
-#include "channel/tables.h"
 #include "cli/commands.h"
-#include "cli/run_flags.h"
-#include "cli/run_output.h"
-#include "launch/launch.h"
-#include "supervisor/supervisor.h"
+#include "cli/run_recording.h"
 
 #include <string.h>
 
 enum {
     LOOK_EVERY_MS = 20,
-    ENCODER_PATIENCE_MS = 3000,   /* before the game starts without it */
     GRACE_MS = 2000,              /* for any descendant to show that it is a game */
     STARTING_GAME_MS = 60000,     /* for one that may be, to present */
     RECORDER_PATIENCE_MS = 10000, /* for a recorder that does not answer */
     DELIVERY_PATIENCE_MS = 10000
 };
-
-typedef struct run {
-    run_flags flags;
-    supervisor *supervisor;
-    channel *channel;
-    launched_game *launch;
-    run_output output;
-
-    run_facts facts; /* `game` is filled in last: the recorder sees that end, and weighs it for itself */
-    bool child_ended, game_is_starting;
-    uint64_t presents;
-    int64_t quiet_since_ns; /* since the child ended and nothing presents */
-    int64_t inspect_ns, inspect_step_ns;
-    channel_status status; /* the last that was whole */
-} run;
-
-static void on_message(void *user, const channel_message *message)
-{
-    const run *r = user;
-    char line[OS_PATH_SIZE + sizeof message->text];
-    if (message->level != CRASHCAM_LOG_INFO || message->folder[0] || r->flags.verbose) {
-        channel_spell_message(message, r->flags.directory, line, sizeof line);
-        cli_say("%s", line);
-    }
-}
-
-static uint32_t read_state(run *r)
-{
-    channel_status status;
-    if (channel_read_status(r->channel, &status)) {
-        r->status = status;
-        r->facts.crashed = r->facts.crashed || status.ending.kind == ENDING_CRASH;
-    }
-    return channel_state(r->channel, &r->status, os_now_ns());
-}
-
-static bool post_context(run *r, problem *why)
-{
-    for (size_t i = 0; i < r->flags.attachments.count; i++) {
-        if (tables_attach(r->channel, r->flags.attachments.items[i]) != CRASHCAM_OK) {
-            return problem_set(why, "--attach %.200s is too long", r->flags.attachments.items[i]);
-        }
-    }
-    for (size_t i = 0; i < r->flags.tags.count; i++) {
-        const char *tag = r->flags.tags.items[i];
-        char key[CRASHCAM_MAX_TAG_KEY + 1];
-        text_copy_utf8(key, sizeof key, tag, strcspn(tag, "="));
-        tables_set_tag(r->channel, key, strchr(tag, '=') + 1);
-    }
-    if (r->flags.log) {
-        r->output = (run_output){.channel = r->channel, .monitor = os_monitor_create()};
-        channel_give_output(r->channel, 0);
-    }
-    return !r->flags.log || r->output.monitor || problem_set(why, "out of memory");
-}
-
-static bool start_recording(run *r, problem *why)
-{
-    char recorder[OS_PATH_SIZE];
-    if (!os_get_environment("CRASHCAM_RECORDER", recorder, sizeof recorder) &&
-        !os_program_path(recorder, sizeof recorder)) {
-        return problem_set_os(why, "cannot find this program's own file");
-    }
-    supervisor_request request = {&r->flags.settings, recorder, true, on_message, r};
-    problem_set(why, "out of memory");
-    if (supervisor_create(&request, &r->supervisor, why) != CRASHCAM_OK) {
-        return false;
-    }
-    r->channel = supervisor_channel(r->supervisor);
-    if (!post_context(r, why) || supervisor_start(r->supervisor, why) != CRASHCAM_OK) {
-        return false;
-    }
-    /* Here nobody is waiting for a frame yet, so even the game's first ones can find the encoder ready. */
-    int64_t deadline_ns = os_now_ns() + ENCODER_PATIENCE_MS * NS_PER_MS;
-    uint32_t state;
-    while (((state = read_state(r)) == CRASHCAM_STATE_STARTING || state == CRASHCAM_STATE_RESTARTING) &&
-           os_now_ns() < deadline_ns) {
-        os_sleep_ms(2);
-    }
-    return state != CRASHCAM_STATE_FAILED || problem_set(why, "the game is not started, as it cannot be recorded");
-}
 
 /* Of a game that a launcher left behind and that died before its first frame; not of a daemon being cleared up. */
 static bool is_stragglers_crash(const run *r, os_end end)
@@ -141,7 +54,9 @@ static bool a_game_lives(const run *r, bool *waiting)
         member_state state = channel_read_member(r->channel, member, &identity);
         if (state != MEMBER_FREE && identity.role != MEMBER_CHILD) {
             *waiting = *waiting || state == MEMBER_JOINED || state == MEMBER_EXITING;
-            lives = lives || (r->child_ended && os_process_alive(identity.process));
+            /* A pid from another namespace is some other process's here. */
+            bool is_visible = identity.process.realm == channel_owner(r->channel).realm;
+            lives = lives || (r->child_ended && is_visible && os_process_alive(identity.process));
         }
     }
     return lives;
@@ -170,24 +85,16 @@ static bool may_still_present(run *r, int64_t now_ns)
     return r->game_is_starting || ((r->presents == 0 || quiet_ms < GRACE_MS) && launch_has_descendants(r->launch));
 }
 
-static void renew(run *r)
-{
-    r->facts.renewed = true;
-    r->facts.earlier_game = r->status.game_end;
-    supervisor_renew(r->supervisor);
-    read_state(r);
-}
-
 static void follow_processes(run *r)
 {
     for (;;) {
         tend(r, r->quiet_since_ns ? 5 * LOOK_EVERY_MS : LOOK_EVERY_MS);
         int64_t now_ns = os_now_ns();
         bool waiting;
-        bool ended = read_state(r) == CRASHCAM_STATE_ENDED;
+        bool ended = run_read_state(r) == CRASHCAM_STATE_ENDED;
         bool lives = a_game_lives(r, &waiting);
         if (ended && waiting) {
-            renew(r);
+            run_renew(r);
         }
         /* A game in a container of its own cannot be watched, but its frames show that it lives. */
         uint64_t presents = channel_presents(r->channel);
@@ -205,7 +112,7 @@ static void follow_processes(run *r)
 static bool await_report(run *r)
 {
     int64_t answered_ns = os_now_ns();
-    for (uint32_t state; (state = read_state(r)) != CRASHCAM_STATE_ENDED && state != CRASHCAM_STATE_FAILED;
+    for (uint32_t state; (state = run_read_state(r)) != CRASHCAM_STATE_ENDED && state != CRASHCAM_STATE_FAILED;
          tend(r, 2)) {
         answered_ns = state == CRASHCAM_STATE_STALLED || !r->status.recorder.pid ? answered_ns : os_now_ns();
         if (os_now_ns() - answered_ns > RECORDER_PATIENCE_MS * NS_PER_MS) {
@@ -223,6 +130,10 @@ static void await_delivery(run *r)
     for (; supervisor_recorder_alive(r->supervisor); tend(r, 5)) {
         if (os_now_ns() > deadline_ns || interrupted != launch_interrupted(r->launch)) {
             cli_say("delivery goes on in the background; `crashcam list` shows how it went");
+            if (r->flags.settings.on_report[0] && r->status.reports > 0) {
+                cli_say("if --on-report %s is still running, its further output and its status are not shown",
+                        r->flags.settings.on_report);
+            }
             return;
         }
     }
@@ -231,6 +142,7 @@ static void await_delivery(run *r)
 static void finish(run *r)
 {
     channel_finish finished = {0};
+    r->is_finishing = true;
     if (r->presents == 0) {
         problem why;
         channel_error error;
@@ -249,7 +161,7 @@ static void finish(run *r)
         finished.is_stragglers = verdict.witness == WITNESS_STRAGGLER;
         channel_write_finish(r->channel, &finished);
         if (turn > 0) {
-            renew(r);
+            run_renew(r);
         }
         if (!await_report(r)) {
             return;
@@ -263,13 +175,22 @@ static void finish(run *r)
     }
 }
 
+static void on_output(void *user, int stream, const char *data, size_t size)
+{
+    run_output_take(&((run *)user)->output, stream, data, size);
+}
+
 static int run_recorded(run *r, char **arguments, problem *why)
 {
-    if (!start_recording(r, why)) {
+    if (!run_start_recording(r, why)) {
         return LAUNCH_FAILED;
     }
-    launch_request request = {arguments, os_shared_name(channel_memory(r->channel)),
-                              r->flags.log ? run_output_take : NULL, &r->output};
+    launch_request request = {.arguments = arguments,
+                              .memory = channel_memory(r->channel),
+                              .masked = r->flags.settings.mask_count > 0,
+                              .on_sandbox = run_move_for_sandbox,
+                              .on_output = r->flags.log ? on_output : NULL,
+                              .user = r};
     int status = launch_start(&request, &r->launch, why);
     if (status != 0) {
         supervisor_stop(r->supervisor);

@@ -9,10 +9,14 @@
 enum { LAUNCH_FAILED = 125, LAUNCH_NOT_RUNNABLE = 126, LAUNCH_NOT_FOUND = 127 };
 
 typedef struct launch_request {
-    char *const *arguments;   /* the game and its arguments, then null */
-    const char *channel_name; /* null: start the game with no hooks */
-    /* If set, it gets what the game writes to stream 1 or 2, which still reaches our own stream. It is called
-     * during launch_next and launch_close, or on one thread for each stream. */
+    char *const *arguments;  /* the game and its arguments, then null */
+    const os_shared *memory; /* the channel's; null: start the game with no hooks */
+    bool masked;
+    /* Called during launch_next when a game in a sandbox cannot open the memory, to move it. */
+    bool (*on_sandbox)(void *user, problem *why);
+    /* If set, it gets what the game writes to stream 1 or 2, which still reaches our own stream. Where our two
+     * lead to one place, all comes as stream 1, since only one pipe keeps the order. It is called during
+     * launch_next and launch_close, or on one thread for each stream. */
     void (*on_output)(void *user, int stream, const char *data, size_t size);
     void *user;
 } launch_request;

@@ -1,4 +1,7 @@
-target_sources(crashcam_game PRIVATE paths.c text.c thread_number.c)
+target_sources(crashcam_game PRIVATE outer_run.c paths.c text.c thread_number.c)
+if(CRASHCAM_RECORDER)
+  target_sources(crashcam_core PRIVATE child.c)
+endif()
 if(WIN32)
   add_subdirectory(windows)
 else()

@@ -71,6 +71,9 @@ uint32_t os_pid(void);
 /* False for a process that has ended, reaped or not. */
 bool os_process_alive(os_process process);
 
+/* The same for all the code in this process, and another after an exec. 0 where the system has no such mark. */
+uint32_t os_image_mark(void);
+
 /* Changes in the child of a fork. Cheaper than os_pid, but blind to a raw clone. Async-signal-safe. */
 uint32_t os_fork_count(void);
 /* Arranges the count above, and for `at_exit` to run when this process exits normally. Call it once. */

@@ -41,7 +41,8 @@ bool os_process_suspended(os_process process);
 /* `kind` is a CRASHCAM_WINDOW_* value. False where it cannot be known. Waits half a second at most. */
 bool os_window_minimised(uint32_t kind, uint64_t window);
 
-/* Makes this process a good neighbour to the game, and deaf to broken pipes and file size limits. */
+/* Makes this process a good neighbour to the game, deaf to broken pipes, and as free of the game's resource limits
+ * as it may be. */
 void os_become_background(void);
 /* Arranges for a fault in this process to call `handler`, which must be async-signal-safe. The process dies of
  * the fault if the handler returns. */
@@ -53,13 +54,11 @@ void os_rebirth(void);
 
 /* Such as "Linux" and "6.1.0". */
 void os_describe(char *name, size_t name_size, char *version, size_t version_size);
-/* Runs a program, found on PATH if need be, with no shell. False if it could not start. Past the timeout it is
- * left running, and `end` is OS_END_UNKNOWN. */
-bool os_run(const char *const *arguments, uint32_t timeout_ms, os_end *end);
 /* Opens a file with the user's own application for it. */
 bool os_open_document(const char *path);
 bool os_stderr_is_terminal(void);
-/* Replaces the arguments of main with UTF-8 ones, and readies the console for UTF-8. */
+/* Replaces the arguments of main with UTF-8 ones, and readies the console for UTF-8. A standard stream that is
+ * closed stays useless, for our children too, but no file of ours can take its place. */
 void os_prepare_main(int *count, char ***arguments);
 
 #endif

@@ -4,7 +4,8 @@
 
 #include "recorder/state.h"
 
-/* `name` is that of the report's folder. Waits for the program, a minute at most, and tells of its failure. */
+/* `name` is that of the report's folder. Waits for the program, a minute at most, and tells of its output and
+ * its failure. */
 void on_report_run(channel *c, recorder_state *state, const char *name);
 
 #endif

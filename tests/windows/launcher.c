@@ -2,7 +2,7 @@
  *   leave      and exits at once, as the small launcher of a packaged game does
  *   narrow     with CreateProcessA and a copy of its environment, and waits
  *   suspended  suspended, checks that it is, resumes it and waits
- *   forgetful  without CRASHCAM_CHANNEL, and waits
+ *   forgetful  without CRASHCAM_CHANNEL and CRASHCAM_RUN, and waits
  *   job        in a job that it may leave, and ends that job as soon as the program has ended */
 #include "os/windows/win32.h"
 #include "support/check.h"
@@ -45,7 +45,8 @@ int main(int count, char **arguments)
     const char *manner = arguments[1];
     bool in_job = strcmp(manner, "job") == 0;
     bool suspended = in_job || strcmp(manner, "suspended") == 0;
-    CHECK(strcmp(manner, "forgetful") != 0 || SetEnvironmentVariableW(L"CRASHCAM_CHANNEL", NULL));
+    CHECK(strcmp(manner, "forgetful") != 0 ||
+          (SetEnvironmentVariableW(L"CRASHCAM_CHANNEL", NULL) && SetEnvironmentVariableW(L"CRASHCAM_RUN", NULL)));
     PROCESS_INFORMATION child =
         start(manner, (const char *const *)arguments + 2, suspended ? CREATE_SUSPENDED : 0);
     HANDLE job = in_job ? put_in_job(child.hProcess) : NULL;

@@ -79,6 +79,23 @@ def test_a_launcher_that_drops_the_channel_is_named(out):
     assert result.returncode == 0 and "no frames seen: d3d11_game.exe runs without the hook" in result.stderr
 
 
+def test_a_linked_game_finds_its_masked_run_through_its_ancestors(out, tmp_path):
+    game = wine.Game("pixels_game", launchers=["forgetful", "narrow"])
+    run_game(out, *game.command, "--dir", wine.spelt(tmp_path / "own"), "--frames", 20, flags=["--mask", "0,0,1,1"])
+    assert product.only_report(out).clip.last_frame.luma.max() < 30 and not (tmp_path / "own").exists()
+
+
+def test_output_to_one_file_keeps_its_order(out, tmp_path):
+    script, lines = tmp_path / "talk.bat", [f"line{number}" for number in range(40)]
+    script.write_text("".join(f"@echo {line}{'>&2' * (number % 2)}\r\n" for number, line in enumerate(lines))
+                      + "@exit 3\r\n")
+    with open(tmp_path / "both", "w") as both:
+        wine.run(wine.CRASHCAM, "run", "--dir", wine.spelt(out), "--log", "--", wine.spelt(script), stdout=both,
+                 stderr=both)
+    assert (tmp_path / "both").read_text().split()[:40] == lines
+    assert {mark["category"] for mark in product.only_report(out)["marks"]} == {"stdout"}
+
+
 def test_output_passes_through_and_reaches_the_report(out):
     said = 'a "quoted" \\ слово\\'
     result = run_game(out, wine.spelt(wine.program("d3d11_game")), "--frames", 9, "--at", f"5:say:{said}",

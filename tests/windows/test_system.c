@@ -1,4 +1,5 @@
 /* The Windows system layer. It starts copies of itself as the other processes. */
+#include "os/child.h"
 #include "os/windows/win32.h"
 #include "support/check.h"
 

@@ -1,11 +1,12 @@
 /* How a launched game gets our hooks, and why it might not. */
 #include "launch/linux/hooks.h"
 
+#include "launch/linux/plain_path.h"
 #include "os/files.h"
+#include "os/linux/door.h"
 #include "os/linux/proc.h"
 
 #include <elf.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,15 +49,6 @@ PRINTF_LIKE(2, 3) static bool add_change(hooks *h, const char *format, ...)
     return added;
 }
 
-/* LD_PRELOAD splits at spaces and colons, XDG_DATA_DIRS at colons, and neither has an escape. */
-static void make_spellable(hooks *h, char folder[OS_PATH_SIZE], const char *separators)
-{
-    if (strpbrk(folder, separators)) {
-        h->descriptor = h->descriptor >= 0 ? h->descriptor : open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-        text_format(folder, OS_PATH_SIZE, "/proc/%u/fd/%d", os_pid(), h->descriptor);
-    }
-}
-
 static const char *variable_or(const char *name, const char *fallback)
 {
     const char *value = getenv(name);
@@ -83,22 +75,24 @@ static int sanitizers_length(const char *list)
     return (int)(end - list);
 }
 
-bool hooks_prepare(hooks *h, const char *channel_name, problem *why)
+bool hooks_prepare(hooks *h, const launch_request *request, problem *why)
 {
     *h = (hooks){.descriptor = -1};
     problem_set(&h->suspicion, "it may have ended before its first frame, or draw with neither OpenGL nor Vulkan");
-    if (!channel_name) {
+    if (!request->memory) {
         return true;
     }
     char folder[OS_PATH_SIZE];
     problem missing = {""};
-    bool added = add_change(h, OS_CHANNEL_VARIABLE "=%s", channel_name);
+    os_run_name(&(os_outer_run){os_this_process(), request->masked}, h->run);
+    bool added = add_change(h, OS_CHANNEL_VARIABLE "=%s", os_shared_name(request->memory)) &&
+                 add_change(h, OS_RUN_VARIABLE "=%s", h->run);
     if (find_hook(GL_HOOK, folder, &missing)) {
         /* Ahead of any overlay, which then draws after the capture and stays out of the clip. */
         const char *users = variable_or("LD_PRELOAD", "");
         int first = sanitizers_length(users);
         const char *rest = users + first + strspn(users + first, PRELOAD_SEPARATORS);
-        make_spellable(h, folder, PRELOAD_SEPARATORS);
+        plain_path(folder, PRELOAD_SEPARATORS, &h->descriptor);
         added = added && add_change(h, "LD_PRELOAD=%.*s%s%s/" GL_HOOK "%s%s", first, users, first ? ":" : "",
                                     folder, rest[0] ? ":" : "", rest);
         /* A game built with AddressSanitizer refuses to start behind a preload, lest that replace malloc. */
@@ -108,7 +102,7 @@ bool hooks_prepare(hooks *h, const char *channel_name, problem *why)
     if (find_hook(VULKAN_MANIFEST, folder, &missing)) {
         /* An implicit layer found this way works beside VK_LAYER_PATH. Drivers are found by the defaults. */
         const char *users = variable_or("XDG_DATA_DIRS", "/usr/local/share:/usr/share");
-        make_spellable(h, folder, ":");
+        plain_path(folder, ":", &h->descriptor);
         added = added && add_change(h, "XDG_DATA_DIRS=%s:%s", folder, users) &&
                 add_change(h, "CRASHCAM_VULKAN_LAYER=1");
     }
@@ -170,6 +164,31 @@ static void suspect(hooks *h, int likelihood, uint32_t pid, const char *reason)
     }
 }
 
+static bool link_of(uint32_t pid, const char *name, char target[64])
+{
+    char path[64];
+    text_format(path, sizeof path, "/proc/%u/%s", pid, name);
+    memset(target, 0, 64);
+    return readlink(path, target, 63) > 0;
+}
+
+static bool has_own(uint32_t pid, const char *namespace)
+{
+    char theirs[64];
+    char ours[64];
+    return link_of(pid, namespace, theirs) && link_of(os_pid(), namespace, ours) && strcmp(theirs, ours) != 0;
+}
+
+/* It has none of the three roads to us: the segment, the door, and the socket that it should have inherited. */
+static bool is_cut_off(uint32_t pid)
+{
+    char name[16];
+    char target[64];
+    text_format(name, sizeof name, "fd/%d", DOOR_FIRST_INHERITED);
+    return has_own(pid, "ns/ipc") && has_own(pid, "ns/net") &&
+           !(link_of(pid, name, target) && text_starts_with(target, "socket:"));
+}
+
 void hooks_inspect(hooks *h, uint32_t pid)
 {
     char start[EI_NIDENT];
@@ -182,15 +201,24 @@ void hooks_inspect(hooks *h, uint32_t pid)
     bool graphical = hooks_uses_graphics(pid);
     if (start[EI_CLASS] == ELFCLASS32 && sizeof(void *) == 8) {
         suspect(h, 5, pid, "is a 32-bit program, and the hooks are 64-bit: link the library instead");
-    } else if (!environment_has(pid, OS_CHANNEL_VARIABLE "=")) {
+    } else if (!environment_has(pid, GL_HOOK) && !environment_has(pid, OS_CHANNEL_VARIABLE "=")) {
         suspect(h, graphical ? 4 : 2, pid,
-                "was started with a cleared environment: keep LD_PRELOAD and " OS_CHANNEL_VARIABLE
-                " in its launcher");
+                "was started with a cleared environment: keep LD_PRELOAD, XDG_DATA_DIRS and the CRASHCAM_ "
+                "variables in its launcher");
     } else if (!environment_has(pid, GL_HOOK)) {
         suspect(h, graphical ? 4 : 2, pid,
                 "was started without our LD_PRELOAD: make its launcher add to that variable, not replace it");
+    } else if (environment_has(pid, OS_RUN_VARIABLE "=") && !environment_has(pid, h->run)) {
+        suspect(h, 4, pid, "was under a second `crashcam run`, which has its recording");
     } else if (!mentions(pid, "maps", '\n', (const char *[]){"/ld-", NULL})) {
         suspect(h, 2, pid, "is linked statically, so no hook can enter it: link the library instead");
+    } else if (graphical && !mentions(pid, "maps", '\n', (const char *[]){GL_HOOK, NULL})) {
+        suspect(h, 4, pid,
+                "could not load the hook: if it is in a sandbox, let that read the folders in LD_PRELOAD");
+    } else if (graphical && is_cut_off(pid)) {
+        suspect(h, 4, pid,
+                "is in a sandbox with no way to the recording: let it share the IPC or the network namespace, or "
+                "keep the descriptors that it inherits");
     } else if (graphical) {
         suspect(h, 1, pid, "loaded a graphics library, but presented nothing through GLX, EGL or Vulkan");
     }

@@ -1,5 +1,6 @@
 /* Starts a game on Linux and follows its descendants. As a subreaper we adopt the children of a launcher that
  * exits, so we see them end too. */
+#include "launch/linux/doorman.h"
 #include "launch/linux/hooks.h"
 #include "launch/linux/relay.h"
 #include "os/files.h"
@@ -27,7 +28,9 @@ struct launched_game {
     uint64_t start_ticks; /* the child's */
     int signals, owed_signal;
     hooks hooks;
+    doorman doorman;
     relay relays[2];
+    bool one_relay; /* the first serves both streams */
     uint32_t descendants[MOST_DESCENDANTS];
     size_t descendant_count;
     struct {
@@ -83,7 +86,7 @@ static void find_descendants(launched_game *launch)
 static void pass_signal_on(launched_game *launch, const struct signalfd_siginfo *signal)
 {
     int number = (int)signal->ssi_signo;
-    if (number == SIGCHLD || number == SIGPIPE) {
+    if (number == SIGCHLD || number == SIGPIPE || number == SIGXFSZ) {
         return;
     }
     launch->interrupted = launch->interrupted || (number != SIGUSR1 && number != SIGUSR2);
@@ -111,6 +114,9 @@ static _Noreturn void become_game(launched_game *launch, char **environment, con
             dup2(launch->relays[i].games, launch->relays[i].stream);
         }
     }
+    if (launch->one_relay) {
+        dup2(STDOUT_FILENO, STDERR_FILENO);
+    }
     signal(SIGCHLD, ignore_children ? SIG_IGN : SIG_DFL);
     sigprocmask(SIG_SETMASK, mask, NULL);
     /* Unlike posix_spawnp, this also runs a script that has no #! line, as a shell would. */
@@ -121,7 +127,7 @@ static _Noreturn void become_game(launched_game *launch, char **environment, con
 
 static int start_child(launched_game *launch, char **environment, problem *why)
 {
-    static const int handled[] = {SIGCHLD, SIGPIPE, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
+    static const int handled[] = {SIGCHLD, SIGPIPE, SIGXFSZ, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
     sigset_t ours;
     sigset_t inherited;
     sigemptyset(&ours);
@@ -172,10 +178,16 @@ int launch_start(const launch_request *request, launched_game **out, problem *wh
     }
     launch->request = *request;
     launch->signals = -1;
-    bool ready = hooks_prepare(&launch->hooks, request->channel_name, why);
+    launch->doorman = DOORMAN_CLOSED;
+    if (request->memory) {
+        doorman_open(&launch->doorman, request);
+    }
+    bool ready = hooks_prepare(&launch->hooks, request, why);
+    launch->one_relay = request->on_output && relay_streams_are_one();
     for (int i = 0; i < 2; i++) {
         launch->relays[i] = RELAY_CLOSED(i + 1);
-        if (ready && request->on_output && !relay_open(&launch->relays[i], i + 1)) {
+        if (ready && request->on_output && !(i == 1 && launch->one_relay) &&
+            !relay_open(&launch->relays[i], i + 1)) {
             ready = problem_set_os(why, "cannot read the game's output");
         }
     }
@@ -204,6 +216,7 @@ void launch_close(launched_game *launch)
     if (launch->signals >= 0) {
         close(launch->signals);
     }
+    doorman_close(&launch->doorman);
     hooks_free(&launch->hooks);
     free(launch);
 }
@@ -236,6 +249,7 @@ bool launch_next(launched_game *launch, uint32_t timeout_ms, uint32_t *pid, os_e
 {
     bool ended = reap(launch, pid, end);
     struct pollfd sources[] = {{.fd = launch->signals, .events = POLLIN},
+                               {.fd = launch->doorman.door, .events = POLLIN},
                                {.fd = launch->relays[0].ours, .events = POLLIN},
                                {.fd = launch->relays[1].ours, .events = POLLIN}};
     poll(sources, COUNT_OF(sources), ended ? 0 : (int)timeout_ms);
@@ -244,6 +258,10 @@ bool launch_next(launched_game *launch, uint32_t timeout_ms, uint32_t *pid, os_e
         pass_signal_on(launch, &signal);
     }
     ended = ended || reap(launch, pid, end);
+    /* An end is told first, since a knock may restart the recording. */
+    if (sources[1].revents && !ended) {
+        doorman_answer(&launch->doorman, &launch->request);
+    }
     relay_pump(&launch->relays[0], &launch->request);
     relay_pump(&launch->relays[1], &launch->request);
     return ended;

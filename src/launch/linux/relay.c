@@ -2,6 +2,7 @@
 #include "launch/linux/relay.h"
 
 #include "os/linux/proc.h"
+#include "os/posix/posix.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +12,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -116,6 +118,15 @@ bool relay_is_standby(uint32_t pid)
     return proc_read_of(pid, "comm", name, sizeof name) && strcmp(name, STANDBY_NAME "\n") == 0;
 }
 
+bool relay_streams_are_one(void)
+{
+    struct stat out;
+    struct stat error;
+    /* Nobody reads /dev/null, so there the marks may as well tell the two apart. */
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &error) == 0 && out.st_dev == error.st_dev &&
+           out.st_ino == error.st_ino && (!S_ISCHR(out.st_mode) || isatty(STDOUT_FILENO));
+}
+
 bool relay_open(relay *r, int stream)
 {
     *r = RELAY_CLOSED(stream);
@@ -146,9 +157,7 @@ void relay_pump(relay *r, const launch_request *request)
 
 static void close_if_open(int *descriptor)
 {
-    if (*descriptor >= 0) {
-        close(*descriptor);
-    }
+    posix_close(*descriptor);
     *descriptor = -1;
 }
 

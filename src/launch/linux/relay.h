@@ -15,6 +15,8 @@ typedef struct relay {
 /* Also starts a standby process that passes the output on once we have closed the relay or been killed, so that
  * whoever outlives us does not die of a broken pipe. */
 bool relay_open(relay *r, int stream);
+/* Whether our stdout and stderr lead to one file, pipe or terminal. */
+bool relay_streams_are_one(void);
 bool relay_is_standby(uint32_t pid);
 /* Passes on what is waiting, without waiting for more. */
 void relay_pump(relay *r, const launch_request *request);

@@ -10,7 +10,7 @@
 int launch_start(const launch_request *request, launched_game **launch, problem *why)
 {
     *launch = NULL;
-    if (request->channel_name) {
+    if (request->memory) {
         problem_set(why, NO_HOOKS);
         return LAUNCH_FAILED;
     }

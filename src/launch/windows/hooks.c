@@ -51,20 +51,21 @@ static bool enable_vulkan_layer(const char *manifest)
            SetEnvironmentVariableW(L"" WIN_VULKAN_VARIABLE, L"1");
 }
 
-bool hooks_prepare(hooks *h, const char *channel_name, problem *why)
+bool hooks_prepare(hooks *h, const launch_request *request, problem *why)
 {
     h->library.text[0] = L'\0';
     h->likelihood = 0;
     problem_set(&h->suspicion,
                 "it may have ended before its first frame, handed over to a program that was already "
                 "running, or draw with none of Direct3D 11, Direct3D 12, OpenGL and Vulkan");
-    if (!channel_name) {
+    if (!request->memory) {
         return true;
     }
     char path[OS_PATH_SIZE];
-    wchar_t channel[OS_SHARED_NAME_SIZE];
-    bool ready = win_widen(channel_name, channel, COUNT_OF(channel)) &&
-                 SetEnvironmentVariableW(L"" OS_CHANNEL_VARIABLE, channel);
+    char run[OS_RUN_NAME_SIZE];
+    os_run_name(&(os_outer_run){os_this_process(), request->masked}, run);
+    bool ready = SetEnvironmentVariableA(OS_CHANNEL_VARIABLE, os_shared_name(request->memory)) &&
+                 SetEnvironmentVariableA(OS_RUN_VARIABLE, run);
     if (find_hook(VULKAN_MANIFEST, path, NULL)) {
         ready = ready && enable_vulkan_layer(path);
     }

@@ -12,7 +12,7 @@ typedef struct hooks {
 } hooks;
 
 /* Changes this process's environment, which the game inherits. */
-bool hooks_prepare(hooks *h, const char *channel_name, problem *why);
+bool hooks_prepare(hooks *h, const launch_request *request, problem *why);
 /* The game must still be suspended. */
 void hooks_enter(hooks *h, const PROCESS_INFORMATION *game);
 

@@ -9,6 +9,7 @@ struct launched_game {
     launch_request request;
     os_process child;
     hooks hooks;
+    HANDLE sign;
     job job;
     relay relays[2];
     uint32_t interruptions_passed_on;
@@ -52,11 +53,12 @@ static bool create_suspended(const launched_game *launch, PROCESS_INFORMATION *g
 {
     const char *const *arguments = (const char *const *)launch->request.arguments;
     const relay *relays = launch->relays;
+    HANDLE errors = relays[1].games ? relays[1].games : relays[0].games;
     STARTUPINFOW startup = {.cb = sizeof startup,
                             .dwFlags = STARTF_USESTDHANDLES,
                             .hStdInput = inheritable(STD_INPUT_HANDLE),
                             .hStdOutput = relays[0].games ? relays[0].games : inheritable(STD_OUTPUT_HANDLE),
-                            .hStdError = relays[1].games ? relays[1].games : inheritable(STD_ERROR_HANDLE)};
+                            .hStdError = errors ? errors : inheritable(STD_ERROR_HANDLE)};
     win_path program;
     wchar_t *line =
         win_find_program(arguments[0], &program) ? win_command_line(program.text, arguments + 1) : NULL;
@@ -97,8 +99,13 @@ int launch_start(const launch_request *request, launched_game **out, problem *wh
         return LAUNCH_FAILED;
     }
     launch->request = *request;
-    bool ready = hooks_prepare(&launch->hooks, request->channel_name, why);
-    for (int i = 0; ready && request->on_output && i < 2; i++) {
+    bool ready = hooks_prepare(&launch->hooks, request, why);
+    if (ready && request->memory) {
+        launch->sign = win_put_up_sign(&(os_outer_run){os_this_process(), request->masked}, request->memory);
+        ready = launch->sign || problem_set_os(why, "cannot make the recording known to the game");
+    }
+    int relay_count = !request->on_output ? 0 : relay_streams_are_one() ? 1 : 2;
+    for (int i = 0; ready && i < relay_count; i++) {
         ready = relay_open(&launch->relays[i], i + 1, &launch->request) ||
                 problem_set_os(why, "cannot read the game's output");
     }
@@ -116,6 +123,7 @@ void launch_close(launched_game *launch)
     relay_close(&launch->relays[0]);
     relay_close(&launch->relays[1]);
     job_close(&launch->job);
+    win_close(launch->sign);
     free(launch);
 }
 

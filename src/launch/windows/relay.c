@@ -31,6 +31,26 @@ static void run(void *argument)
     atomic_store(&r->done, true);
 }
 
+bool relay_streams_are_one(void)
+{
+    HANDLE out = GetStdHandle(STD_OUTPUT_HANDLE);
+    HANDLE error = GetStdHandle(STD_ERROR_HANDLE);
+    DWORD mode;
+    if (GetFileType(out) != FILE_TYPE_DISK && GetFileType(out) != FILE_TYPE_PIPE) {
+        return GetConsoleMode(out, &mode) && GetConsoleMode(error, &mode);
+    }
+    typedef BOOL(WINAPI * comparison)(HANDLE, HANDLE);
+    comparison are_same = (comparison)win_function(L"kernelbase.dll", "CompareObjectHandles");
+    if (out == error || (are_same && are_same(out, error))) {
+        return true;
+    }
+    BY_HANDLE_FILE_INFORMATION a;
+    BY_HANDLE_FILE_INFORMATION b;
+    return GetFileInformationByHandle(out, &a) && GetFileInformationByHandle(error, &b) &&
+           (a.nFileIndexLow || a.nFileIndexHigh) && a.nFileIndexLow == b.nFileIndexLow &&
+           a.nFileIndexHigh == b.nFileIndexHigh && a.dwVolumeSerialNumber == b.dwVolumeSerialNumber;
+}
+
 bool relay_open(relay *r, int stream, const launch_request *request)
 {
     r->request = request;

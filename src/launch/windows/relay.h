@@ -13,6 +13,8 @@ typedef struct relay {
     atomic_bool closing, done;
 } relay;
 
+/* Whether our stdout and stderr lead to one file, pipe or console. */
+bool relay_streams_are_one(void);
 /* `r` starts zeroed. `stream` is 1 or 2. */
 bool relay_open(relay *r, int stream, const launch_request *request);
 /* Passes on what has been written so far, even if a survivor of the game still holds the pipe. */

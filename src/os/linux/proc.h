@@ -29,6 +29,9 @@ enum { INHERITED_MEMORY = 3, INHERITED_PIDFD = 4 };
 /* Where os_spawn_detached keeps the environment of the first process that it gave this memory to. */
 char ***shared_environment(const os_shared *shared);
 
+/* Takes the descriptor of a memfd of ours, or -1. */
+os_shared *shared_from_descriptor(int descriptor);
+
 int proc_open_pidfd(uint32_t pid);
 /* Closes every descriptor from `first` up, by raw system calls. Async-signal-safe. */
 void proc_close_from(int first);

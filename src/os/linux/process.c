@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -113,6 +114,14 @@ void proc_close_from(int first)
 os_process os_this_process(void)
 {
     return proc_identify(os_pid());
+}
+
+uint32_t os_image_mark(void)
+{
+    /* The kernel's random bytes for this exec. Folded, since the C library makes its secrets of them. */
+    uint32_t words[4];
+    memcpy(words, (const void *)getauxval(AT_RANDOM), sizeof words); /* NOLINT(performance-no-int-to-ptr) */
+    return words[0] ^ words[1] ^ words[2] ^ words[3];
 }
 
 bool os_process_alive(os_process process)

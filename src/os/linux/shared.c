@@ -1,9 +1,11 @@
 /* Shared memory and its bell on Linux. Neither kind of memory has a file, so neither can be left behind.
  *
  * A memfd can be handed to a recorder that has not started yet, so a game that dies at once loses nothing; but
- * its name in /proc is closed to a process in another user namespace. A System V segment has it the other way. */
+ * its name in /proc is closed to a process in another user namespace. A System V segment has it the other way,
+ * and is closed to a process in another IPC namespace. */
 #include "os/linux/proc.h"
-#include "os/text.h"
+#include "os/outer_run.h"
+#include "os/posix/posix.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,6 +37,7 @@ static os_shared *attach_segment(int id)
     struct shmid_ds facts;
     os_shared *shared = shmctl(id, IPC_STAT, &facts) == 0 ? malloc(sizeof *shared) : NULL;
     if (!shared) {
+        errno = errno == EINVAL || errno == EIDRM ? ENOENT : errno;
         return NULL;
     }
     *shared = (os_shared){.memory = shmat(id, NULL, 0), .size = facts.shm_segsz, .descriptor = -1};
@@ -46,13 +49,6 @@ static os_shared *attach_segment(int id)
     return shared;
 }
 
-static void close_quietly(int descriptor)
-{
-    int error = errno;
-    close(descriptor);
-    errno = error;
-}
-
 static bool has_our_seals(int descriptor)
 {
     int seals = fcntl(descriptor, F_GET_SEALS);
@@ -62,12 +58,7 @@ static bool has_our_seals(int descriptor)
 /* Takes the descriptor. */
 static os_shared *map_memfd(int descriptor)
 {
-    /* In a game that has closed its standard streams, we must not become one. */
-    if (descriptor >= 0 && descriptor <= STDERR_FILENO) {
-        int low = descriptor;
-        descriptor = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        close_quietly(low);
-    }
+    descriptor = posix_above_streams(descriptor);
     if (descriptor < 0) {
         return NULL;
     }
@@ -81,7 +72,7 @@ static os_shared *map_memfd(int descriptor)
         shared->memory = mmap(NULL, shared->size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     }
     if (!shared || shared->memory == MAP_FAILED) {
-        close_quietly(descriptor);
+        posix_close(descriptor);
         free(shared);
         return NULL;
     }
@@ -99,27 +90,70 @@ static os_shared *keep_out_of_dumps(os_shared *shared)
     return shared;
 }
 
-os_shared *os_shared_create(size_t size)
+static int make_memfd(size_t size)
 {
-    int descriptor = memfd_create("crashcam", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    /* The limit on file size counts for a memfd, though not for a segment. */
+    int descriptor = posix_file_may_reach(size) ? memfd_create("crashcam", MFD_CLOEXEC | MFD_ALLOW_SEALING) : -1;
     if (descriptor >= 0 && (ftruncate(descriptor, (off_t)size) != 0 ||
                             fcntl(descriptor, F_ADD_SEALS, SIZE_SEALS | F_SEAL_SEAL) != 0)) {
-        close_quietly(descriptor);
+        posix_close(descriptor);
+        return -1;
+    }
+    return descriptor;
+}
+
+os_shared *shared_from_descriptor(int descriptor)
+{
+    return keep_out_of_dumps(map_memfd(descriptor));
+}
+
+static os_shared *create_segment(size_t size)
+{
+    int id = shmget(IPC_PRIVATE, size, IPC_CREAT | 0600);
+    if (id < 0) {
         return NULL;
     }
-    return keep_out_of_dumps(map_memfd(descriptor));
+    os_shared *shared = attach_segment(id);
+    int error = errno;
+    /* Linux still lets others attach, and frees it when the last has gone. */
+    shmctl(id, IPC_RMID, NULL);
+    errno = error;
+    return keep_out_of_dumps(shared);
+}
+
+os_shared *os_shared_create(size_t size)
+{
+    int descriptor = make_memfd(size);
+    return descriptor < 0 && errno == EFBIG ? create_segment(size) : shared_from_descriptor(descriptor);
 }
 
 os_shared *os_shared_create_reachable(size_t size)
 {
-    int id = shmget(IPC_PRIVATE, size, IPC_CREAT | 0600);
-    if (id < 0) {
-        return os_shared_create(size);
+    os_shared *shared = create_segment(size);
+    return shared ? shared : shared_from_descriptor(make_memfd(size));
+}
+
+bool os_shared_move_for_sandbox(os_shared *shared)
+{
+    os_shared *copy = shared_from_descriptor(make_memfd(shared->size));
+    /* The segment stays attached, so that a game of the first release that comes by its name joins a recording
+     * that is over, and does not start one without the run's masks. */
+    os_shared *left = copy ? os_shared_open(shared->name) : NULL;
+    if (left) {
+        memcpy(copy->memory, shared->memory, shared->size);
     }
-    os_shared *shared = attach_segment(id);
-    /* Linux still lets others attach, and frees it when the last has gone. */
-    shmctl(id, IPC_RMID, NULL);
-    return shared ? keep_out_of_dumps(shared) : os_shared_create(size);
+    if (!left || mremap(copy->memory, copy->size, copy->size, MREMAP_MAYMOVE | MREMAP_FIXED, shared->memory) ==
+                     MAP_FAILED) {
+        os_shared_close(left);
+        os_shared_close(copy);
+        return false;
+    }
+    shared->descriptor = copy->descriptor;
+    shared->inode = copy->inode;
+    text_copy(shared->name, sizeof shared->name, copy->name);
+    free(copy);
+    free(left);
+    return true;
 }
 
 os_shared *os_shared_open(const char *name)
@@ -128,7 +162,7 @@ os_shared *os_shared_open(const char *name)
         return keep_out_of_dumps(attach_segment(atoi(name + strlen(SEGMENT_PREFIX))));
     }
     if (strcmp(name, INHERITED_MEMORY_NAME) == 0) {
-        return keep_out_of_dumps(map_memfd(INHERITED_MEMORY));
+        return shared_from_descriptor(INHERITED_MEMORY);
     }
     /* A name from an old ring may by now be another process's pipe or device, which must not be opened. */
     char target[32] = "";
@@ -136,7 +170,7 @@ os_shared *os_shared_open(const char *name)
         errno = target[0] ? ENOENT : errno;
         return NULL;
     }
-    return keep_out_of_dumps(map_memfd(open(name, O_RDWR | O_CLOEXEC)));
+    return shared_from_descriptor(open(name, O_RDWR | O_CLOEXEC));
 }
 
 void os_shared_close(os_shared *shared)

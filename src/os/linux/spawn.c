@@ -13,6 +13,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -30,6 +31,7 @@ typedef struct spawn_request {
     uint32_t starter;
     pid_t started;
     int error;
+    char *stack; /* the middle process's */
 } spawn_request;
 
 /* Descriptors are handled by raw system calls: the middle process has a table of its own, which a wrapper that
@@ -51,6 +53,8 @@ static void raw_place(long descriptor, int number)
 __attribute__((no_sanitize("address", "thread"))) static int run_middle(void *argument)
 {
     spawn_request *e = argument;
+    /* These limits are the middle process's own. Under the game's, the recorder's libraries might not load. */
+    posix_lift_limits();
     /* First make room, in case the game has used up its descriptors. */
     raw_place(e->memory, INHERITED_MEMORY);
     if (e->memory >= 0) {
@@ -68,14 +72,15 @@ __attribute__((no_sanitize("address", "thread"))) static int run_middle(void *ar
     return 0;
 }
 
-static void send_middle(spawn_request *e, char *stack)
+static void send_middle(spawn_request *e)
 {
     /* A handler of the game's must not run in the middle process, on our stack and the game's memory. */
     sigset_t all;
     sigset_t callers;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &callers);
-    pid_t middle = (__clone ? __clone : clone)(run_middle, stack + MIDDLE_STACK_BYTES, CLONE_VM | CLONE_VFORK, e);
+    pid_t middle =
+        (__clone ? __clone : clone)(run_middle, e->stack + MIDDLE_STACK_BYTES, CLONE_VM | CLONE_VFORK, e);
     if (middle < 0) {
         e->error = errno;
     } else {
@@ -84,33 +89,46 @@ static void send_middle(spawn_request *e, char *stack)
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
 }
 
-bool os_spawn_detached(const char *const *arguments, const os_shared *shared, os_process *started)
+static void spawn(spawn_request *e, const os_shared *shared)
 {
-    spawn_request e = {
-        .memory = shared ? (int)os_shared_handle(shared) : -1, .starter = os_pid(), .error = ECHILD};
-    const char *name = !shared ? NULL : e.memory >= 0 ? INHERITED_MEMORY_NAME : os_shared_name(shared);
-    if (!posix_append_argument(arguments, name, e.arguments)) {
-        return false;
-    }
     char started_by[48];
-    text_format(started_by, sizeof started_by, INHERITED_PID_VARIABLE "=%u", e.starter);
+    text_format(started_by, sizeof started_by, INHERITED_PID_VARIABLE "=%u", e->starter);
     /* A recorder is started again from a thread of ours, where the game's setenv could pull `environ` away. */
     char **only_now = NULL;
     char ***kept = shared ? shared_environment(shared) : &only_now;
-    e.environment = *kept = *kept ? *kept : posix_clean_environment(started_by);
-    char *stack = malloc(MIDDLE_STACK_BYTES);
-    if (e.environment && stack) {
-        posix_plain_attributes(&e.attributes, POSIX_SPAWN_SETSID);
-        send_middle(&e, stack);
-        posix_spawnattr_destroy(&e.attributes);
+    e->environment = *kept = *kept ? *kept : posix_clean_environment(started_by);
+    e->stack = malloc(MIDDLE_STACK_BYTES);
+    if (e->environment && e->stack) {
+        posix_plain_attributes(&e->attributes, POSIX_SPAWN_SETSID);
+        send_middle(e);
+        posix_spawnattr_destroy(&e->attributes);
     } else {
-        e.error = ENOMEM;
+        e->error = ENOMEM;
     }
-    free(stack);
+    free(e->stack);
     free(only_now);
-    if (e.error == 0 && started) {
-        *started = proc_identify((uint32_t)e.started);
+}
+
+bool os_spawn_detached(const char *const *arguments, const os_shared *shared, os_process *started)
+{
+    /* Valgrind and QEMU make a fork of the middle process, which could then not answer through ordinary memory. */
+    spawn_request *e = mmap(NULL, sizeof *e, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (e == MAP_FAILED) {
+        return false;
     }
-    errno = e.error;
-    return e.error == 0;
+    *e = (spawn_request){
+        .memory = shared ? (int)os_shared_handle(shared) : -1, .starter = os_pid(), .error = ECHILD};
+    const char *name = !shared ? NULL : e->memory >= 0 ? INHERITED_MEMORY_NAME : os_shared_name(shared);
+    if (posix_append_argument(arguments, name, e->arguments)) {
+        spawn(e, shared);
+    } else {
+        e->error = errno;
+    }
+    int error = e->error;
+    if (error == 0 && started) {
+        *started = proc_identify((uint32_t)e->started);
+    }
+    munmap(e, sizeof *e);
+    errno = error;
+    return error == 0;
 }

@@ -39,6 +39,11 @@ os_process os_this_process(void)
     return macos_identify(os_pid());
 }
 
+uint32_t os_image_mark(void)
+{
+    return 0;
+}
+
 bool os_process_alive(os_process process)
 {
     macos_facts facts;

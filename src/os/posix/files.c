@@ -1,5 +1,6 @@
 /* Files and folders on Linux and macOS. */
 #include "os/files.h"
+#include "os/posix/posix.h"
 #include "os/text.h"
 
 #include <dirent.h>
@@ -43,8 +44,8 @@ os_file *os_file_open(const char *path, os_open_mode mode)
         return NULL;
     }
     /* O_NONBLOCK is for the open of a pipe; it does nothing to a regular file. */
-    file->descriptor =
-        open(path, flags[mode] | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, mode == OS_OPEN_CREATE_PRIVATE ? 0600 : 0666);
+    file->descriptor = posix_above_streams(
+        open(path, flags[mode] | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, mode == OS_OPEN_CREATE_PRIVATE ? 0600 : 0666));
     if (file->descriptor < 0 || !is_regular(file->descriptor)) {
         os_file_close(file);
         return NULL;
@@ -86,6 +87,9 @@ bool os_file_read(os_file *file, uint64_t offset, void *out, size_t size)
 
 bool os_file_write(os_file *file, uint64_t offset, const void *data, size_t size)
 {
+    if (!posix_file_may_reach(offset + size)) {
+        return false;
+    }
     for (size_t done = 0; done < size;) {
         ssize_t result = pwrite(file->descriptor, (const char *)data + done, size - done, (off_t)(offset + done));
         if (!made_progress(result, &done)) {
@@ -107,6 +111,9 @@ bool os_file_size(os_file *file, uint64_t *size)
 
 bool os_file_reserve(os_file *file, uint64_t size)
 {
+    if (!posix_file_may_reach(size)) {
+        return false;
+    }
 #ifdef __APPLE__
     fstore_t store = {.fst_flags = F_ALLOCATEALL, .fst_posmode = F_PEOFPOSMODE, .fst_length = (off_t)size};
     if (fcntl(file->descriptor, F_PREALLOCATE, &store) != 0 && errno != ENOTSUP) {
@@ -127,7 +134,9 @@ bool os_file_reserve(os_file *file, uint64_t size)
 
 bool os_file_truncate(os_file *file, uint64_t size)
 {
-    return ftruncate(file->descriptor, (off_t)size) == 0;
+    uint64_t old_size;
+    bool shrinks = os_file_size(file, &old_size) && size <= old_size;
+    return (shrinks || posix_file_may_reach(size)) && ftruncate(file->descriptor, (off_t)size) == 0;
 }
 
 bool os_file_sync(os_file *file)

@@ -6,7 +6,17 @@
 
 #include <spawn.h>
 
-enum { POSIX_MOST_ARGUMENTS = 64 };
+enum { POSIX_MOST_ARGUMENTS = 64, POSIX_STACK_BYTES = 2 << 20 };
+
+/* Accepts -1, and keeps errno. */
+void posix_close(int descriptor);
+/* Takes a descriptor or -1. In a game that has closed its standard streams, ours must not become one. */
+int posix_above_streams(int descriptor);
+/* False, with EFBIG, where the limit on file size would answer with a SIGXFSZ. */
+bool posix_file_may_reach(uint64_t size);
+/* For a process that is, or is about to start, the recorder: the soft limits were meant for the game.
+ * Async-signal-safe. */
+void posix_lift_limits(void);
 
 char **posix_environment(void);
 /* Our environment without the variables that the `changes` name, and then each of those that has a '='.

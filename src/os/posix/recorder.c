@@ -1,8 +1,10 @@
-/* The part of watch.h that Linux and macOS share: naming ends, running programs, and the recorder's own care. */
+/* The part of watch.h that Linux and macOS share: naming ends, opening documents, and the recorder's own care. */
+#include "os/child.h"
 #include "os/posix/posix.h"
 #include "os/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -10,6 +12,10 @@
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 const bool os_fault_is_exit_code = false;
 
@@ -53,8 +59,26 @@ bool os_end_is_imposed(os_end end)
            (end.kind == OS_END_FAULT && (end.code == SIGKILL || end.code == SIGQUIT || end.code == SIGPIPE));
 }
 
+static void lift_limits(void)
+{
+    posix_lift_limits();
+#ifdef __GLIBC__
+    /* It would size each thread's stack by the limit, and reserve 64 MiB of addresses for each thread's heap. */
+    struct rlimit limit;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, POSIX_STACK_BYTES);
+    pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+        mallopt(M_ARENA_MAX, 1);
+    }
+#endif
+}
+
 void os_become_background(void)
 {
+    lift_limits();
     /* Below the game, but not so far that a game which fills every core starves the clip. */
     enum { NICENESS = 5 };
     if (getpriority(PRIO_PROCESS, 0) < NICENESS) {
@@ -109,34 +133,6 @@ void os_describe(char *name, size_t name_size, char *version, size_t version_siz
     text_copy(version, version_size, system.release);
 }
 
-bool os_run(const char *const *arguments, uint32_t timeout_ms, os_end *end)
-{
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_t actions;
-    posix_plain_attributes(&attributes, 0);
-    posix_spawn_file_actions_init(&actions);
-    posix_withhold_descriptors(&actions);
-    pid_t child;
-    int error = posix_spawnp(&child, arguments[0], &actions, &attributes, (char **)arguments, posix_environment());
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    if (error) {
-        errno = error;
-        return false;
-    }
-    *end = (os_end){OS_END_UNKNOWN, 0};
-    int status;
-    int64_t deadline_ns = os_now_ns() + timeout_ms * NS_PER_MS;
-    pid_t reaped;
-    while ((reaped = waitpid(child, &status, WNOHANG)) == 0 && os_now_ns() < deadline_ns) {
-        os_sleep_ms(10);
-    }
-    if (reaped == child) {
-        *end = posix_end_of(status);
-    }
-    return true;
-}
-
 bool os_open_document(const char *path)
 {
 #ifdef __APPLE__
@@ -162,4 +158,10 @@ void os_prepare_main(int *count, char ***arguments)
 {
     (void)count;
     (void)arguments;
+    /* Open the wrong way round, so that each use fails as it would have. */
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", (stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+        }
+    }
 }

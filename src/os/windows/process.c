@@ -33,6 +33,11 @@ HANDLE win_process_open(os_process process, DWORD access)
     return handle;
 }
 
+uint32_t os_image_mark(void)
+{
+    return 0;
+}
+
 bool os_process_alive(os_process process)
 {
     HANDLE handle = win_process_open(process, 0);

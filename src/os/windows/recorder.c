@@ -1,4 +1,4 @@
-/* The command's care of itself on Windows: its arguments, its priority, its own faults, and running programs. */
+/* The command's care of itself on Windows: its arguments, its priority, its own faults, and finding programs. */
 #include "os/windows/win32.h"
 
 #include <inttypes.h>
@@ -122,29 +122,6 @@ bool win_find_program(const char *name, win_path *found)
         return win_fail(ERROR_FILE_NOT_FOUND);
     }
     return length < COUNT_OF(found->text) || os_fail(OS_FAIL_PATH_TOO_LONG);
-}
-
-bool os_run(const char *const *arguments, uint32_t timeout_ms, os_end *end)
-{
-    win_path program;
-    wchar_t *line =
-        win_find_program(arguments[0], &program) ? win_command_line(program.text, arguments + 1) : NULL;
-    STARTUPINFOW startup = {.cb = sizeof startup};
-    PROCESS_INFORMATION child;
-    /* Without a console of ours to share, a console program would open one over the game. */
-    DWORD flags = GetConsoleCP() ? 0 : CREATE_NO_WINDOW;
-    bool started =
-        line && CreateProcessW(program.text, line, NULL, NULL, FALSE, flags, NULL, NULL, &startup, &child);
-    DWORD error = GetLastError();
-    free(line);
-    if (!started) {
-        return win_fail(error);
-    }
-    bool ended = WaitForSingleObject(child.hProcess, timeout_ms) == WAIT_OBJECT_0;
-    *end = ended ? win_end_of(child.hProcess) : (os_end){OS_END_UNKNOWN, 0};
-    win_close(child.hThread);
-    win_close(child.hProcess);
-    return true;
 }
 
 bool os_open_document(const char *path)

@@ -3,6 +3,7 @@
 #define CRASHCAM_OS_WINDOWS_WIN32_H
 
 #include "os/files.h"
+#include "os/outer_run.h"
 #include "os/text.h"
 #include "os/watch.h"
 
@@ -61,6 +62,9 @@ typedef struct win_private {
 SECURITY_ATTRIBUTES *win_private_attributes(win_private *storage);
 /* After this, the memory's name works for as long as `process` lives. */
 bool win_keep_shared_in(HANDLE process, const os_shared *shared);
+
+/* For `crashcam run` (outer_run.c). Its descendants can find the memory for as long as the handle is open. */
+HANDLE win_put_up_sign(const os_outer_run *run, const os_shared *shared);
 
 /* ---- Processes (process.c) ---- */
 

@@ -1,0 +1,1 @@
+crashcam_add_fuzzer(fuzz_run_name fuzz_run_name.c)
