@@ -82,7 +82,8 @@ def test_the_games_views_keep_the_usage_that_it_asked_for(play, out):
     assert games == str(TRANSFER_DST | COLOR_ATTACHMENT) and set(ours) == {str(SAMPLED)}
 
 
-@pytest.mark.parametrize("variable, comes_first", [("XDG_DATA_DIRS", False), ("XDG_CONFIG_HOME", True)])
+@pytest.mark.parametrize("variable, comes_first", [("XDG_DATA_DIRS", False), ("XDG_DATA_HOME", False),
+                                                   ("XDG_CONFIG_DIRS", False), ("XDG_CONFIG_HOME", True)])
 def test_an_implicit_overlay_draws_and_stays_out_of_the_clip(play, out, tmp_path, variable, comes_first):
     manifest = json.loads((BUILD / "tests/layers/faults_layer.json").read_text())
     manifest["layer"].update(name="VK_LAYER_CRASHCAM_overlay", disable_environment={"NO_OVERLAY": "1"},

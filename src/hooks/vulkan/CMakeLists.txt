@@ -11,7 +11,7 @@ if(WIN32)
   set(manifest_dir ${CRASHCAM_HOOK_DIR})
   set(library_path [[.\\crashcam_layer.dll]])
 else()
-  # The loader looks for vulkan/implicit_layer.d in each folder of XDG_DATA_DIRS.
+  # The loader looks for vulkan/implicit_layer.d in each folder of XDG_CONFIG_DIRS.
   set(manifest_dir ${CRASHCAM_HOOK_DIR}/vulkan/implicit_layer.d)
   set(library_path ../../libcrashcam_layer.so)
 endif()

@@ -100,10 +100,11 @@ bool hooks_prepare(hooks *h, const launch_request *request, problem *why)
             added && add_change(h, "ASAN_OPTIONS=verify_asan_link_order=0:%s", variable_or("ASAN_OPTIONS", ""));
     }
     if (find_hook(VULKAN_MANIFEST, folder, &missing)) {
-        /* An implicit layer found this way works beside VK_LAYER_PATH. Drivers are found by the defaults. */
-        const char *users = variable_or("XDG_DATA_DIRS", "/usr/local/share:/usr/share");
+        /* An implicit layer found this way works beside VK_LAYER_PATH, and comes before the overlays that Steam
+         * and others keep in the data folders. */
+        const char *users = variable_or("XDG_CONFIG_DIRS", "/etc/xdg");
         plain_path(folder, ":", &h->descriptor);
-        added = added && add_change(h, "XDG_DATA_DIRS=%s:%s", folder, users) &&
+        added = added && add_change(h, "XDG_CONFIG_DIRS=%s:%s", folder, users) &&
                 add_change(h, "CRASHCAM_VULKAN_LAYER=1");
     }
     if (missing.text[0]) {
@@ -203,7 +204,7 @@ void hooks_inspect(hooks *h, uint32_t pid)
         suspect(h, 5, pid, "is a 32-bit program, and the hooks are 64-bit: link the library instead");
     } else if (!environment_has(pid, GL_HOOK) && !environment_has(pid, OS_CHANNEL_VARIABLE "=")) {
         suspect(h, graphical ? 4 : 2, pid,
-                "was started with a cleared environment: keep LD_PRELOAD, XDG_DATA_DIRS and the CRASHCAM_ "
+                "was started with a cleared environment: keep LD_PRELOAD, XDG_CONFIG_DIRS and the CRASHCAM_ "
                 "variables in its launcher");
     } else if (!environment_has(pid, GL_HOOK)) {
         suspect(h, graphical ? 4 : 2, pid,
