@@ -77,6 +77,12 @@ void processes_wait(processes *p, uint32_t timeout_ms)
     os_watch_wait(watches, COUNT_OF(watches), timeout_ms);
 }
 
+/* One in another pid namespace never seems to end, so only its frames show that it lives. */
+static bool can_be_watched(const processes *p, const watched_process *w)
+{
+    return w->identity.process.realm == channel_owner(p->channel).realm;
+}
+
 static void read_members(processes *p)
 {
     for (uint32_t member = 0; member < CHANNEL_MEMBERS; member++) {
@@ -97,6 +103,11 @@ static void read_members(processes *p)
     followed_window followed;
     if (channel_read_followed(p->channel, &followed) && p->watched[followed.member].watch) {
         p->followed = followed;
+        /* Only the launcher's status will tell how this one ends, and an earlier window's must not outweigh it. */
+        if (!can_be_watched(p, &p->watched[followed.member]) && p->last_game.end.kind != OS_END_UNKNOWN) {
+            p->last_game = (channel_ending){0};
+            state_set_game_end(p->state, p->last_game.end);
+        }
     }
     const watched_process *named = &p->watched[p->followed.member < CHANNEL_MEMBERS ? p->followed.member : 0];
     if (named->identity.program[0]) {
@@ -244,12 +255,6 @@ static channel_ending stop(const processes *p, int64_t now_ns)
     int64_t fault_ns = p->launched ? 0 : fault_of(p, &p->watched[0]);
     return fault_ns ? (channel_ending){fault_ns, .kind = ENDING_CRASH, .pid = channel_owner(p->channel).pid}
                     : (channel_ending){now_ns, .kind = ENDING_CLEAN};
-}
-
-/* One in another pid namespace never seems to end, so only its frames show that it lives. */
-static bool can_be_watched(const processes *p, const watched_process *w)
-{
-    return w->identity.process.realm == channel_owner(p->channel).realm;
 }
 
 channel_ending processes_look(processes *p, int64_t now_ns)

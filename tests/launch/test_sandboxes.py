@@ -86,11 +86,13 @@ def screen(display):
     return {**display, "LIBGL_ALWAYS_SOFTWARE": "1"}
 
 
-def test_hooked_game_in_a_sandbox_takes_over_from_its_launcher(out, screen):
+@pytest.mark.parametrize("namespaces", [["--unshare-ipc"], ["--unshare-pid"],
+                                        ["--unshare-ipc", "--unshare-pid", "--proc", "/proc"]], ids=" ".join)
+def test_hooked_game_in_a_sandbox_takes_over_from_its_launcher(out, screen, namespaces):
     script = '"$0" --size 640x480 --frames 5 --end stop; exec "$@"'
-    under_run(out, "sh", "-c", script, GL_GAME[0], *CLOSES_DESCRIPTORS, *BWRAP, "--unshare-user", "--unshare-ipc",
+    under_run(out, "sh", "-c", script, GL_GAME[0], *CLOSES_DESCRIPTORS, *BWRAP, "--unshare-user", *namespaces,
               *pixels_game(out, "--set", "passive=1", "--frames", 20), env=screen)
-    only_report(out).clip.assert_ends_at(20)
+    assert only_report(out).clip.numbers[-1] == 20
 
 
 def test_path_with_a_space_reaches_into_a_user_namespace(out, tmp_path, screen):
