@@ -46,10 +46,14 @@ static size_t first_at_or_above(const uint64_t *addresses, size_t count, uint64_
     return low;
 }
 
-/* Of a function's aliases, such as "raise" and "__GI_raise", the one that people call. */
+/* Of a function's aliases, such as "raise", "gsignal" and "__GI_raise", the one that people call. */
 static bool is_plainer(const char *name, const char *than)
 {
-    return !than || strspn(name, "_") < strspn(than, "_");
+    if (!than) {
+        return true;
+    }
+    size_t underscores = strspn(name, "_");
+    return underscores == strspn(than, "_") ? strlen(name) < strlen(than) : underscores < strspn(than, "_");
 }
 
 /* One pass over the table serves every address: a large game has a million symbols. */
