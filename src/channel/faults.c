@@ -134,14 +134,14 @@ void channel_note_fault_exit(channel *c, fault_ticket ticket, uint32_t exit_code
     }
 }
 
-/* Once it has chosen an ending, a recorder looks at no more faults. */
+/* One that is still starting will. Once it has chosen an ending, a recorder looks at no more faults. */
 static bool recorder_listens(const channel *c)
 {
     channel_status status;
     channel_read_status(c, &status);
     uint32_t state = channel_state(c, &status, os_now_ns());
     return status.ending.kind == ENDING_NOT_YET && state != CRASHCAM_STATE_STALLED &&
-           state != CRASHCAM_STATE_FAILED && !channel_recorder_is_older(c);
+           state != CRASHCAM_STATE_FAILED && !(status.recorder.pid && channel_recorder_is_older(c));
 }
 
 void channel_await_dump(channel *c, fault_ticket ticket)

@@ -4,7 +4,7 @@
 bool handler_holds(const fault_frame *frame, uint64_t sp)
 {
     /* Further down it is another stack, such as a fibre's. */
-    const uint64_t deepest_handler = 1 << 20;
+    const uint64_t deepest_handler = 8 << 20;
     return sp <= frame->mark_address &&
            (frame->stack_bottom ? sp >= frame->stack_bottom : frame->mark_address - sp <= deepest_handler);
 }

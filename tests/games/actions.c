@@ -229,6 +229,8 @@ static void act_fork(game *g, const char *action)
 }
 #endif
 
+bool (*game_own_actions)(game *g, const char *action);
+
 void game_act(game *g, const char *action)
 {
     static const struct {
@@ -260,5 +262,6 @@ void game_act(game *g, const char *action)
             return;
         }
     }
-    CHECK_THAT(false, "no such action: %s", action);
+    CHECK_THAT(game_own_actions && game_own_actions(g, action), "no such action: %s", action);
+    fflush(stdout);
 }

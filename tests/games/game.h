@@ -53,5 +53,7 @@ void game_presented(game *g);
 int game_end(game *g);
 
 void game_act(game *g, const char *action);
+/* A game may set it, for the actions that the table lacks. False for one that it does not know either. */
+extern bool (*game_own_actions)(game *g, const char *action);
 
 #endif

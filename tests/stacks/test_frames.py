@@ -1,26 +1,15 @@
 """Real deaths and hangs, dumped from outside or by the handler, against gdb's view of the same program."""
 import os
-import re
 import shutil
 import signal
 import subprocess
 
 import pytest
 
-from support.victims import BITS_32, CRASH_LINE, build_id, functions, gdb_frames, stacks_of, victim
+from support.victims import BITS_32, CRASH_LINE, assert_agrees_with_gdb, build_id, functions, stacks_of, victim
 
 pytestmark = pytest.mark.sanitize
 TOP = ["set_health", "parse_entity", "load_level"]
-
-
-def assert_agrees_with_gdb(report, command, **options):
-    """Every frame by its place in a page, which is the same in each run, and the program's own by name and line."""
-    ours, theirs = report["threads"][0]["frames"], gdb_frames(*command, **options)
-    assert [int(frame["address"], 16) % 4096 for frame in ours] == [frame["pc"] % 4096 for frame in theirs]
-    for our, their in zip(ours, theirs):
-        if our["module"] == "victim":
-            assert (our["file"], our["line"]) == (their["file"], their["line"])
-            assert re.split(r"[<(]", their["function"].replace("(anonymous", ""))[0].split("::")[-1] in our["function"]
 
 
 @pytest.mark.parametrize("how, title", [

@@ -1,6 +1,7 @@
 """Builds tests/stacks/victim.c, and gets its stacks from us and from gdb."""
 import functools
 import json
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -53,6 +54,16 @@ def gdb_frames(*command, passing=()):
                              "-iex=set debug-file-directory /nonexistent", *(f"-ex={step}" for step in steps),
                              "--args", *command], capture_output=True, text=True, check=True, timeout=120).stdout
     return json.loads(output.partition("FRAMES")[2])
+
+
+def assert_agrees_with_gdb(report, command, **options):
+    """Every frame by its place in a page, which is the same in each run, and the program's own by name and line."""
+    ours, theirs = report["threads"][0]["frames"], gdb_frames(*command, **options)
+    assert [int(frame["address"], 16) % 4096 for frame in ours] == [frame["pc"] % 4096 for frame in theirs]
+    for our, their in zip(ours, theirs):
+        if our["module"] == "victim":
+            assert (our["file"], our["line"]) == (their["file"], their["line"])
+            assert re.split(r"[<(]", their["function"].replace("(anonymous", ""))[0].split("::")[-1] in our["function"]
 
 
 def build_id(path):

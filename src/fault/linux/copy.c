@@ -90,6 +90,23 @@ static uint32_t copy_maps(char *room)
     return (uint32_t)kept;
 }
 
+bool copy_is_worthwhile(uint64_t pc, uint64_t sp, int64_t now_ns)
+{
+    static _Atomic uint32_t known_sites[256];
+    static _Atomic int64_t paid_until_ns;
+    const int64_t price_ns = 25 * NS_PER_MS;
+    const int64_t credit_ns = 8 * price_ns;
+    uint32_t site = (uint32_t)((pc ^ sp << 20) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    _Atomic uint32_t *known = &known_sites[site % COUNT_OF(known_sites)];
+    int64_t paid_ns = paid_until_ns;
+    if (*known == site || paid_ns > now_ns + credit_ns) {
+        return false;
+    }
+    *known = site;
+    paid_until_ns = (paid_ns > now_ns ? paid_ns : now_ns) + price_ns;
+    return true;
+}
+
 void copy_keep(channel *c, fault_ticket ticket, os_process process, uintptr_t sp)
 {
     uint8_t *stack;
@@ -105,4 +122,27 @@ void copy_keep(channel *c, fault_ticket ticket, os_process process, uintptr_t sp
     }
     channel_keep_fault_copy(c, ticket, &copy, process, copy_maps(modules));
     errno = error;
+}
+
+bool copy_still_stands(const channel *c, fault_ticket ticket, uintptr_t pc, uintptr_t sp)
+{
+    enum { COMPARED_BYTES = 512, SEARCHED_BYTES = 4096 };
+    uint8_t *stack;
+    char *modules;
+    if (!channel_fault_room(c, ticket, &stack, &modules) ||
+        !copy_is_readable(sp - SEARCHED_BYTES, SEARCHED_BYTES + COMPARED_BYTES)) {
+        return false;
+    }
+    for (size_t i = 0; i < COMPARED_BYTES; i++) {
+        if (stack[RED_ZONE_BYTES + i] != ((const volatile uint8_t *)sp)[i]) {
+            return false;
+        }
+    }
+    const volatile uintptr_t *words = (const volatile uintptr_t *)(sp & -sizeof(uintptr_t));
+    for (size_t i = 1; i < SEARCHED_BYTES / sizeof *words; i++) {
+        if (*(words - i) == pc) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -29,16 +29,21 @@ void handler_prepare(bool is_hook)
 OWN_FRAME static void die(const fault_signal *signal)
 {
     int error = errno;
+    /* No handler of another signal may take this thread away while it waits for the recorder. */
+    sigset_t all;
+    sigfillset(&all);
+    sigset_t before;
+    pthread_sigmask(SIG_BLOCK, &all, &before);
     notes_die(signal);
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, signal->number);
-    pthread_sigmask(SIG_BLOCK, &only, NULL);
     actions_restore_default(signal->number);
     /* Valgrind takes a queued fault for one of its own. */
     if (!signal->info || is_under_valgrind ||
         syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), signal->number, signal->info) != 0) {
         raise(signal->number);
+    }
+    if (!signal->is_from_kernel) {
+        sigaddset(&before, signal->number);
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
     }
     errno = error;
 }
@@ -78,29 +83,48 @@ OWN_FRAME static void enter_from_handler(int number, siginfo_t *info, void *cont
     dispatch(&(fault_signal){number, is_whole ? info : NULL, is_whole ? context : NULL, false}, info, context);
 }
 
-/* We ask for the signal stack in order to see an overflow. The game's handler must not get it from that. */
-static bool is_on_the_wrong_stack(int number, const ucontext_t *context)
+/* Wine runs 32-bit code in a 64-bit process with a segment of its own in place of the C library's, and its handler
+ * puts that right. Until then even errno is out of reach. */
+static bool has_foreign_thread_pointer(void)
 {
-    game_action action = actions_peek(number);
-    return action.handler && signal_frame_is_on_top_of_signal_stack(context) &&
-           (!action.wants_signal_stack || signal_stack_is_ours(&context->uc_stack));
+    uint16_t selector = 0;
+#ifdef __x86_64__
+    __asm__ volatile("mov %%fs, %0" : "=r"(selector));
+#endif
+    return selector != 0;
+}
+
+/* We ask for the signal stack in order to see an overflow, and give one to threads that had none. */
+static bool is_here_through_us(const game_action *action, const ucontext_t *context)
+{
+    return signal_frame_is_on_top_of_signal_stack(context) &&
+           (!action->wants_signal_stack || signal_stack_is_ours(&context->uc_stack));
 }
 
 void handler_enter(int number, siginfo_t *info, void *context)
 {
     void *return_address = __builtin_return_address(0);
+    game_action action = actions_peek(number);
+    if (action.handler && has_foreign_thread_pointer()) {
+        action.handler(number, info, context);
+        return;
+    }
     if (!signal_frame_is_kernels(info, context, __builtin_frame_address(0), return_address) ||
         info->si_signo != number) {
         enter_from_handler(number, info, context);
         return;
     }
-    if (is_on_the_wrong_stack(number, context)) {
+    if (action.handler && is_here_through_us(&action, context)) {
         if (!signal_frame_has_room(info, context)) {
             /* The kernel could not have run the game's handler either. */
             die(&(fault_signal){number, info, context, true});
             return;
         }
-        signal_frame_move(number, info, context, return_address, enter_from_kernel);
+        /* One that asks for a signal stack stays: a runtime such as Go's takes ours for its own, and the stack
+         * that was interrupted may be tiny. */
+        if (!action.wants_signal_stack) {
+            signal_frame_move(number, info, context, return_address, enter_from_kernel);
+        }
     }
     enter_from_kernel(number, info, context);
 }

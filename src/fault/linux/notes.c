@@ -9,7 +9,7 @@
 #include "os/thread_number.h"
 #include "stacks/linux/context.h"
 
-enum { MOST_HELD = 32, KNOWN_SITES = 256 };
+enum { MOST_HELD = 32 };
 
 /* In the order in which they are taken from their threads. */
 typedef enum phase { PHASE_OVER, PHASE_JUMPED, PHASE_RUNNING, PHASES } phase;
@@ -22,17 +22,15 @@ struct held_fault {
     fault_frame frame;
     int64_t time_ns, returned_ns;
     uint64_t pc, sp, address;
-    bool is_copied, has_nested;
+    bool is_copied, has_nested, was_diverted;
 };
 
 static struct {
     _Atomic(channel *) channel;
     _Atomic uint32_t users, running;
     _Atomic uint32_t pid, realm;
-    _Atomic uint32_t exiting_thread;
+    _Atomic uint32_t exiting_thread, dying_thread;
     _Atomic bool mends;
-    _Atomic int64_t copies_paid_ns;
-    _Atomic uint32_t known_sites[KNOWN_SITES];
     held_fault held[MOST_HELD];
 } notes;
 
@@ -70,7 +68,7 @@ void notes_start_afresh(bool keep_channel)
         held->holder = 0;
     }
     notes.channel = keep_channel ? notes.channel : NULL;
-    notes.users = notes.running = notes.exiting_thread = notes.realm = 0;
+    notes.users = notes.running = notes.exiting_thread = notes.dying_thread = notes.realm = 0;
     notes.pid = os_pid();
 }
 
@@ -83,6 +81,7 @@ bool notes_start(channel *c)
         held->ticket.place = CHANNEL_FAULTS;
     }
     channel *none = NULL;
+    notes.exiting_thread = 0;
     notes.pid = os_pid();
     notes.realm = proc_realm();
     return atomic_compare_exchange_strong(&notes.channel, &none, c);
@@ -91,6 +90,10 @@ bool notes_start(channel *c)
 bool notes_stop(const channel *c)
 {
     channel *ours = (channel *)c;
+    /* A fault handler that shuts the game down stops the recording on its way out. */
+    if (notes.channel == c) {
+        notes_exit(NULL);
+    }
     if (!atomic_compare_exchange_strong(&notes.channel, &ours, NULL)) {
         return false;
     }
@@ -218,7 +221,7 @@ static void hold(channel *c, held_fault *held, fault_note *note)
     held->sp = note->fault.registers.sp;
     held->address = note->fault.address;
     held->returned_ns = 0;
-    held->is_copied = held->has_nested = false;
+    held->is_copied = held->has_nested = held->was_diverted = false;
 }
 
 static void copy_once(channel *c, held_fault *held)
@@ -227,24 +230,6 @@ static void copy_once(channel *c, held_fault *held)
         held->is_copied = true;
         copy_keep(c, held->ticket, this_process(), (uintptr_t)held->sp);
     }
-}
-
-/* A handler may end the process unseen, so the copy is best made before it runs. But that costs as much as fifty
- * faults: it is made only where there has been no fault before, and only so often. */
-static bool is_worth_a_copy(const fault_note *note)
-{
-    const int64_t price_ns = 25 * NS_PER_MS;
-    const int64_t credit_ns = 8 * price_ns;
-    const stack_registers *at = &note->fault.registers;
-    uint32_t site = (uint32_t)((at->pc ^ at->sp << 20) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
-    _Atomic uint32_t *known = &notes.known_sites[site % KNOWN_SITES];
-    int64_t paid_ns = notes.copies_paid_ns;
-    if (*known == site || paid_ns > note->time_ns + credit_ns) {
-        return false;
-    }
-    *known = site;
-    notes.copies_paid_ns = (paid_ns > note->time_ns ? paid_ns : note->time_ns) + price_ns;
-    return true;
 }
 
 static held_fault *open_in(channel *c, const fault_signal *signal, volatile int64_t *mark, bool blocks_signal)
@@ -274,7 +259,7 @@ static held_fault *open_in(channel *c, const fault_signal *signal, volatile int6
     note.frame.blocks_signal = blocks_signal;
     note.frame.mends_faults = notes.mends;
     hold(c, held, &note);
-    if (is_worth_a_copy(&note)) {
+    if (copy_is_worthwhile(held->pc, held->sp, note.time_ns)) {
         copy_once(c, held);
     }
     return held;
@@ -310,6 +295,11 @@ void notes_close(held_fault *held, const fault_signal *signal)
         give_back();
     }
     if (thread) {
+        if (held->is_copied && signal->context) {
+            stack_registers resumed;
+            stack_registers_from_context(&resumed, signal->context);
+            held->was_diverted = resumed.pc != held->pc;
+        }
         held->returned_ns = os_now_ns();
         atomic_store_explicit(&notes.mends, true, memory_order_relaxed);
         set_phase(held, thread, PHASE_OVER);
@@ -370,6 +360,14 @@ static bool is_an_echo(const channel *c, const held_fault *held, const fault_sig
            channel_fault_state(c, held->ticket) != FAULT_NONE;
 }
 
+/* Mono's handler returns into a function that it makes the faulting code seem to have called, and aborts there. */
+static bool is_a_sequel(const channel *c, const held_fault *held, const fault_signal *signal, const fault_note *note)
+{
+    return held && held->was_diverted && signal->number == SIGABRT && was_raised(signal) &&
+           note->fault.registers.sp < held->sp &&
+           copy_still_stands(c, held->ticket, (uintptr_t)held->pc, (uintptr_t)held->sp);
+}
+
 /* Apart from the waiting, so that a small signal stack need not hold both. */
 __attribute__((noinline)) static held_fault *find_cause(channel *c, const fault_signal *signal, held_fault *spare)
 {
@@ -378,7 +376,7 @@ __attribute__((noinline)) static held_fault *find_cause(channel *c, const fault_
     uint32_t thread = (uint32_t)note.fault.thread;
     held_fault *held = held_by(thread);
     if (is_in_handler(c, held, thread, (uintptr_t)note.fault.registers.sp, interrupted_mask(signal)) ||
-        is_an_echo(c, held, signal, &note)) {
+        is_an_echo(c, held, signal, &note) || is_a_sequel(c, held, signal, &note)) {
         return held;
     }
     hold(c, spare, &note);
@@ -389,14 +387,25 @@ void notes_die(const fault_signal *signal)
 {
     channel *c = borrow_in_own_process();
     if (c) {
+        notes.dying_thread = (uint32_t)os_thread_number();
         held_fault spare = {.ticket.place = CHANNEL_FAULTS};
         end_with(c, find_cause(c, signal, &spare), &(int){128 + signal->number});
         give_back();
     }
 }
 
+/* Without us the process would be dead by now, so an exit must not get ahead and change its status. */
+static void let_the_dying_go_first(void)
+{
+    uint32_t dying = notes.dying_thread;
+    if (dying && dying != (uint32_t)os_thread_number() && notes_are_of_this_process()) {
+        os_sleep_ms(FAULT_DUMP_PATIENCE_MS + 1000);
+    }
+}
+
 void notes_exit(const int *status)
 {
+    let_the_dying_go_first();
     /* Most processes never fault, and have nothing to say. */
     channel *c = notes.held[0].holder ? borrow_in_own_process() : NULL;
     if (!c) {

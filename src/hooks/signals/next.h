@@ -2,13 +2,12 @@
 #ifndef CRASHCAM_HOOKS_SIGNALS_NEXT_H
 #define CRASHCAM_HOOKS_SIGNALS_NEXT_H
 
-#define NEXT_FUNCTIONS(X)                                                                                      \
-    X(sigaction)                                                                                               \
-    X(signal)                                                                                                  \
-    X(bsd_signal)                                                                                              \
-    X(ssignal)                                                                                                 \
-    X(sysv_signal) X(__sysv_signal) X(sigset) X(sigaltstack) X(pthread_create) X(thrd_create) X(prctl) X(exit) \
-        X(quick_exit) X(_exit) X(_Exit) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)
+/* clang-format off */
+#define NEXT_FUNCTIONS(X) \
+    X(sigaction) X(signal) X(bsd_signal) X(ssignal) X(sysv_signal) X(__sysv_signal) X(sigset) X(sigaltstack) \
+    X(pthread_create) X(thrd_create) X(prctl) \
+    X(exit) X(quick_exit) X(_exit) X(_Exit) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)
+/* clang-format on */
 
 #define AS_NEXT_INDEX(name) NEXT_OF_##name,
 typedef enum next_index { NEXT_FUNCTIONS(AS_NEXT_INDEX) NEXT_COUNT } next_index;
