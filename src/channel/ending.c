@@ -25,13 +25,12 @@ fault_blame ending_blames(const fault_facts *fault, os_end end)
     enum { WINES_ACCESS_VIOLATION = 5 };
     bool exited = end.kind == OS_END_EXITED;
     bool is_open = fault->state == FAULT_OPEN && !fault->seems_left;
-    if (fault->state == FAULT_FATAL || (is_open && fault->is_slow)) {
+    if (fault->state == FAULT_FATAL || (is_open && (fault->is_slow || !fault->mends_faults))) {
         return BLAME_SURE;
     }
     if (is_open) {
         /* A runtime that faults all the time can be in the middle of one when it ends for another reason. */
-        bool has_another_reason = os_end_is_imposed(end) || (exited && end.code == 0);
-        return fault->mends_faults && has_another_reason ? BLAME_NONE : BLAME_LIKELY;
+        return os_end_is_imposed(end) || (exited && end.code == 0) ? BLAME_NONE : BLAME_LIKELY;
     }
     bool came_back = end.kind == OS_END_FAULT && end.code == fault->code && fault->is_fresh;
     bool was_uncaught = fault->is_wines && fault->code == SIGSEGV && exited && end.code == WINES_ACCESS_VIOLATION;

@@ -5,6 +5,9 @@
 #include "channel/outer_run.h"
 #include "channel/run.h"
 #include "channel/tables.h"
+#include "report/gist.h"
+#include "report/read.h"
+#include "store/paths.h"
 
 #include <string.h>
 
@@ -13,9 +16,33 @@ enum {
     MOVE_PATIENCE_MS = 5000     /* for the report of a game that has just died */
 };
 
+/* Once for each report, though a hang's is named again at its end. */
+static void say_gist(run *r, const char *name)
+{
+    char folder[OS_PATH_SIZE];
+    if (strcmp(name, r->last_report) == 0 ||
+        !text_format(folder, sizeof folder, "%s/" REPORT_FOLDERS "/%s", r->flags.settings.directory, name)) {
+        return;
+    }
+    text_copy(r->last_report, sizeof r->last_report, name);
+    cJSON *report = report_read(folder, NULL);
+    report_gist gist;
+    gist_of(report, &gist);
+    cJSON_Delete(report);
+    if (gist.frame_count > 0) {
+        cli_say("%s", gist.title);
+    }
+    for (size_t i = 0; i < gist.frame_count; i++) {
+        cli_say("    %s", gist.frames[i]);
+    }
+}
+
 static void on_message(void *user, const channel_message *message)
 {
-    const run *r = user;
+    run *r = user;
+    if (message->folder[0]) {
+        say_gist(r, message->folder);
+    }
     char line[OS_PATH_SIZE + sizeof message->text];
     if (message->level != CRASHCAM_LOG_INFO || message->folder[0] || r->flags.verbose) {
         channel_spell_message(message, r->flags.directory, line, sizeof line);
@@ -28,7 +55,9 @@ uint32_t run_read_state(run *r)
     channel_status status;
     if (channel_read_status(r->channel, &status)) {
         r->status = status;
-        r->facts.crashed = r->facts.crashed || status.ending.kind == ENDING_CRASH;
+        /* As a fault handler can, even 0. Without a pid the status may be only a launcher's. */
+        bool chose_its_status = status.ending.end.kind == OS_END_EXITED && status.ending.pid != 0;
+        r->facts.crashed = r->facts.crashed || (status.ending.kind == ENDING_CRASH && !chose_its_status);
     }
     return channel_state(r->channel, &r->status, os_now_ns());
 }

@@ -22,6 +22,7 @@ typedef struct run {
     int64_t inspect_ns, inspect_step_ns;
     problem unmovable;     /* why the recording could not be moved for a sandbox, once that has failed */
     channel_status status; /* the last that was whole */
+    char last_report[CHANNEL_FOLDER_SIZE]; /* for the thread that prints messages */
 } run;
 
 bool run_start_recording(run *r, problem *why);

@@ -194,11 +194,16 @@ static crashcam_result begin(beginning *b, crashcam *cam)
 /* A hook has a way of its own, which does not wait for a first frame. */
 static void watch_for_faults(crashcam *cam)
 {
-    if (channel_settings(cam->sink.channel)->stacks && !cam->sink.passive) {
-        fault_start(cam->sink.channel);
-        if (cam->supervisor) {
-            fault_admit_reader(supervisor_recorder(cam->supervisor));
-        }
+    if (!channel_settings(cam->sink.channel)->stacks) {
+        return;
+    }
+    if (cam->sink.passive) {
+        fault_remind_hook();
+        return;
+    }
+    fault_start(cam->sink.channel);
+    if (cam->supervisor) {
+        fault_admit_reader(supervisor_recorder(cam->supervisor));
     }
 }
 

@@ -128,13 +128,33 @@ static void read_threads(const channel *c, followed_fault *f)
     }
 }
 
-static void serve(channel *c, followed_fault *f, int64_t now_ns)
+static bool is_of(const followed_fault *f, os_process process)
 {
+    const os_process *own = &f->fault.note.process;
+    return f->fault.state != FAULT_NONE && own->pid == process.pid && own->realm == process.realm;
+}
+
+/* The place of the earliest fault that the process has not got over, or CHANNEL_FAULTS. */
+static size_t first_standing(const fault_watch *w, os_process process)
+{
+    size_t first = CHANNEL_FAULTS;
+    for (size_t place = 0; place < CHANNEL_FAULTS; place++) {
+        const followed_fault *f = &w->places[place];
+        bool stands = f->fatal_ns || (f->fault.state == FAULT_OPEN && !f->seems_left &&
+                                      (f->is_slow || !f->fault.note.frame.mends_faults));
+        if (is_of(f, process) && stands &&
+            (first == CHANNEL_FAULTS || f->fault.note.time_ns < w->places[first].fault.note.time_ns)) {
+            first = place;
+        }
+    }
+    return first;
+}
+
+static void serve(fault_watch *w, followed_fault *f, int64_t now_ns)
+{
+    channel *c = w->channel;
     const fault_note *note = &f->fault.note;
     bool is_open = f->fault.state == FAULT_OPEN;
-    if (is_open) {
-        judge_handler(c, f, now_ns);
-    }
     bool was_left = is_open && (f->seems_left || f->thread_gone_ns);
     if (f->fault.wants_dump) {
         /* An exit can catch another thread in the middle of a fault that it is about to mend. */
@@ -144,7 +164,9 @@ static void serve(channel *c, followed_fault *f, int64_t now_ns)
         if (was_left) {
             f->seems_left = true;
         } else {
-            read_threads(c, f);
+            /* While a handler saves the game, another thread often falls over what it has left half done. */
+            size_t first = first_standing(w, note->process);
+            read_threads(c, first < CHANNEL_FAULTS ? &w->places[first] : f);
         }
         channel_answer_dump(c, f->fault.ticket);
     } else if (is_open && f->is_certain && !f->was_read && !f->process_is_gone &&
@@ -157,30 +179,25 @@ void fault_watch_look(fault_watch *w, int64_t now_ns)
 {
     for (uint32_t place = 0; place < CHANNEL_FAULTS; place++) {
         read_place(w, place, now_ns);
-        serve(w->channel, &w->places[place], now_ns);
+        if (w->places[place].fault.state == FAULT_OPEN) {
+            judge_handler(w->channel, &w->places[place], now_ns);
+        }
+    }
+    for (uint32_t place = 0; place < CHANNEL_FAULTS; place++) {
+        serve(w, &w->places[place], now_ns);
     }
 }
 
 /* ---- Asking ---- */
 
-static bool is_of(const followed_fault *f, os_process process)
-{
-    const os_process *own = &f->fault.note.process;
-    return f->fault.state != FAULT_NONE && own->pid == process.pid && own->realm == process.realm;
-}
-
 standing_fault fault_watch_standing(const fault_watch *w, os_process process)
 {
-    standing_fault first = {0};
-    for (const followed_fault *f = w->places; f < w->places + CHANNEL_FAULTS; f++) {
-        int64_t time_ns = f->fault.note.time_ns;
-        bool stands = f->fatal_ns || (f->fault.state == FAULT_OPEN && !f->seems_left &&
-                                      (f->is_slow || !f->fault.note.frame.mends_faults));
-        if (is_of(f, process) && stands && (!first.time_ns || time_ns < first.time_ns)) {
-            first = (standing_fault){time_ns, f->fatal_ns, f->fatal_ns || f->is_certain};
-        }
+    size_t first = first_standing(w, process);
+    if (first == CHANNEL_FAULTS) {
+        return (standing_fault){0};
     }
-    return first;
+    const followed_fault *f = &w->places[first];
+    return (standing_fault){f->fault.note.time_ns, f->fatal_ns, f->fatal_ns || f->is_certain};
 }
 
 static fault_blame blame_of(const channel *c, const followed_fault *f, os_end end)

@@ -28,6 +28,7 @@ struct processes {
     watched_process watched[CHANNEL_MEMBERS];
     os_end childs_end;
     int64_t child_ended_ns, childs_fault_ns;
+    uint32_t childs_pid;
     idleness idleness;
     channel_ending last_game; /* the presenting process that last ended well */
 };
@@ -172,6 +173,7 @@ static channel_ending judge_member(processes *p, uint32_t member)
     frames_forget_member(p->channel, member);
     if (w->identity.role == MEMBER_CHILD) {
         p->childs_end = w->end;
+        p->childs_pid = w->identity.process.pid;
         p->child_ended_ns = w->ended_ns;
         p->childs_fault_ns = fault_of(p, w);
     }
@@ -228,7 +230,7 @@ static channel_ending finish(const processes *p, const channel_finish *told, int
     run_verdict verdict = ending_of_run(&facts);
     int64_t fault_ns = fault_of_run(p, &verdict, now_ns);
     if (fault_ns) {
-        return (channel_ending){fault_ns, verdict.end, ENDING_CRASH, 0};
+        return (channel_ending){fault_ns, verdict.end, ENDING_CRASH, fault_ns == p->childs_fault_ns ? p->childs_pid : 0};
     }
     bool ended_with_the_game = p->last_game.time_ns && verdict.witness != WITNESS_STRAGGLER;
     return (channel_ending){ended_with_the_game ? p->last_game.time_ns : now_ns, verdict.end, verdict.kind, 0};

@@ -50,9 +50,9 @@ static void a_fault_is_the_cause_unless_it_was_mended(void)
         {{FAULT_NONE, SIGSEGV, .is_fresh = true}, same, BLAME_NONE},
         {{FAULT_FATAL, SIGSEGV, .seems_left = true}, well, BLAME_SURE},
         /* A handler that leaves unseen, or shows a dialog. */
-        {{FAULT_OPEN, .code = SIGSEGV}, well, BLAME_LIKELY},
-        {{FAULT_OPEN, .code = SIGSEGV}, aborted, BLAME_LIKELY},
-        {{FAULT_OPEN, .code = SIGSEGV}, unseen, BLAME_LIKELY},
+        {{FAULT_OPEN, .code = SIGSEGV}, well, BLAME_SURE},
+        {{FAULT_OPEN, .code = SIGSEGV}, aborted, BLAME_SURE},
+        {{FAULT_OPEN, .code = SIGSEGV}, unseen, BLAME_SURE},
         {{FAULT_OPEN, SIGSEGV, .is_slow = true, .mends_faults = true}, closed, BLAME_SURE},
         /* A managed runtime. */
         {{FAULT_OPEN, SIGSEGV, .mends_faults = true}, closed, BLAME_NONE},

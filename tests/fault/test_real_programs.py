@@ -2,7 +2,6 @@
 import os
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -55,14 +54,14 @@ def test_runtime_crashes_only_by_a_fault_that_it_cannot_mend(tmp_path, file, sou
     assert int(report["fault"]["address"], 16) < 4096 and done.returncode in (1, 134)
 
 
-@pytest.mark.parametrize("compiler, sanitizer", [("gcc", "address"), ("gcc", "thread")])
-def test_sanitizer_reports_the_fault_and_so_do_we(out, tmp_path, compiler, sanitizer):
+@pytest.mark.parametrize("sanitizer", ["address", "thread"])
+def test_sanitizer_reports_the_fault_and_so_do_we(out, tmp_path, sanitizer):
     (tmp_path / "game.c").write_text("""#include <pthread.h>
         void *idle(void *nothing) { return nothing; }
         void *load(void *bad) { return *(void *volatile *)bad; }
         int main(void) { pthread_t t; pthread_create(&t, 0, idle, 0); pthread_join(t, 0);
                          pthread_create(&t, 0, load, (void *)0x28); pthread_join(t, 0); }""")
-    subprocess.run([compiler, "-g", f"-fsanitize={sanitizer}", "game.c", "-o", "game"], cwd=tmp_path, check=True)
+    subprocess.run(["gcc", "-g", f"-fsanitize={sanitizer}", "game.c", "-o", "game"], cwd=tmp_path, check=True)
     # ThreadSanitizer cannot start in every random layout.
     command = ["setarch", "-R", tmp_path / "game"]
     done, [report] = under_run(out, *command)
@@ -77,18 +76,32 @@ def test_valgrind_sees_the_death_as_before(out):
     assert "Invalid write" in done.stderr
 
 
-@pytest.mark.parametrize("game, status", [(["darkplaces", "-window", "-nosound", "+vid_width", 320], 1),
-                                          (["openttd", "-x", "-vsdl", "-snull", "-mnull", "-r320x200"], 134)],
-                         ids=["darkplaces", "openttd"])
-def test_games_own_handler_does_not_hide_its_fault(out, tmp_path, display, game, status):
-    snapshot = tmp_path / "snapshot.mp4"
-    script = 'echo $$ >pid; exec "$@"'
-    with start(CRASHCAM, "run", "--dir", out, "--size", "320x180", "--snapshot", snapshot, "--", "sh", "-c", script,
-               "sh", Path("/usr/games", game[0]), *game[1:], cwd=tmp_path, stdout=subprocess.DEVNULL,
-               env={**display, "HOME": tmp_path, "XDG_DATA_HOME": tmp_path, "XDG_CONFIG_HOME": tmp_path,
-                    "SDL_FRAMEBUFFER_ACCELERATION": "opengl"}) as process:
-        wait_for(snapshot.exists, "the game's first frames", timeout=60)
-        os.kill(int((tmp_path / "pid").read_text()), signal.SIGSEGV)
+def fault_from_outside(out, command, has_started, *flags, **options):
+    with start(CRASHCAM, "run", "--dir", out, "--size", "320x180", *flags, "--", "sh", "-c",
+               'echo $$ >pid; exec "$@" >output 2>&1', "sh", *command, cwd=out.parent, **options) as process:
+        wait_for(has_started, "the game to start", timeout=60)
+        os.kill(int((out.parent / "pid").read_text()), signal.SIGSEGV)
     report = only_report(out)
-    assert (process.returncode, report["reason"], report["signal"]) == (status, "crash", "SIGSEGV")
-    assert report["clip"] and game[0] in [frame["module"] for frame in report["threads"][0]["frames"]]
+    assert (report["reason"], report["signal"]) == ("crash", "SIGSEGV")
+    assert os.path.basename(command[0]) in [frame["module"] for frame in report["threads"][0]["frames"]]
+    return process.returncode, report
+
+
+def test_openttds_abort_does_not_hide_its_fault(out, tmp_path, display):
+    snapshot = tmp_path / "snapshot.mp4"
+    home = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], tmp_path)
+    status, report = fault_from_outside(out, ["/usr/games/openttd", "-x", "-vsdl", "-snull", "-mnull", "-r320x200"],
+                                        snapshot.exists, "--snapshot", snapshot,
+                                        env={**display, **home, "SDL_FRAMEBUFFER_ACCELERATION": "opengl"})
+    assert status == 134 and report["clip"]
+
+
+def test_quake_3s_exit_does_not_hide_its_fault(out, tmp_path):
+    (tmp_path / "bare").mkdir()
+    (tmp_path / "bare/default.cfg").write_text("// The engine needs no more of a game than this file.\n")
+    settings = {"fs_basepath": tmp_path, "com_basegame": "bare", "net_enabled": 0}
+    command = ["/usr/lib/ioquake3/ioq3ded", *(word for pair in settings.items() for word in ("+set", *pair))]
+    output = tmp_path / "output"
+    status, report = fault_from_outside(out, command, lambda: output.exists() and "Complete" in output.read_text(),
+                                        env={"HOME": tmp_path})
+    assert status == report["exit_code"] == 2

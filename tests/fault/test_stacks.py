@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from support.faulty import FRAMES, Way, functions, status_of, thread_named, under_run
-from support.product import at, run, said, settled_reports
+from support.product import at, program, run, said, settled_reports
 from support.victims import assert_agrees_with_gdb, victim
 
 
@@ -103,6 +103,13 @@ def test_game_in_a_pid_namespace_has_the_handlers_own_copy(hooked):
     assert any("container" in note for note in report["notes"])
 
 
+@pytest.mark.parametrize("game", ["faulty_game", "gl_game"])
+def test_game_in_an_ipc_namespace_has_stacks(out, display, game):
+    linked = ["--dir", out] * (game == "faulty_game")
+    _, [report] = under_run(out, "unshare", "--user", "--ipc", program(game), "--frames", 10, *linked, env=display)
+    assert report["title"] == "SIGSEGV in act_die"
+
+
 def test_other_reporters_tracer_wins(hooked, tmp_path):
     log = tmp_path / "calls"
     hooked.play("parse", *at(1, "tracer:1"), before=["strace", "-e", "trace=prctl", "-o", log])
@@ -114,6 +121,6 @@ def test_other_reporters_tracer_wins(hooked, tmp_path):
 def test_exception_brings_its_own_frames(linked, fatal, reason):
     done, [report] = linked.play("stop", *at(5, f"throw:{fatal}"), flags=["stacks=0"])
     assert (said(done.stdout, "throw"), report["reason"]) == (["0"], reason)
-    assert report["title"].startswith("NullReferenceException")
+    assert report["exception"] == {"type": "NullReferenceException", "message": "no item"}
     assert [(frame["function"], frame["file"], frame["line"]) for frame in report["threads"][0]["frames"]] == [
         ("Inventory.Take", "Inventory.cs", 41), ("Player.Update", None, None)]

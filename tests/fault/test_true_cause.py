@@ -86,6 +86,16 @@ def test_sigsegv_from_kill_counts(way, handler, status):
     assert report["fault"]["address"] is None and "main" in functions(report)
 
 
+def test_death_of_another_thread_does_not_hide_the_fault_before_it(way, tmp_path):
+    cue = tmp_path / "cue"
+    with way.start("divide", *at(FRAMES, "meanwhile:parse", f"await:{cue}"), handler="endless") as process:
+        read_until(process, "handler")
+        cue.touch()
+    assert status_of(process) == 128 + signal.SIGFPE
+    assert_is_the_fault(only_report(way.out))
+    assert len(only_report(way.out)["threads"]) > 1
+
+
 def test_exit_of_another_thread_does_not_get_ahead_of_a_fault(way):
     done, [report] = way.play("race-exit")
     assert status_of(done) == 139
@@ -132,9 +142,10 @@ def test_fault_in_a_helper_program_is_not_blamed_for_a_later_failure(out):
     assert (done.returncode, report["reason"], report["threads"]) == (1, "exit", [])
 
 
-@pytest.mark.parametrize("script, status", [("exec {}", 2), ("{}; exit $?", 2), ("(sleep 0.3; exec {}) &", 1)])
-def test_game_that_faults_before_its_first_frame(out, script, status):
-    done, [report] = under_run(out, "sh", "-c", script.format(headless("--end", "parse", *at(1, "handle:exit"))))
+@pytest.mark.parametrize("script, handler, status", [
+    ("exec {}", "_exit", 0), ("{}; exit $?", "exit", 2), ("(sleep 0.3; exec {}) &", "exit", 1)])
+def test_game_that_faults_before_its_first_frame(out, script, handler, status):
+    done, [report] = under_run(out, "sh", "-c", script.format(headless("--end", "parse", *at(1, "handle:" + handler))))
     assert done.returncode == status
     assert_is_the_fault(report)
 

@@ -14,7 +14,8 @@ void copy_unwatched(void *to, uintptr_t from, size_t size);
 bool copy_is_worthwhile(uint64_t pc, uint64_t sp, int64_t now_ns);
 /* On the thread that faulted, whose stack pointer was `sp` then; 0 if that is not known. */
 void copy_keep(channel *c, fault_ticket ticket, os_process process, uintptr_t sp);
-/* Whether the frames in that copy still lie on the stack as they were, with `pc` as a return address just below. */
+/* Whether the frames in that copy still lie on the stack as they were, with `pc` as a return address just below.
+ */
 bool copy_still_stands(const channel *c, fault_ticket ticket, uintptr_t pc, uintptr_t sp);
 
 #endif

@@ -68,6 +68,11 @@ void fault_start(channel *c)
     }
 }
 
+void fault_remind_hook(void)
+{
+    hook_does_it();
+}
+
 void fault_stop(const channel *c)
 {
     if (notes_stop(c)) {

@@ -104,6 +104,11 @@ bool notes_stop(const channel *c)
     return true;
 }
 
+void notes_move(channel *c)
+{
+    notes.channel = c;
+}
+
 bool notes_are_kept(void)
 {
     return notes.channel != NULL;
@@ -361,7 +366,8 @@ static bool is_an_echo(const channel *c, const held_fault *held, const fault_sig
 }
 
 /* Mono's handler returns into a function that it makes the faulting code seem to have called, and aborts there. */
-static bool is_a_sequel(const channel *c, const held_fault *held, const fault_signal *signal, const fault_note *note)
+static bool is_a_sequel(const channel *c, const held_fault *held, const fault_signal *signal,
+                        const fault_note *note)
 {
     return held && held->was_diverted && signal->number == SIGABRT && was_raised(signal) &&
            note->fault.registers.sp < held->sp &&

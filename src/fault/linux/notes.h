@@ -12,6 +12,8 @@
 bool notes_start(channel *c);
 /* False if they do not go to this one. Else returns once no handler uses it. */
 bool notes_stop(const channel *c);
+/* To another channel; the one before must stay open. */
+void notes_move(channel *c);
 /* In the child of a fork. */
 void notes_start_afresh(bool keep_channel);
 bool notes_are_kept(void);

@@ -1,6 +1,7 @@
 /* Starts the fault handlers in each process under `crashcam run`, before its main. A process does not join the
  * recording for this, and takes no place in it unless it faults. */
-#include "channel/channel.h"
+#include "channel/outer_run.h"
+#include "channel/status.h"
 #include "fault/linux/hook.h"
 #include "hooks/signals/next.h"
 
@@ -16,6 +17,22 @@ static void at_exit(int status, void *unused)
     notes_exit(&status);
 }
 
+static channel *_Atomic watched;
+
+/* Takes the channel, which may be null. */
+static void watch(channel *c)
+{
+    if (!c || !channel_settings(c)->stacks) {
+        channel_close(c);
+    } else if (atomic_exchange(&watched, c)) {
+        notes_move(c);
+    } else {
+        on_exit(at_exit, NULL);
+        fault_start_as_hook(c);
+    }
+}
+
+/* It goes by the name alone. Asking `run` for a way out of a sandbox restarts the recording, which only a game may. */
 __attribute__((constructor)) static void start(void)
 {
     static atomic_flag has_started = ATOMIC_FLAG_INIT;
@@ -26,13 +43,7 @@ __attribute__((constructor)) static void start(void)
     char name[OS_SHARED_NAME_SIZE];
     problem why;
     next_find_all();
-    channel *c = os_get_environment(OS_CHANNEL_VARIABLE, name, sizeof name) ? channel_open(name, &why) : NULL;
-    if (c && channel_settings(c)->stacks) {
-        on_exit(at_exit, NULL);
-        fault_start_as_hook(c);
-    } else {
-        channel_close(c);
-    }
+    watch(os_get_environment(OS_CHANNEL_VARIABLE, name, sizeof name) ? channel_open(name, &why) : NULL);
     errno = error;
 }
 
@@ -40,6 +51,11 @@ __attribute__((constructor)) static void start(void)
 STAND_IN(bool, crashcam_hook_watches_faults, (void))
 {
     start();
+    /* The caller has just joined the run, so there is a way to it now, if the name led nowhere or to old memory. */
+    problem why;
+    if (!watched || channel_stop_is_asked(watched)) {
+        watch(channel_find_outer_run(&why).channel);
+    }
     return notes_are_kept();
 }
 
