@@ -181,7 +181,7 @@ bool channel_read_fault(const channel *c, uint32_t place, channel_fault *out)
     uint32_t serial = serial_in(word);
     *out = (channel_fault){.ticket = {place, serial}, .state = state_in(word)};
     if (!at || out->state == FAULT_NONE || out->state == FAULT_WRITING ||
-        !cell_read(at->note, serial, &out->note, sizeof out->note, NULL)) {
+        !cell_read(at->note, serial, &out->note, sizeof out->note, NULL) || out->note.time_ns <= 0) {
         return false;
     }
     out->asked_for_dump = sealed_load(&at->dump_asked, 0) == serial;

@@ -18,7 +18,8 @@ void fault_start(channel *c);
 /* Returns once no handler uses `c`. Does nothing for any other channel than the one in use. */
 void fault_stop(const channel *c);
 
-/* For a hook that has joined `crashcam run` for its pictures: the handlers may not have found the run by themselves. */
+/* For a hook that has joined `crashcam run` for its pictures: the handlers may not have found the run by
+ * themselves. */
 void fault_remind_hook(void);
 /* After fault_start, for a recorder that is only starting: lets it read this process, where that takes leave. */
 void fault_admit_reader(os_process recorder);

@@ -230,7 +230,8 @@ static channel_ending finish(const processes *p, const channel_finish *told, int
     run_verdict verdict = ending_of_run(&facts);
     int64_t fault_ns = fault_of_run(p, &verdict, now_ns);
     if (fault_ns) {
-        return (channel_ending){fault_ns, verdict.end, ENDING_CRASH, fault_ns == p->childs_fault_ns ? p->childs_pid : 0};
+        return (channel_ending){fault_ns, verdict.end, ENDING_CRASH,
+                                fault_ns == p->childs_fault_ns ? p->childs_pid : 0};
     }
     bool ended_with_the_game = p->last_game.time_ns && verdict.witness != WITNESS_STRAGGLER;
     return (channel_ending){ended_with_the_game ? p->last_game.time_ns : now_ns, verdict.end, verdict.kind, 0};

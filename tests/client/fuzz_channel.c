@@ -2,12 +2,13 @@
  * so that the fuzzer reaches what is behind it. */
 #include "channel/layout.h"
 #include "client/fixture.h"
+#include "recorder/cause.h"
 #include "recorder/events.h"
 #include "recorder/footage.h"
 #include "recorder/processes.h"
 #include "support/fuzz.h"
 
-typedef enum edit_kind { RAW, SEALED, CELL, BOARD, QUEUE, FRAME, SECTIONS, EDIT_KINDS } edit_kind;
+typedef enum edit_kind { RAW, SEALED, CELL, BOARD, QUEUE, FRAME, SECTIONS, FAULT, EDIT_KINDS } edit_kind;
 
 /* Followed by `size` bytes of data. */
 typedef struct edit {
@@ -46,6 +47,38 @@ static void write_board(const edit *e, const uint8_t *data)
                   {s->gpu, sizeof(channel_gpu)},          {s->game_error, sizeof(channel_error)},
                   {s->finish, sizeof(channel_finish)},    {s->status, sizeof(channel_status)}};
     board_write(boards[e->target % COUNT_OF(boards)].board, data, boards[e->target % COUNT_OF(boards)].size);
+}
+
+/* Of no process, so that the recorder reads none. */
+static void write_fault(const edit *e, const uint8_t *data)
+{
+    fault_note note;
+    fault_copy copy;
+    uint8_t *stack;
+    char *modules;
+    memcpy(&note, data, sizeof note);
+    memcpy(&copy, data, sizeof copy);
+    note.process.pid = 0;
+    note.time_ns = (int64_t)((uint64_t)note.time_ns >> (e->place >> 8 & 63));
+    fault_ticket ticket = channel_open_fault(c, &note, (fault_ticket){CHANNEL_FAULTS, 0});
+    if (channel_fault_room(c, ticket, &stack, &modules)) {
+        memcpy(modules, data, LARGEST_DATA);
+        channel_keep_fault_copy(c, ticket, &copy, note.process, e->size);
+        channel_set_fault_state(c, ticket, (fault_state)(e->target % FAULT_WRITING));
+    }
+}
+
+static void read_causes(fault_watch *faults)
+{
+    channel_fault fault;
+    for (uint32_t place = 0; place < CHANNEL_FAULTS; place++) {
+        if (channel_read_fault(c, place, &fault)) {
+            os_end end = {OS_END_EXITED, 5};
+            channel_ending ending = {fault_watch_cause(faults, fault.note.process, end), end, ENDING_CRASH, 0};
+            stack_dump_free(cause_of(c, faults, &ending).dump);
+            channel_forget_fault(c, fault.ticket);
+        }
+    }
 }
 
 /* Most entries start with a time, which must be near now to get past the first test. */
@@ -87,6 +120,9 @@ static void apply(const edit *e, uint8_t *data)
     case SECTIONS:
         cell_write(section_table(c), 0, data, e->size % (MOST_SECTIONS * sizeof(section_entry)));
         break;
+    case FAULT:
+        write_fault(e, data);
+        break;
     default:
         if (frames_claim(c, e->target % CHANNEL_MEMBERS, &claim)) {
             frames_publish(c, claim, (int64_t)value);
@@ -97,7 +133,8 @@ static void apply(const edit *e, uint8_t *data)
 static void read_everything(recorder_state *l, writer *w, footage *f)
 {
     static recording rec;
-    processes *watched = processes_open(c, l);
+    fault_watch *faults = fault_watch_open(c);
+    processes *watched = faults ? processes_open(c, l, faults) : NULL;
     events t = events_open(c, w);
     CHECK(watched);
     queue_reader *readers[] = {&c->marks[0], &c->marks[1], &c->messages, &c->ends};
@@ -113,7 +150,9 @@ static void read_everything(recorder_state *l, writer *w, footage *f)
     for (uint32_t count = 0; footage_take_frame(f, INT64_MAX); count++) {
         CHECK(count < c->frames.slot_count);
     }
+    read_causes(faults);
     processes_close(watched);
+    fault_watch_close(faults);
 
     /* Whatever was in the channel, the ring's header can be read back. */
     size_t size;

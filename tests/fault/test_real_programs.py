@@ -93,7 +93,8 @@ def test_openttds_abort_does_not_hide_its_fault(out, tmp_path, display):
     status, report = fault_from_outside(out, ["/usr/games/openttd", "-x", "-vsdl", "-snull", "-mnull", "-r320x200"],
                                         snapshot.exists, "--snapshot", snapshot,
                                         env={**display, **home, "SDL_FRAMEBUFFER_ACCELERATION": "opengl"})
-    assert status == 134 and report["clip"]
+    # Its handler saves the game, and can fault again there.
+    assert status in (134, 139) and list(tmp_path.rglob("crash*.log")) and report["clip"]
 
 
 def test_quake_3s_exit_does_not_hide_its_fault(out, tmp_path):

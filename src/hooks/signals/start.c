@@ -32,7 +32,8 @@ static void watch(channel *c)
     }
 }
 
-/* It goes by the name alone. Asking `run` for a way out of a sandbox restarts the recording, which only a game may. */
+/* It goes by the name alone. Asking `run` for a way out of a sandbox restarts the recording, which only a game
+ * may. */
 __attribute__((constructor)) static void start(void)
 {
     static atomic_flag has_started = ATOMIC_FLAG_INIT;
@@ -51,7 +52,8 @@ __attribute__((constructor)) static void start(void)
 STAND_IN(bool, crashcam_hook_watches_faults, (void))
 {
     start();
-    /* The caller has just joined the run, so there is a way to it now, if the name led nowhere or to old memory. */
+    /* The caller has just joined the run, so there is a way to it now, if the name led nowhere or to old memory.
+     */
     problem why;
     if (!watched || channel_stop_is_asked(watched)) {
         watch(channel_find_outer_run(&why).channel);
