@@ -26,7 +26,8 @@ int main(int count, char **arguments)
     crashcam_options options = {.struct_size = sizeof options,
                                 .directory = count > 1 ? arguments[1] : "crashcam-out",
                                 .program = "Bricks",
-                                .release = "bricks@1.4.2"};
+                                .release = "bricks@1.4.2",
+                                .stacks = 1};
     crashcam_result result = crashcam_start(&options, &cam);
     if (result != CRASHCAM_OK) {
         /* `cam` is null and every call does nothing, so the game goes on as it is. */

@@ -115,13 +115,13 @@ static void name_cause(const cJSON *report, char *out, size_t size)
                   {"manual", "Saved clip"},
                   {"log", "Matched line"},
                   {"recovered", "Ended with its recorder"}};
-    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+    const char *type = text_of(field(report, "exception"), "type");
+    for (size_t i = 0; !type[0] && i < COUNT_OF(causes); i++) {
         if (has_reason(report, causes[i].reason)) {
             text_copy(out, size, causes[i].words);
             return;
         }
     }
-    const char *type = text_of(field(report, "exception"), "type");
     const char *signal = text_of(report, "signal");
     double code = cJSON_GetNumberValue(field(report, "exit_code"));
     if (type[0] || signal[0]) {

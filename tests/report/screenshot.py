@@ -21,7 +21,7 @@ def main():
         with Browser() as browser:
             browser.open(only_report(out).folder / "report.html", width=1180, height=820, scheme="dark")
             browser.wait_until("video.readyState >= 2 && !video.seeking")
-            height = browser.evaluate("Math.round(details.offsetTop) - 1")
+            height = browser.evaluate("Math.round(side.getBoundingClientRect().bottom) + 11")
             browser.call("screenshot", {"path": str(raw), "clip": {"x": 0, "y": 0, "width": 1180, "height": height}})
         subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", raw, "-filter_complex", SHRINK, "-compression_level", "9",
                         picture], check=True)

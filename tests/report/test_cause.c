@@ -62,6 +62,10 @@ static void a_dump_gives_frames_notes_and_a_gist(void)
         check_readers_derive_the_same(report);
         cJSON_Delete(report);
     }
+    s.request = (report_request){.reason = REPORT_MANUAL, .dump = dump};
+    CHECK(id_make(s.request.id));
+    cJSON_Delete(scene_report(&s));
+    CHECK(strcmp(s.outcome.gist.title, "KeyError in open_door") == 0);
     stack_dump_free(dump);
     scene_end(&s);
 }

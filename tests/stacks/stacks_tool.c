@@ -92,17 +92,18 @@ static void print(const stacks *s, int status, int64_t resolve_ns)
 
 static void make_report(const char *directory, const stack_dump *dump, int status)
 {
-    recording *rec = scene_recording(directory);
-    report_request request = {.reason = WIFSIGNALED(status) ? REPORT_CRASH : REPORT_HANG, .dump = dump};
+    scene s;
+    scene_start(&s, directory, 30);
+    s.request.dump = dump;
+    s.request.reason = WIFSIGNALED(status) ? REPORT_CRASH : REPORT_HANG;
+    s.request.signal[0] = '\0';
     if (WIFSIGNALED(status)) {
-        text_format(request.signal, sizeof request.signal, "SIG%s", sigabbrev_np(WTERMSIG(status)));
+        text_format(s.request.signal, sizeof s.request.signal, "SIG%s", sigabbrev_np(WTERMSIG(status)));
     }
-    report_outcome outcome;
-    problem why;
-    CHECK(id_make(request.id));
-    CHECK_THAT(report_make(NULL, rec, &request, &outcome, &why), "%s", why.text);
-    puts(outcome.folder);
-    free(rec);
+    cJSON_Delete(scene_report(&s));
+    puts(s.outcome.folder);
+    CHECK(ring_delete(s.r, NULL));
+    free(s.rec);
 }
 
 static void resolve_and_print(const stack_dump *dump, uint32_t limit_ms, int status)

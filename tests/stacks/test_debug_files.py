@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from support.victims import another_build, build_id, functions, own_frames, split_debug, stacks_of, victim, with_section
+from support.victims import (another_build, build_id, functions, own_frames, report_of, split_debug, stacks_of, victim,
+                             with_section)
 
 pytestmark = pytest.mark.sanitize
 TOP = ["set_health", "parse_entity", "load_level"]
@@ -75,21 +76,21 @@ def test_scribbled_section_never_costs_the_first_frame(tmp_path, section):
     assert own_frames(report)[0]["offset"] == own_frames(stacks_of(victim(), "segv"))[0]["offset"]
 
 
-def test_file_that_never_answers_costs_only_its_lines(tmp_path):
+def test_file_that_never_answers_costs_only_its_lines_and_never_the_clip(tmp_path, out):
     """libdw opens a file of split DWARF by itself, and a pipe in its place blocks it for ever."""
     source = shutil.copytree(victim("-gsplit-dwarf").parent, tmp_path / "kept")
     split, = victim("-gsplit-dwarf").parent.glob("*.dwo")
     split.unlink()
     subprocess.run(["mkfifo", split], check=True)
     try:
-        report = stacks_of(source / "victim", "assert", limit_ms=2000)
+        report = report_of(out, source / "victim", "assert")
     finally:
         split.unlink()
         shutil.copy(source / split.name, split)
     assert report["title"] == "SIGABRT in check_invariant" and own_frames(report)[0]["line"] is None
     assert "abort" in [frame["function"] for frame in report["threads"][0]["frames"]]
-    assert [note.partition(";")[0] for note in report["notes"]] == \
-        ["names are missing in victim: its files took too long to read"]
+    assert report["notes"][-1].startswith("names are missing in victim: its files took too long to read")
+    assert report["clip"]["frames"] == 30
 
 
 def test_with_no_time_at_all_the_fault_and_the_modules_remain():

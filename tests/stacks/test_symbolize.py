@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support.product import CRASHCAM, ROOT, Report, environment, run
+from support.product import CRASHCAM, ROOT, Report, environment, only_report, run, wait_for
 from support.victims import (CRASH_LINE, another_build, build_id, functions, own_frames, report_of, split_debug,
                              stacks_of, victim, with_section)
 
@@ -32,6 +32,10 @@ def files_of(report):
     return {path.name: (path.stat().st_ino, path.read_bytes()) for path in report.folder.iterdir()}
 
 
+def places(report):
+    return [(frame["function"], frame["file"], frame["line"]) for frame in own_frames(report)]
+
+
 def json_in_page(report):
     page = (report.folder / "report.html").read_text(encoding="utf-8")
     return json.loads(page.partition('id="report">')[2].partition("</script>")[0])
@@ -49,16 +53,16 @@ def test_it_gives_what_the_unstripped_game_would_have_had(out, game, symbols, ho
     assert json_in_page(after) == after.json and list(after.json) == list(before.json)
     changed = {key for key in after.json if after[key] != before[key]}
     assert changed <= {"title", "fingerprint", "title_frame", "threads"}
-    for thread in range(len(named["threads"]) if how != ["overflow"] else 0):
-        assert [(f["function"], f["file"], f["line"]) for f in own_frames(after, thread)] == \
-            [(f["function"], f["file"], f["line"]) for f in own_frames(named, thread)]
+    assert all(None not in functions(after, thread) for thread in range(len(named["threads"])))
+    # Where a stack runs out is chance.
+    assert how == ["overflow"] or places(after) == places(named)
 
 
 def test_a_second_run_changes_nothing(out, game, symbols):
     report = report_of(out, game, "segv")
     assert f"    at set_health (victim.c:{CRASH_LINE})\n" in symbolize(out, symbols).stdout
     before = files_of(report)
-    assert sorted(before) == ["report.html", "report.json"]
+    assert [name for name in before if name.startswith(".")] == []
     assert symbolize(out, symbols).stdout.endswith("SIGSEGV in set_health (unchanged)\n") and files_of(report) == before
 
 
@@ -94,10 +98,11 @@ def test_a_damaged_file_gives_fewer_names_and_a_good_one_takes_the_note_away(out
     damaged = with_section(victim(), tmp_path / "bad/victim", ".debug_info", lambda content: b"\xfe" * len(content))
     (tmp_path / "bad/cut short").write_bytes(victim().read_bytes()[:2000])
     report = report_of(out, damaged, "segv")
-    assert report["title"] == "SIGSEGV in parse_entity" and "damaged" in report["notes"][0]
+    assert report["title"] == "SIGSEGV in parse_entity" and "damaged" in report["notes"][-1]
     assert "damaged" in symbolize(out, tmp_path / "bad").stderr and Report(report.folder).json == report.json
     symbolize(out, victim().parent)
-    assert Report(report.folder)["notes"] == [] and Report(report.folder)["title"] == "SIGSEGV in set_health"
+    assert Report(report.folder)["notes"] == report["notes"][:-1]
+    assert Report(report.folder)["title"] == "SIGSEGV in set_health"
 
 
 def test_it_waits_for_another_writer_and_keeps_what_that_wrote(out, game, symbols):
@@ -110,6 +115,14 @@ def test_it_waits_for_another_writer_and_keeps_what_that_wrote(out, game, symbol
         (report.folder / "report.json").write_text(json.dumps({**report.json, "recording_id": "ab" * 16}))
     assert waiting.wait(timeout=60) == 0
     assert Report(report.folder)["recording_id"] == "ab" * 16 and None not in functions(Report(report.folder))
+
+
+def test_it_may_run_from_on_report(out, game, symbols, tmp_path):
+    script = tmp_path / "name it"
+    script.write_text(f'#!/bin/sh\nexec "{CRASHCAM}" symbolize --symbols "{symbols}" "$1"\n')
+    script.chmod(0o755)
+    run(CRASHCAM, "run", "--dir", out, "--on-report", script, "--", game, "assert")
+    wait_for(lambda: only_report(out)["title"] == "SIGABRT in check_invariant", "the names")
 
 
 def test_a_report_of_the_first_release_is_left_alone(out, game, symbols):

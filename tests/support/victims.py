@@ -32,7 +32,7 @@ def stacks_of(*command, mode="live", limit_ms=60000, env=None):
 
 
 def report_of(out, *command):
-    """A real report of it, with no footage."""
+    """A real report of it, with 30 made-up frames as its clip."""
     done = subprocess.run([program("stacks_tool"), "live", "0", *command], stdout=subprocess.PIPE, check=True,
                           text=True, timeout=120, env=environment({"STACKS_REPORT_IN": out}))
     return Report(Path(done.stdout.rstrip("\n")))

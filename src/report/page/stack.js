@@ -37,7 +37,8 @@ function faultText() {
 /** @param {StackThread} thread */
 function showLeadingThread(thread) {
   byId("stack").hidden = false;
-  byId("stack-heading").textContent = thread.crashed ? "Crashed thread" : thread.presents ? "Presenting thread" : "First thread";
+  const role = thread.crashed ? "Crashed thread" : thread.presents ? "Presenting thread" : "First thread";
+  byId("stack-heading").textContent = report.exception ? "Exception" : role;
   byId("stack-thread").textContent = threadName(thread);
   byId("stack-cause").textContent = report.exception?.message ?? faultText();
   const rows = frameRows(thread);

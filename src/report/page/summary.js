@@ -54,7 +54,7 @@ function showHeadline() {
   byId("headline").textContent = headline;
   byId("cause").textContent = cause;
   byId("cause").hidden = report.title.toUpperCase().includes(cause.toUpperCase());
-  const signalled = report.exception ? "An exception that it did not handle"
+  const signalled = report.exception ? `It reported an exception${report.reason === "manual" ? ", and ran on" : ""}`
     : report.signal && (CAUSES.get(report.signal) ?? "A fault or a signal ended it");
   const meanings = report.recording_id ? [unexplained, signalled ?? "It ended without recovering"]
     : [signalled ?? unexplained];
