@@ -52,6 +52,10 @@ static uint32_t play(crashcam *cam)
         nanosleep(&(struct timespec){.tv_nsec = 40000000}, NULL);
         present(cam, number);
         require(crashcam_get_stats(cam, &stats));
+        if (stats.state == CRASHCAM_STATE_FAILED) {
+            crashcam_stop(cam); /* which passes on the last messages */
+            require(CRASHCAM_ERROR_RECORDER_FAILED);
+        }
         if (stats.frames_encoded >= FRAMES && stats.frames_captured > captured) {
             printf("recorder %u\n", stats.recorder_pid);
             return number;
