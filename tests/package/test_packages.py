@@ -8,6 +8,7 @@ import pytest
 from support.outside import (ADD_SUBDIRECTORY, assert_records_in_an_empty_environment, build_and_install, files_under,
                              write_project)
 from support.product import ROOT, only_report, run
+from support.victims import split_debug
 
 pytestmark = pytest.mark.package
 UNAIDED = {"CRASHCAM_RECORDER": "", "LIBGL_ALWAYS_SOFTWARE": "1"}
@@ -43,6 +44,30 @@ def test_unchanged_game_is_recorded(prefix, tmp_path, out, display):
     assert clip.last_frame.luma[120, 190] == pytest.approx(187, abs=4)
 
 
+CXX_GAME = """namespace level {
+struct Door { volatile int *lock; void open(int key); };
+__attribute__((noinline)) void Door::open(int key) { *lock = key; }
+}
+int main(int count, char **) { static level::Door door; door.open(count); return 3; }
+"""
+
+
+def test_stacks_are_unwound_named_and_demangled(prefix, tmp_path, out):
+    env = dict(UNAIDED)
+    if prefix.name != "usr":
+        # As on a player's machine that has none of these.
+        env["LD_LIBRARY_PATH"] = tmp_path
+        for name in ("libdw.so.1", "libelf.so.1", "libz.so.1", "libstdc++.so.6", "libc++abi.so.1"):
+            (tmp_path / name).write_text("not a library")
+    (tmp_path / "door.cpp").write_text(CXX_GAME)
+    output("c++", "-O1", "-g", "-gz", "-static-libstdc++", tmp_path / "door.cpp", "-o", tmp_path / "door")
+    stripped = split_debug(tmp_path / "door", tmp_path / "stripped", tmp_path / "symbols/door.debug")
+    run(prefix / "bin/crashcam", "run", "--dir", out, "--", stripped, env=env)
+    assert only_report(out)["title"].startswith("SIGSEGV in stripped+0x")
+    named = run(prefix / "bin/crashcam", "symbolize", "--dir", out, "--symbols", tmp_path / "symbols", env=env)
+    assert "at level::Door::open(int) (door.cpp:3)\n    at main (door.cpp:5)" in named.stdout
+
+
 def test_linked_game_finds_the_recorder(prefix, tmp_path, out):
     folder = next(prefix.rglob("libcrashcam.so")).parent
     output("cc", ROOT / "tests/install/user.c", f"-I{prefix}/include", f"-L{folder}", f"-Wl,-rpath,{folder}",
@@ -60,7 +85,7 @@ def test_cmake_puts_the_folders_recorder_beside_the_game(tmp_path, out, getting,
     installed = tmp_path / "installed"
     assert {name.split("/")[0] for name in files_under(installed)} == {"game", "crashcam", "crashcam-ffmpeg",
                                                                        "crashcam-licenses"}
-    assert "crashcam-licenses/ffmpeg.txt" in files_under(installed)
+    assert {"crashcam-licenses/ffmpeg.txt", "crashcam-ffmpeg/libdw-crashcam.so.1"} <= set(files_under(installed))
     assert output("ldd", installed / "crashcam").count(f"=> {installed}/crashcam-ffmpeg/") == 3
     assert_records_in_an_empty_environment(installed / "game", out)
     assert_records_in_an_empty_environment(tmp_path / "build/game", tmp_path / "out-of-the-build")
@@ -77,7 +102,7 @@ def test_manual_and_licence_are_there_and_the_manual_has_every_flag(prefix):
 
 
 def test_deb_can_be_installed_with_what_it_depends_on():
-    assert "libavcodec" in output("dpkg-deb", "--field", the_deb(), "Depends")
+    assert all(name in output("dpkg-deb", "--field", the_deb(), "Depends") for name in ("libavcodec", "libdw1"))
     assert "Inst crashcam" in output("apt-get", "--simulate", "--reinstall", "install", the_deb())
 
 
@@ -88,12 +113,13 @@ def test_folder_is_small_and_needs_only_the_c_library():
     programs = [path for path in files if path.read_bytes()[:4] == b"\x7fELF"]
     needed = {name for path in programs for name in re.findall(r"NEEDED +(\S+)", output("objdump", "-p", path))}
     outside = {name.split(".")[0] for name in needed - {path.name for path in programs}}
-    assert len(programs) == 7 and all(re.fullmatch("libc|libm|libdl|libpthread|ld-linux.*", name) for name in outside)
+    assert len(programs) == 9 and all(re.fullmatch("libc|libm|libdl|libpthread|ld-linux.*", name) for name in outside)
     assert output("ldd", folder / "bin/crashcam").count(f"=> {folder}/") == 3
 
 
 def test_folder_has_an_lgpl_ffmpeg_and_its_notices():
     folder = ROOT / "dist/linux"
     assert b"libavcodec license: LGPL version 2.1" in next(folder.rglob("libavcodec*")).read_bytes()
-    assert {"README.txt", "crashcam.txt", "ffmpeg.txt", "openh264.txt", "cjson.txt"} <= {
-        path.name for path in (folder / "licenses").iterdir()}
+    assert {"README.txt", "crashcam.txt", "ffmpeg.txt", "openh264.txt", "cjson.txt", "elfutils.txt", "zlib.txt",
+            "libc++abi.txt"} <= {path.name for path in (folder / "licenses").iterdir()}
+    assert re.search(r"^elfutils \d", (folder / "licenses/README.txt").read_text(), re.M)
