@@ -58,7 +58,7 @@ void bench_cost(void)
     rig_need(display && DefaultDepth(display, 0) == 24, "open a 24-bit X display");
     window = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, WIDTH, HEIGHT, 0, 0, 0);
     XMapWindow(display, window);
-    crashcam *cam = rig_start(NULL);
+    crashcam *cam = rig_start((crashcam_options){0});
     pid_t ffmpeg = rig_start_peer();
     meter ours = {0};
     meter peer = {0};

@@ -2,12 +2,11 @@
  * there. */
 #include "rig.h"
 
-#include <glob.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { RUNS = 5, WINDOW_SECONDS = 10, WARM_UP_SECONDS = 2, LIMIT_MS = 100, PATIENCE_MS = 20000 };
+enum { RUNS = 5, WINDOW_SECONDS = 10, WARM_UP_SECONDS = 2, LIMIT_MS = 100 };
 
 typedef struct outcome {
     double written_kb_per_second, encoded_kb_per_second;
@@ -25,7 +24,7 @@ static void add_totals(outcome *o, crashcam *cam, double sign)
 static void play_and_die(const char *snapshot_path, int last_words)
 {
     outcome o = {0};
-    crashcam *cam = rig_start(snapshot_path);
+    crashcam *cam = rig_start((crashcam_options){.snapshot_path = snapshot_path});
     /* A snapshot reaches its full size only once the window is full. */
     for (int second = snapshot_path ? -WINDOW_SECONDS - 1 : -WARM_UP_SECONDS; second < WINDOW_SECONDS; second++) {
         if (second == 0) {
@@ -37,22 +36,6 @@ static void play_and_die(const char *snapshot_path, int last_words)
     o.died_ns = os_now_ns();
     rig_need(write(last_words, &o, sizeof o) == sizeof o, "write to a pipe");
     raise(SIGKILL);
-}
-
-static bool exists(const char *pattern)
-{
-    glob_t found;
-    bool any = glob(pattern, 0, NULL, &found) == 0;
-    globfree(&found);
-    return any;
-}
-
-static void await(const char *pattern, bool present)
-{
-    for (int waited_ms = 0; exists(pattern) != present; waited_ms++) {
-        rig_need(waited_ms < PATIENCE_MS, "get a report");
-        os_sleep_ms(1);
-    }
 }
 
 /* Returns the milliseconds from the death to the rename. */
@@ -68,10 +51,10 @@ static double run_game(const char *snapshot_path, double *written, double *encod
     outcome o = {0};
     rig_need(game > 0 && read(ends[0], &o, sizeof o) == sizeof o, "run the game");
     close(ends[0]);
-    await(RIG_DIRECTORY "/reports/*/clip.mp4", true);
+    rig_await(RIG_DIRECTORY "/reports/*/clip.mp4", true);
     double delay_ms = (double)(os_now_ns() - o.died_ns) / 1e6;
     waitpid(game, NULL, 0);
-    await(RIG_DIRECTORY "/rings/*.ring", false);
+    rig_await(RIG_DIRECTORY "/rings/*.ring", false);
     path_remove_tree(RIG_DIRECTORY);
     rig_need(o.written_kb_per_second > 0, "count the bytes written: the working directory is not on a disk");
     *written = o.written_kb_per_second;

@@ -3,6 +3,7 @@
 
 #include "encode/table.h"
 
+#include <glob.h>
 #include <math.h>
 #include <signal.h>
 #include <spawn.h>
@@ -12,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { GROUND = 1024, PEER_PATIENCE_MS = 30000 };
+enum { GROUND = 1024, PATIENCE_MS = 20000, PEER_PATIENCE_MS = 30000 };
 
 static const char peer_output[] = RIG_DIRECTORY "/peer.txt";
 static uint32_t ground[GROUND * GROUND], pixels[WIDTH * HEIGHT];
@@ -55,16 +56,31 @@ static void draw(int frame)
     }
 }
 
-crashcam *rig_start(const char *snapshot_path)
+crashcam *rig_start(crashcam_options options)
 {
     crashcam *cam = NULL;
-    crashcam_options options = {.struct_size = sizeof options,
-                                .directory = RIG_DIRECTORY,
-                                .encoder = "libx264",
-                                .snapshot_path = snapshot_path};
+    options.struct_size = sizeof options;
+    options.directory = RIG_DIRECTORY;
+    options.encoder = "libx264";
     make_ground();
     rig_need(crashcam_start(&options, &cam) == CRASHCAM_OK, "start the recorder");
     return cam;
+}
+
+static bool exists(const char *pattern)
+{
+    glob_t found;
+    bool any = glob(pattern, 0, NULL, &found) == 0;
+    globfree(&found);
+    return any;
+}
+
+void rig_await(const char *pattern, bool present)
+{
+    for (int waited_ms = 0; exists(pattern) != present; waited_ms++) {
+        rig_need(waited_ms < PATIENCE_MS, "get a report");
+        os_sleep_ms(1);
+    }
 }
 
 crashcam_stats rig_stats(crashcam *cam)

@@ -17,8 +17,10 @@ enum { WIDTH = 1280, HEIGHT = 720, FPS = 30 };
 /* Unless `success`, says "cannot `what`" and exits. */
 void rig_need(bool success, const char *what);
 
-/* Records with x264 into RIG_DIRECTORY, otherwise at the defaults. */
-crashcam *rig_start(const char *snapshot_path);
+/* Records with x264 into RIG_DIRECTORY, otherwise with these options. */
+crashcam *rig_start(crashcam_options options);
+/* Until a path matches the pattern, or until none does. */
+void rig_await(const char *pattern, bool present);
 crashcam_stats rig_stats(crashcam *cam);
 /* Draws and submits frames at 30 fps for a second, and gives each to `show` unless that is null. */
 void rig_play_a_second(crashcam *cam, void (*show)(uint32_t *pixels));
@@ -34,5 +36,8 @@ double rig_process_figure(pid_t pid, const char *file, const char *label);
 void bench_cost(void);
 void bench_disk(void);
 void bench_frame_rate(void);
+void bench_faults(void);
+/* The process that bench_faults starts, as `bench_recorder mend [linked]`. */
+int faults_serve_mending(bool linked);
 
 #endif

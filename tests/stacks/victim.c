@@ -14,6 +14,7 @@
 #include <sys/epoll.h>
 #include <sys/socket.h>
 #include <time.h>
+#include <unistd.h>
 
 /* The statement after a call keeps it from becoming a jump, which would leave no frame. */
 #define FRAME __attribute__((noinline))
@@ -59,7 +60,7 @@ static void wait_for_tool(void)
 static void on_fault(int number, siginfo_t *info, void *context)
 {
     victim_message message;
-    stack_fault_from_signal(&message.fault, info, context);
+    stack_fault_from_signal(&message.fault, (uint64_t)gettid(), info, context);
     tell_tool(&message);
     wait_for_tool();
     raise(number);

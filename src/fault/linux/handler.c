@@ -63,8 +63,8 @@ static void dispatch(const fault_signal *signal, siginfo_t *info, void *context)
     action.handler(signal->number, info, context);
 
     error = errno;
-    notes_close(held, signal);
-    if (!sees_every_action && notes_are_kept()) {
+    bool is_routine = notes_close(held, signal);
+    if (!is_routine && !sees_every_action && notes_are_kept()) {
         actions_cover_default(signal->number);
     }
     errno = error;

@@ -3,35 +3,20 @@
 
 #include "channel/handler.h"
 #include "fault/linux/copy.h"
+#include "fault/linux/held.h"
 #include "fault/linux/signal_stack.h"
 #include "fault/linux/tracer.h"
 #include "os/linux/proc.h"
-#include "os/thread_number.h"
 #include "stacks/linux/context.h"
 
-enum { MOST_HELD = 32 };
-
-/* In the order in which they are taken from their threads. */
-typedef enum phase { PHASE_OVER, PHASE_JUMPED, PHASE_RUNNING, PHASES } phase;
-
-/* Not thread-local, which in a library from dlopen can allocate; and an exit must see those of other threads. */
-struct held_fault {
-    _Atomic uint32_t holder; /* thread * PHASES + phase; the rest is that thread's */
-    int number;
-    fault_ticket ticket;
-    fault_frame frame;
-    int64_t time_ns, returned_ns;
-    uint64_t pc, sp, address;
-    bool is_copied, has_nested, was_diverted;
-};
+#include <pthread.h>
 
 static struct {
     _Atomic(channel *) channel;
-    _Atomic uint32_t users, running;
+    _Atomic uint32_t users;
     _Atomic uint32_t pid, realm;
     _Atomic uint32_t exiting_thread, dying_thread;
     _Atomic bool mends;
-    held_fault held[MOST_HELD];
 } notes;
 
 /* ---- The channel ---- */
@@ -57,6 +42,14 @@ static channel *borrow_in_own_process(void)
     return notes_are_of_this_process() ? borrow() : NULL;
 }
 
+/* The kernel's number, which the id of a thread's clock holds. A system call would add a quarter to a fault. */
+static uint32_t this_thread(void)
+{
+    clockid_t clock = -1;
+    pthread_getcpuclockid(pthread_self(), &clock);
+    return ~(uint32_t)clock >> 3;
+}
+
 static os_process this_process(void)
 {
     return (os_process){.pid = notes.pid, .realm = notes.realm};
@@ -64,11 +57,9 @@ static os_process this_process(void)
 
 void notes_start_afresh(bool keep_channel)
 {
-    for (held_fault *held = notes.held; held < notes.held + MOST_HELD; held++) {
-        held->holder = 0;
-    }
+    held_clear();
     notes.channel = keep_channel ? notes.channel : NULL;
-    notes.users = notes.running = notes.exiting_thread = notes.dying_thread = notes.realm = 0;
+    notes.users = notes.exiting_thread = notes.dying_thread = notes.realm = 0;
     notes.pid = os_pid();
 }
 
@@ -77,9 +68,7 @@ bool notes_start(channel *c)
     if (notes.channel) {
         return false;
     }
-    for (held_fault *held = notes.held; held < notes.held + MOST_HELD; held++) {
-        held->ticket.place = CHANNEL_FAULTS;
-    }
+    held_clear();
     channel *none = NULL;
     notes.exiting_thread = 0;
     notes.pid = os_pid();
@@ -125,64 +114,18 @@ static void await_dump(channel *c, fault_ticket ticket)
     channel_await_dump(c, ticket);
 }
 
-/* ---- Who holds what ---- */
-
-static phase phase_of(const held_fault *held)
-{
-    return held->holder % PHASES;
-}
-
-static held_fault *held_by(uint32_t thread)
-{
-    for (held_fault *held = notes.held; held < notes.held + MOST_HELD; held++) {
-        if (atomic_load_explicit(&held->holder, memory_order_relaxed) / PHASES == thread) {
-            return held;
-        }
-    }
-    return NULL;
-}
-
-static bool change_holder(held_fault *held, uint32_t seen, uint32_t thread, phase next)
-{
-    if (!atomic_compare_exchange_strong(&held->holder, &seen, thread * PHASES + next)) {
-        return false;
-    }
-    notes.running += (uint32_t)(next == PHASE_RUNNING) - (seen % PHASES == PHASE_RUNNING);
-    return true;
-}
-
-static bool set_phase(held_fault *held, uint32_t thread, phase next)
-{
-    uint32_t seen = held->holder;
-    return seen / PHASES == thread && change_holder(held, seen, thread, next);
-}
-
-/* An unused one if there is any; never one whose handler may be running. */
-static held_fault *take_one(const channel *c, uint32_t thread)
-{
-    for (uint32_t turn = 0; turn < (PHASES + 1) * MOST_HELD; turn++) {
-        held_fault *held = &notes.held[turn % MOST_HELD];
-        uint32_t seen = held->holder;
-        bool is_free = turn < MOST_HELD ? seen == 0 : seen % PHASES == turn / MOST_HELD - 1;
-        if (is_free && (seen % PHASES != PHASE_RUNNING || channel_fault_state(c, held->ticket) == FAULT_MENDED) &&
-            change_holder(held, seen, thread, PHASE_RUNNING)) {
-            held->ticket.place = seen ? held->ticket.place : CHANNEL_FAULTS;
-            return held;
-        }
-    }
-    return NULL;
-}
+/* ---- A fault ---- */
 
 /* Of the calling thread, whose stack pointer and signal mask are given. Notes a handler that was left as such. */
 static bool is_in_handler(channel *c, held_fault *held, uint32_t thread, uintptr_t sp, const sigset_t *mask)
 {
-    if (!held || phase_of(held) == PHASE_OVER) {
+    if (!held || held_phase(held) == PHASE_OVER) {
         return false;
     }
     uintptr_t mark = (uintptr_t)held->frame.mark_address;
     handler_signs signs = {.sp = sp,
                            .signal_is_unblocked = mask && sigismember(mask, held->number) == 0,
-                           .has_jumped = phase_of(held) == PHASE_JUMPED};
+                           .has_jumped = held_phase(held) == PHASE_JUMPED};
     if (!sp || handler_holds(&held->frame, sp)) {
         signs.mark_has_changed =
             !copy_is_readable(mark, sizeof(int64_t)) || *(const volatile int64_t *)mark != held->time_ns;
@@ -192,18 +135,16 @@ static bool is_in_handler(channel *c, held_fault *held, uint32_t thread, uintptr
     }
     notes.mends = true;
     channel_set_fault_state(c, held->ticket, FAULT_MENDED);
-    set_phase(held, thread, PHASE_OVER);
+    held_set_phase(held, thread, PHASE_OVER);
     return false;
 }
-
-/* ---- A fault ---- */
 
 static void describe(const fault_signal *signal, fault_note *note)
 {
     if (signal->info) {
-        stack_fault_from_signal(&note->fault, signal->info, signal->context);
+        stack_fault_from_signal(&note->fault, this_thread(), signal->info, signal->context);
     } else {
-        note->fault = (stack_fault){.thread = os_thread_number(), .code = (uint32_t)signal->number};
+        note->fault = (stack_fault){.thread = this_thread(), .code = (uint32_t)signal->number};
     }
     note->time_ns = os_now_ns();
     note->frame = (fault_frame){.mends_faults = notes.mends};
@@ -252,7 +193,7 @@ static held_fault *open_in(channel *c, const fault_signal *signal, volatile int6
     if (is_routine || (!held && notes.pid != os_pid())) {
         return NULL;
     }
-    held = held && set_phase(held, thread, PHASE_RUNNING) ? held : take_one(c, thread);
+    held = held && held_set_phase(held, thread, PHASE_RUNNING) ? held : held_take(c, thread);
     if (!held) {
         return NULL;
     }
@@ -286,11 +227,12 @@ static bool was_raised(const fault_signal *signal)
     return info && (info->si_code == SI_TKILL || info->si_code == SI_USER) && (uint32_t)info->si_pid == os_pid();
 }
 
-void notes_close(held_fault *held, const fault_signal *signal)
+bool notes_close(held_fault *held, const fault_signal *signal)
 {
     /* A handler that forks returns twice, and the child has started afresh. */
     uint32_t thread = held ? held->holder / PHASES : 0;
     channel *c = thread ? borrow() : NULL;
+    bool is_routine = c && !held->is_copied;
     if (c) {
         channel_set_fault_state(c, held->ticket, FAULT_MENDED);
         /* If this is abort, it goes on to end the process where no handler sees it. */
@@ -307,24 +249,25 @@ void notes_close(held_fault *held, const fault_signal *signal)
         }
         held->returned_ns = os_now_ns();
         atomic_store_explicit(&notes.mends, true, memory_order_relaxed);
-        set_phase(held, thread, PHASE_OVER);
+        held_set_phase(held, thread, PHASE_OVER);
     }
+    return is_routine;
 }
 
 void notes_jump(void)
 {
-    channel *c = atomic_load_explicit(&notes.running, memory_order_relaxed) ? borrow() : NULL;
+    channel *c = held_any_runs() ? borrow() : NULL;
     if (!c) {
         return;
     }
-    uint32_t thread = (uint32_t)os_thread_number();
+    uint32_t thread = this_thread();
     held_fault *held = held_by(thread);
     if (held && held->has_nested) {
         /* Crash handlers guard their own work like this. */
         held->has_nested = false;
-    } else if (held && phase_of(held) == PHASE_RUNNING) {
+    } else if (held && held_phase(held) == PHASE_RUNNING) {
         channel_set_fault_state(c, held->ticket, FAULT_JUMPED);
-        set_phase(held, thread, PHASE_JUMPED);
+        held_set_phase(held, thread, PHASE_JUMPED);
     }
     give_back();
 }
@@ -335,8 +278,8 @@ void notes_jump(void)
 static void end_with(channel *c, held_fault *cause, const int *status)
 {
     fault_ticket ticket = {CHANNEL_FAULTS, 0};
-    for (held_fault *held = notes.held; held < notes.held + MOST_HELD; held++) {
-        ticket = phase_of(held) == PHASE_RUNNING ? held->ticket : ticket;
+    for (held_fault *held = held_faults; held < held_faults + MOST_HELD; held++) {
+        ticket = held_phase(held) == PHASE_RUNNING ? held->ticket : ticket;
         if (held->holder && status) {
             channel_note_fault_exit(c, held->ticket, (uint32_t)*status & 0xff);
         }
@@ -393,7 +336,7 @@ void notes_die(const fault_signal *signal)
 {
     channel *c = borrow_in_own_process();
     if (c) {
-        notes.dying_thread = (uint32_t)os_thread_number();
+        notes.dying_thread = this_thread();
         held_fault spare = {.ticket.place = CHANNEL_FAULTS};
         end_with(c, find_cause(c, signal, &spare), &(int){128 + signal->number});
         give_back();
@@ -404,7 +347,7 @@ void notes_die(const fault_signal *signal)
 static void let_the_dying_go_first(void)
 {
     uint32_t dying = notes.dying_thread;
-    if (dying && dying != (uint32_t)os_thread_number() && notes_are_of_this_process()) {
+    if (dying && dying != this_thread() && notes_are_of_this_process()) {
         os_sleep_ms(FAULT_DUMP_PATIENCE_MS + 1000);
     }
 }
@@ -413,11 +356,11 @@ void notes_exit(const int *status)
 {
     let_the_dying_go_first();
     /* Most processes never fault, and have nothing to say. */
-    channel *c = notes.held[0].holder ? borrow_in_own_process() : NULL;
+    channel *c = held_faults[0].holder ? borrow_in_own_process() : NULL;
     if (!c) {
         return;
     }
-    uint32_t thread = (uint32_t)os_thread_number();
+    uint32_t thread = this_thread();
     notes.exiting_thread = thread;
     held_fault *held = held_by(thread);
     sigset_t mask;

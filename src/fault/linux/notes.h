@@ -1,5 +1,5 @@
 /* This process's faults, from the signal until it is known whether the game got over them. All but the first two
- * calls are async-signal-safe, and a fault that is mended costs one system call. */
+ * calls are async-signal-safe, and a fault that is mended costs no system call. */
 #ifndef CRASHCAM_FAULT_LINUX_NOTES_H
 #define CRASHCAM_FAULT_LINUX_NOTES_H
 
@@ -30,9 +30,10 @@ typedef struct fault_signal {
 typedef struct held_fault held_fault;
 
 /* Around the game's handler. `mark` is a local of the caller. The first gives null for a fault that gets no note,
- * such as one inside the handler of another, and the second accepts that. */
+ * such as one inside the handler of another, and the second accepts that. It returns whether the process mends
+ * such faults all the time. */
 held_fault *notes_open(const fault_signal *signal, volatile int64_t *mark, bool blocks_signal);
-void notes_close(held_fault *held, const fault_signal *signal);
+bool notes_close(held_fault *held, const fault_signal *signal);
 
 /* The calling thread is about to make a long jump. */
 void notes_jump(void);

@@ -7,9 +7,7 @@
 
 #include <signal.h>
 #include <stddef.h>
-#include <sys/syscall.h>
 #include <ucontext.h>
-#include <unistd.h>
 
 static inline void stack_registers_from_context(stack_registers *out, const ucontext_t *context)
 {
@@ -43,12 +41,12 @@ static inline void stack_registers_from_context(stack_registers *out, const ucon
 #endif
 }
 
-/* Call it on the thread that got the signal. */
-static inline void stack_fault_from_signal(stack_fault *out, const siginfo_t *info, const void *context)
+static inline void stack_fault_from_signal(stack_fault *out, uint64_t thread, const siginfo_t *info,
+                                           const void *context)
 {
     /* With SI_KERNEL, as for a non-canonical pointer, the processor names no address. */
     int has_address = info->si_code > 0 && info->si_code != SI_KERNEL;
-    *out = (stack_fault){.thread = (uint64_t)syscall(SYS_gettid),
+    *out = (stack_fault){.thread = thread,
                          .address = has_address ? (uintptr_t)info->si_addr : 0,
                          .code = (uint32_t)info->si_signo,
                          .has_address = (uint32_t)has_address};
