@@ -255,7 +255,8 @@ static channel_ending look_for_crash_report(const processes *p, int64_t now_ns)
 /* A fault handler that shuts the game down in good order stops the recording too. */
 static channel_ending stop(const processes *p, int64_t now_ns)
 {
-    int64_t fault_ns = p->launched ? 0 : fault_of(p, &p->watched[0]);
+    int64_t fault_ns =
+        p->launched ? 0 : fault_watch_cause(p->faults, channel_owner(p->channel), (os_end){OS_END_EXITED, 0});
     return fault_ns ? (channel_ending){fault_ns, .kind = ENDING_CRASH, .pid = channel_owner(p->channel).pid}
                     : (channel_ending){now_ns, .kind = ENDING_CLEAN};
 }

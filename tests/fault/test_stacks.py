@@ -121,6 +121,7 @@ def test_other_reporters_tracer_wins(hooked, tmp_path):
 def test_exception_brings_its_own_frames(linked, fatal, reason):
     done, [report] = linked.play("stop", *at(5, f"throw:{fatal}"), flags=["stacks=0"])
     assert (said(done.stdout, "throw"), report["reason"]) == (["0"], reason)
+    assert report["title"] == "NullReferenceException in Inventory.Take"
     assert report["exception"] == {"type": "NullReferenceException", "message": "no item"}
     assert [(frame["function"], frame["file"], frame["line"]) for frame in report["threads"][0]["frames"]] == [
         ("Inventory.Take", "Inventory.cs", 41), ("Player.Update", None, None)]

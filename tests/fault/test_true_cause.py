@@ -2,6 +2,7 @@
 import os
 import re
 import signal
+import subprocess
 
 import pytest
 
@@ -108,6 +109,14 @@ def test_mended_fault_is_no_crash(way, handler, end, status, reasons):
     script = at(2, "touch:1000", "worker:touch:10") + at(FRAMES, "touch:1")
     done, found = way.play(end, *script, handler=handler)
     assert (done.returncode, [report["reason"] for report in found]) == (status, reasons)
+
+
+@pytest.mark.parametrize("library, reason", [("ntdll.so", "crash"), ("other.so", "exit")])
+def test_status_5_after_a_mended_fault_is_a_crash_only_with_wine_loaded(hooked, tmp_path, library, reason):
+    subprocess.run(["cc", "-shared", "-xc", "/dev/null", "-o", tmp_path / library], check=True)
+    preload = ["sh", "-c", f'LD_PRELOAD="$LD_PRELOAD:{tmp_path / library}" exec "$@"', "sh"]
+    done, [report] = hooked.play("exit:5", *at(FRAMES, "touch:1"), handler="unlock", before=preload)
+    assert (done.returncode, report["reason"], report["exit_code"]) == (5, reason, 5)
 
 
 @pytest.mark.parametrize("handler", ["unlock", "jump"])
