@@ -86,12 +86,13 @@ def test_a_linked_game_finds_its_masked_run_through_its_ancestors(out, tmp_path)
 
 
 def test_output_to_one_file_keeps_its_order(out, tmp_path):
-    script, lines = tmp_path / "talk.bat", [f"line{number}" for number in range(40)]
+    script, lines = tmp_path / "talk.bat", [f"{number}th" for number in range(40)]
     script.write_text("".join(f"@echo {line}{'>&2' * (number % 2)}\r\n" for number, line in enumerate(lines))
                       + "@exit 3\r\n")
-    with open(tmp_path / "both", "w") as both:
-        wine.run(wine.CRASHCAM, "run", "--dir", wine.spelt(out), "--log", "--", wine.spelt(script), stdout=both,
-                 stderr=both)
+    outer = tmp_path / "outer.bat"
+    outer.write_text(f'@"{wine.spelt(wine.CRASHCAM)}" run --dir "{wine.spelt(out)}" --log -- "{wine.spelt(script)}" '
+                     f'>"{wine.spelt(tmp_path / "both")}" 2>&1\r\n')
+    wine.run("cmd", "/c", wine.spelt(outer))
     assert (tmp_path / "both").read_text().split()[:40] == lines
     assert {mark["category"] for mark in product.only_report(out)["marks"]} == {"stdout"}
 
