@@ -87,10 +87,12 @@ bool os_file_read(os_file *file, uint64_t offset, void *out, size_t size)
 
 bool os_file_write(os_file *file, uint64_t offset, const void *data, size_t size)
 {
-    if (!posix_file_may_reach(offset + size)) {
-        return false;
-    }
     for (size_t done = 0; done < size;) {
+        /* A write that starts below the limit is cut short with no signal, and the file's size then shows the
+         * room. */
+        if (!posix_file_may_reach(offset + done + 1)) {
+            return false;
+        }
         ssize_t result = pwrite(file->descriptor, (const char *)data + done, size - done, (off_t)(offset + done));
         if (!made_progress(result, &done)) {
             return false;
