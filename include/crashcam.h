@@ -103,6 +103,7 @@ typedef enum crashcam_result {
     CRASHCAM_ERROR_OPTION_SEND = 117,
     CRASHCAM_ERROR_OPTION_USER = 118,
     CRASHCAM_ERROR_OPTION_SAMPLE_RATE = 119,
+    CRASHCAM_ERROR_OPTION_PIXEL_ASPECT = 120,
 
     CRASHCAM_RESULT_MAX_ENUM = 0x7fffffff
 } crashcam_result;
@@ -160,6 +161,8 @@ typedef struct crashcam_options {
     const char *user;    /* the report's and the event's user, up to 128 bytes; none */
     float sample_rate;   /* the share of automatic reports whose clip is sent: to 1, or CRASHCAM_SAMPLE_NONE; 1 */
     uint32_t reserved;   /* zero */
+    /* A pixel's shape, such as 5 to 6 for 320x200 on a 4:3 screen: each up to 1000, from 1:4 to 4:1; square */
+    uint32_t pixel_aspect_width, pixel_aspect_height;
 } crashcam_options;
 
 /* Starts the recorder process and returns without waiting for its encoder. Under `crashcam run` it joins that

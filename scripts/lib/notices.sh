@@ -15,6 +15,8 @@ $(sed -n 's/^PRETTY_NAME="\(.*\)"/\1/p' /etc/os-release):
 
 $(cat "$deps_prefix"/licenses/*.version)
 
+FFmpeg's JPEG encoder is based in part on the work of the Independent JPEG Group.
+
 FFmpeg was configured with:
 
 $(cat "$deps_prefix/licenses/ffmpeg.flags")

@@ -52,6 +52,8 @@ const char *crashcam_result_string(crashcam_result result)
         {CRASHCAM_ERROR_OPTION_SEND, "send is not a CRASHCAM_SEND_ value"},
         {CRASHCAM_ERROR_OPTION_USER, "user is over 128 bytes"},
         {CRASHCAM_ERROR_OPTION_SAMPLE_RATE, "sample_rate must be from 0 to 1, or CRASHCAM_SAMPLE_NONE"},
+        {CRASHCAM_ERROR_OPTION_PIXEL_ASPECT,
+         "pixel_aspect_width and pixel_aspect_height must each be from 1 to 1000, in a ratio from 1:4 to 4:1"},
     };
     for (size_t i = 0; i < COUNT_OF(sentences); i++) {
         if (sentences[i].result == result) {

@@ -58,6 +58,8 @@ crashcam_result settings_from_options(const crashcam_options *options, settings 
     s->minidump = options->minidump != 0;
     s->send = options->send;
     s->sample_rate = options->sample_rate;
+    s->pixel_aspect_width = options->pixel_aspect_width;
+    s->pixel_aspect_height = options->pixel_aspect_height;
     s->hang_ms = options->hang_ms;
     s->sentry_mode = options->sentry_mode;
     crashcam_result result = copy_texts(options, s);
@@ -96,6 +98,12 @@ static bool is_finite(float value)
 static bool is_sample_rate(float rate)
 {
     return is_finite(rate) && (rate == CRASHCAM_SAMPLE_NONE || (rate >= 0 && rate <= 1));
+}
+
+bool settings_aspect_is_valid(uint32_t width, uint32_t height)
+{
+    return width <= SETTINGS_MOST_ASPECT_TERM && height <= SETTINGS_MOST_ASPECT_TERM &&
+           width <= height * SETTINGS_MOST_STRETCH && height <= width * SETTINGS_MOST_STRETCH;
 }
 
 bool settings_mask_is_valid(crashcam_rect mask)
@@ -145,6 +153,8 @@ crashcam_result settings_check(const settings *s)
         {s->send <= CRASHCAM_SEND_ATTACHMENT, CRASHCAM_ERROR_OPTION_SEND},
         {ENDS_WITHIN(s->user, 0), CRASHCAM_ERROR_OPTION_USER},
         {is_sample_rate(s->sample_rate), CRASHCAM_ERROR_OPTION_SAMPLE_RATE},
+        {settings_aspect_is_valid(s->pixel_aspect_width, s->pixel_aspect_height),
+         CRASHCAM_ERROR_OPTION_PIXEL_ASPECT},
         {masks_are_valid(s), CRASHCAM_ERROR_MASKS},
         {ENDS_WITHIN(s->id, 0) && ENDS_WITHIN(s->program, 0) && ENDS_WITHIN(s->on_report, 0),
          CRASHCAM_ERROR_ARGUMENT},

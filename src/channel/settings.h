@@ -12,6 +12,8 @@ enum {
     SETTINGS_MOST_FPS = 120,
     SETTINGS_LEAST_SIDE = 128,
     SETTINGS_MOST_SIDE = 4096,
+    SETTINGS_MOST_ASPECT_TERM = 1000,
+    SETTINGS_MOST_STRETCH = 4, /* of a pixel's longer side over its shorter */
     SETTINGS_LEAST_KBPS = 100,
     SETTINGS_MOST_KBPS = 50000,
     SETTINGS_LEAST_INTERVAL_MS = 100, /* of keyframes, snapshots and hangs */
@@ -51,6 +53,8 @@ typedef struct settings {
     uint32_t send;     /* CRASHCAM_SEND_* */
     float sample_rate; /* as the option: see settings_sample_rate */
     char user[132];    /* empty: none */
+
+    uint32_t pixel_aspect_width, pixel_aspect_height; /* two zeros: square */
 } settings;
 
 #define SETTINGS_FIRST_SIZE offsetof(settings, clip_limit)
@@ -65,6 +69,8 @@ uint32_t settings_clip_limit(const settings *s);
 
 /* The share of automatic reports whose clip is uploaded, from 0 to 1. */
 float settings_sample_rate(const settings *s);
+
+bool settings_aspect_is_valid(uint32_t width, uint32_t height);
 
 /* Finite, and of no negative size. */
 bool settings_mask_is_valid(crashcam_rect mask);

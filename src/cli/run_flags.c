@@ -53,6 +53,23 @@ static bool flag_mask(const flag *self, const char *text, problem *why)
     return true;
 }
 
+static bool flag_pixel_aspect(const flag *self, const char *text, problem *why)
+{
+    crashcam_options *options = self->target;
+    char *end;
+    unsigned long width = strtoul(text, &end, 10);
+    unsigned long height = *end == ':' ? strtoul(end + 1, &end, 10) : 0;
+    if (*end || !width || !height) {
+        return problem_set(why, "is not a pixel's width to its height, such as 5:6");
+    }
+    options->pixel_aspect_width = (uint32_t)width;
+    options->pixel_aspect_height = (uint32_t)height;
+    return (width <= self->most && height <= self->most &&
+            settings_aspect_is_valid((uint32_t)width, (uint32_t)height)) ||
+           problem_set(why, "is out of range: from 1:%d to %d:1, in numbers up to %u", SETTINGS_MOST_STRETCH,
+                       SETTINGS_MOST_STRETCH, (unsigned)self->most);
+}
+
 static bool flag_list(const flag *self, const char *text, problem *why)
 {
     run_list *list = self->target;
@@ -106,6 +123,8 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
         {"--fps", "N", "frames a second, 1 to 120 (30)", flag_count, &o->fps, 1, SETTINGS_MOST_FPS},
         {"--size", "WxH", "the clip's size; the game is fitted into it (1280x720)", flag_size, t->size,
          SETTINGS_LEAST_SIDE, SETTINGS_MOST_SIDE},
+        {"--pixel-aspect", "W:H", "a pixel's shape, such as 5:6 for 320x200 shown at 4:3 (1:1)", flag_pixel_aspect,
+         o, 0, SETTINGS_MOST_ASPECT_TERM},
         {"--bitrate", "RATE", "100k to 50M (2000k)", flag_bitrate, &o->bitrate_kbps, SETTINGS_LEAST_KBPS,
          SETTINGS_MOST_KBPS},
         {"--keyframe", "TIME", "between keyframes, 100ms to 10s (1s)", flag_duration, &o->keyframe_ms,

@@ -109,8 +109,9 @@ static bool describe(clip *c, const layout *l, problem *why)
     c->facts = (clip_facts){.bytes = l->bytes,
                             .frames = video->count,
                             .duration_ms = (uint32_t)((c->starts_us[video->count] + 500) / 1000),
+                            .shown = aspect_display_size(l->movie.aspect, l->movie.width, l->movie.height),
                             .first_frame_ns = frames[0].place.time_ns,
-                            .last_frame_ns = frames[video->count - 1].place.time_ns,
+                            .last_frame_ns = c->excerpt.last_frame_ns,
                             .has_sound = l->movie.tracks[MP4_SOUND].count > 0,
                             .shortened = l->shortened};
     return true;

@@ -2,6 +2,7 @@
 #ifndef CRASHCAM_CLIP_CLIP_H
 #define CRASHCAM_CLIP_CLIP_H
 
+#include "mp4/aspect.h"
 #include "ring/ring.h"
 
 /* A frame lasts until the next one, and at most this long. */
@@ -13,6 +14,7 @@ typedef struct clip_request {
     uint64_t max_bytes;  /* of the whole file; 0: no cap */
     uint32_t window_ms;
     uint32_t width, height;
+    pixel_aspect aspect;
     bool fragmented;
 } clip_request;
 
@@ -20,7 +22,8 @@ typedef struct clip_facts {
     uint64_t bytes;
     uint32_t frames;
     uint32_t duration_ms;
-    int64_t first_frame_ns, last_frame_ns;
+    display_size shown;
+    int64_t first_frame_ns, last_frame_ns; /* a still picture's last frame is its last repeat */
     bool has_sound;
     bool shortened; /* by `max_bytes` or a full disk */
 } clip_facts;

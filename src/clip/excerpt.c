@@ -22,6 +22,7 @@ typedef struct walk {
     /* Frames come newest first. Those up to `decodable` have met their keyframe; the rest still wait for it. */
     uint32_t decodable;
     uint64_t decodable_bytes, waiting_bytes;
+    int64_t repeated_ns; /* when the last frame was last repeated, or 0 */
 } walk;
 
 bool excerpt_no_memory(problem *why)
@@ -100,6 +101,28 @@ static void drop_waiting_frames(walk *w)
 {
     w->e->frames.count = w->decodable;
     w->waiting_bytes = 0;
+    if (w->decodable == 0) {
+        w->repeated_ns = 0;
+    }
+}
+
+static int64_t last_frame_ns(const walk *w)
+{
+    int64_t encoded_ns = w->e->frames.items[0].place.time_ns;
+    return w->repeated_ns && w->repeated_ns > encoded_ns ? w->repeated_ns : encoded_ns;
+}
+
+/* A frame lasts until the next in any case, so only the newest repeat tells anything: that the game was drawing.
+ * It is checked here, because it is never copied. */
+static bool visit_repeat(walk *w, const ring_place *place)
+{
+    if (w->e->frames.count == 0 && !w->repeated_ns && place->size == 0) {
+        uint8_t nothing;
+        ring_read_result result = ring_read(w->r, RING_VIDEO, place, &nothing, w->why);
+        w->repeated_ns = result == RING_INTACT ? place->time_ns : 0;
+        w->failed = result == RING_UNREADABLE;
+    }
+    return !w->failed;
 }
 
 static piece frame_before(const piece_list *later_frames, const ring_place *place)
@@ -126,7 +149,8 @@ static bool accept_waiting_frames(walk *w, const piece *keyframe)
     w->decodable = w->e->frames.count;
     w->decodable_bytes += w->waiting_bytes;
     w->waiting_bytes = 0;
-    return -keyframe->at_ns < w->request->window_ms * NS_PER_MS;
+    int64_t repeats_ns = shown_for_ns(last_frame_ns(w) - w->e->frames.items[0].place.time_ns);
+    return repeats_ns - keyframe->at_ns < w->request->window_ms * NS_PER_MS;
 }
 
 static bool visit_frame(void *user, const ring_place *place, bool unbroken)
@@ -136,12 +160,16 @@ static bool visit_frame(void *user, const ring_place *place, bool unbroken)
     if (place->time_ns < w->request->earliest_ns) {
         return false;
     }
-    bool usable = place->time_ns <= w->request->cut_ns && seems_intact(w, RING_VIDEO, place);
+    bool is_repeat = place->flags == RING_REPEAT;
+    bool usable = place->time_ns <= w->request->cut_ns && (is_repeat || seems_intact(w, RING_VIDEO, place));
     if (!usable || !unbroken) {
         drop_waiting_frames(w);
     }
     if (!usable) {
         return !w->failed;
+    }
+    if (is_repeat) {
+        return visit_repeat(w, place);
     }
     piece frame = frame_before(frames, place);
     if (frames->count == MOST_PIECES || frame.at_ns < -LONGEST_CLIP_NS || !add_piece(w, frames, &frame)) {
@@ -196,6 +224,7 @@ bool excerpt_find(excerpt *e, ring *r, const clip_request *request, uint64_t max
     if (e->frames.count == 0) {
         return true;
     }
+    e->last_frame_ns = last_frame_ns(&w);
     e->end_ns = shown_for_ns(ring_bound_ns(request->cut_ns) - e->frames.items[0].place.time_ns);
     e->end_ns = e->end_ns > SHORTEST_LAST_FRAME_NS ? e->end_ns : SHORTEST_LAST_FRAME_NS;
     reverse(&e->frames);

@@ -18,8 +18,9 @@ typedef struct piece_list {
 typedef struct excerpt {
     piece_list frames; /* every one can be decoded, so the first is a keyframe */
     piece_list sounds;
-    int64_t end_ns; /* in clip time, as at_ns */
-    bool shortened; /* the window goes on before it, but that was sure not to fit */
+    int64_t last_frame_ns; /* real time at which the last frame was last presented */
+    int64_t end_ns;        /* in clip time, as at_ns */
+    bool shortened;        /* the window goes on before it, but that was sure not to fit */
 } excerpt;
 
 /* Replaces what `e` holds, reading only as far back as the window or `max_bytes` reaches. Unless `careful`, it

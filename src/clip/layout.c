@@ -118,6 +118,7 @@ ring_read_result layout_fit(layout *l, const excerpt *e, ring *r, const clip_req
     l->movie = (mp4_movie){.config = &l->config,
                            .width = request->width,
                            .height = request->height,
+                           .aspect = request->aspect,
                            .fragmented = request->fragmented};
     l->shortened = e->shortened;
     ring_read_result result = lay_from(l, e, r, 0, why);

@@ -1,3 +1,4 @@
 if(CRASHCAM_RECORDER)
-  target_sources(crashcam_core PRIVATE aac.c av.c codec.c keyframes.c picture.c sound.c sound_clock.c table.c video.c)
+  target_sources(crashcam_core PRIVATE aac.c av.c budget.c codec.c jpeg.c jpeg_pixels.c keyframes.c picture.c sound.c
+                                       sound_clock.c steering.c still.c table.c video.c)
 endif()

@@ -3,8 +3,9 @@
 
 #include "encode/av.h"
 #include "encode/keyframes.h"
-#include "encode/picture.h"
+#include "os/os.h"
 
+#include <libavutil/intreadwrite.h>
 #include <libavutil/opt.h>
 
 #include <stdlib.h>
@@ -22,12 +23,15 @@ typedef struct held_frame {
  * ours back exactly, and VideoToolbox would spend a whole stall's worth of bits on the frame after it. */
 struct codec {
     const encoder_row *row;
+    video_config config;
+    uint32_t gop_frames;
     AVCodecContext *context;
     AVFrame *frame; /* the last one sent, if it was lent */
     AVPacket *packet;
     AVBufferPool *copies;
     keyframes keyframes;
     int64_t sent, received; /* the numbers of the next frame in and of the next out */
+    int64_t sent_ns;
     held_frame held[CODEC_MAX_HELD];
 };
 
@@ -35,7 +39,8 @@ static void configure(AVCodecContext *context, const video_config *config, uint3
 {
     context->width = (int)config->width;
     context->height = (int)config->height;
-    context->sample_aspect_ratio = (AVRational){1, 1};
+    context->sample_aspect_ratio =
+        (AVRational){(int)FFMAX(config->aspect.width, 1), (int)FFMAX(config->aspect.height, 1)};
     context->time_base = (AVRational){1, (int)config->fps};
     context->framerate = (AVRational){(int)config->fps, 1};
     context->gop_size = (int)gop_frames;
@@ -55,6 +60,30 @@ static void configure(AVCodecContext *context, const video_config *config, uint3
     int64_t pixels_per_second = (int64_t)config->width * config->height * config->fps;
     context->thread_count = (int)FFMIN(1 + (pixels_per_second - 1) / PIXELS_PER_THREAD_SECOND, MAX_THREADS);
     context->thread_type = FF_THREAD_SLICE;
+}
+
+static void aim_at_opening(AVCodecContext *context, steering_kind kind, codec_aim aim)
+{
+    switch (kind) {
+    case STEER_PACE:
+        context->time_base.den = context->framerate.num = (int)aim.fps;
+        break;
+    case STEER_QP_EACH_FRAME:
+        av_opt_set_double(context, "crf", aim.qp, AV_OPT_SEARCH_CHILDREN);
+        break;
+    case STEER_QP_AT_OPENING:
+        context->qmin = context->qmax = aim.qp;
+        break;
+    }
+}
+
+/* x264 refills its buffer by the same amount for each frame, so the rate is scaled to the time that has passed.
+ * Its first frame has no others to take a bonus from. */
+static void aim_at_frame(codec *c, codec_aim aim, int64_t time_ns)
+{
+    int64_t passed_ms = c->sent ? av_clip64((time_ns - c->sent_ns) / NS_PER_MS, 1, 1000) : 1000 / c->config.fps;
+    c->context->rc_max_rate = FFMAX((int64_t)c->config.bitrate_kbps * c->config.fps * passed_ms, 1000);
+    av_opt_set_double(c->context, "crf", aim.qp - (c->sent ? 0 : X264_KEYFRAME_BONUS_QP), AV_OPT_SEARCH_CHILDREN);
 }
 
 /* An option that this libavcodec lacks is passed over: the trial frames show what that costs. */
@@ -92,15 +121,19 @@ static int make_gpu_frames(AVCodecContext *context, enum AVHWDeviceType type, co
     return av_hwframe_ctx_init(context->hw_frames_ctx);
 }
 
-static int open_context(codec *c, const AVCodec *encoder, const char *device, const video_config *config,
-                        uint32_t gop_frames)
+static int open_context(codec *c, const AVCodec *encoder, const char *device, codec_aim aim)
 {
     avcodec_free_context(&c->context);
     c->context = avcodec_alloc_context3(encoder);
     if (!c->context) {
         return AVERROR(ENOMEM);
     }
-    configure(c->context, config, gop_frames);
+    configure(c->context, &c->config, c->gop_frames);
+    /* Or OpenH264 cuts a picture into a dozen slices, and at each cut loses the motion that it had found. */
+    if (c->row->software) {
+        c->context->slices = c->context->thread_count;
+    }
+    aim_at_opening(c->context, c->row->steering, aim);
     c->context->pix_fmt = c->row->format;
     int error = set_options(c->context, c->row->options);
     if (error >= 0 && device) {
@@ -109,17 +142,18 @@ static int open_context(codec *c, const AVCodec *encoder, const char *device, co
     return error < 0 ? error : avcodec_open2(c->context, encoder, NULL);
 }
 
-static int open_on_any_device(codec *c, const AVCodec *encoder, const video_config *config, uint32_t gop_frames)
+static int open_on_any_device(codec *c, const AVCodec *encoder, codec_aim aim)
 {
     const char *const *devices = c->row->devices;
-    int error = open_context(c, encoder, devices ? devices[0] : NULL, config, gop_frames);
+    int error = open_context(c, encoder, devices ? devices[0] : NULL, aim);
     for (size_t i = 1; error < 0 && devices && devices[i]; i++) {
-        error = open_context(c, encoder, devices[i], config, gop_frames);
+        error = open_context(c, encoder, devices[i], aim);
     }
     return error;
 }
 
-codec *codec_open(const encoder_row *row, const video_config *config, uint32_t gop_frames, problem *why)
+codec *codec_open(const encoder_row *row, const video_config *config, uint32_t gop_frames, codec_aim aim,
+                  problem *why)
 {
     ffmpeg_listen();
     const AVCodec *encoder = avcodec_find_encoder_by_name(row->name);
@@ -131,9 +165,11 @@ codec *codec_open(const encoder_row *row, const video_config *config, uint32_t g
     codec *c = calloc(1, sizeof *c);
     if (c) {
         c->row = row;
+        c->config = *config;
+        c->gop_frames = gop_frames;
         c->frame = av_frame_alloc();
         c->packet = av_packet_alloc();
-        error = c->frame && c->packet ? open_on_any_device(c, encoder, config, gop_frames) : error;
+        error = c->frame && c->packet ? open_on_any_device(c, encoder, aim) : error;
     }
     if (error < 0) {
         ffmpeg_failed(why, "cannot open", error);
@@ -156,27 +192,29 @@ void codec_close(codec *c)
     }
 }
 
-static int fill_frame(codec *c, const uint8_t *nv12, uint32_t stride)
+static int fill_frame(codec *c, const picture *source)
 {
-    picture source = {
-        .nv12 = nv12, .width = c->context->width, .height = c->context->height, .stride = (int)stride};
     av_frame_unref(c->frame);
     if (c->row->devices) {
-        return picture_upload(&source, c->context->hw_frames_ctx, c->frame);
+        return picture_upload(source, c->context->hw_frames_ctx, c->frame);
     }
     if (c->row->borrows) {
-        return picture_lend(&source, c->frame);
+        return picture_lend(source, c->frame);
     }
-    return picture_copy(&source, c->row->format, &c->copies, c->frame);
+    return picture_copy(source, c->row->format, &c->copies, c->frame);
 }
 
-bool codec_send(codec *c, const uint8_t *nv12, uint32_t stride, int64_t time_ns, bool keyframe, problem *why)
+bool codec_send(codec *c, const picture *source, int64_t time_ns, bool keyframe, codec_aim aim, problem *why)
 {
     if (c->sent - c->received >= CODEC_MAX_HELD) {
         return problem_set(why, "took %d frames and gave none back", CODEC_MAX_HELD);
     }
     ffmpeg_listen();
-    int error = fill_frame(c, nv12, stride);
+    if (c->row->steering == STEER_QP_EACH_FRAME) {
+        aim_at_frame(c, aim, time_ns);
+    }
+    c->sent_ns = time_ns;
+    int error = fill_frame(c, source);
     if (error >= 0) {
         c->frame->pts = c->sent;
         c->frame->pict_type = keyframe ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
@@ -215,6 +253,12 @@ static held_frame release_frame(codec *c, int64_t pts)
     return frame;
 }
 
+static int qp_of(const AVPacket *packet)
+{
+    const uint8_t *stats = av_packet_get_side_data(packet, AV_PKT_DATA_QUALITY_STATS, NULL);
+    return stats ? av_clip((int)AV_RL32(stats) / FF_QP2LAMBDA, 0, 51) : 0;
+}
+
 bool codec_receive(codec *c, codec_packet *out, problem *why)
 {
     *out = (codec_packet){0};
@@ -238,6 +282,7 @@ bool codec_receive(codec *c, codec_packet *out, problem *why)
     *out = (codec_packet){.data = c->packet->data,
                           .size = (size_t)c->packet->size,
                           .time_ns = frame.time_ns,
+                          .qp = qp_of(c->packet),
                           .keyframe = kind == PACKET_KEYFRAME,
                           .keyframe_was_asked = frame.keyframe_was_asked};
     return true;

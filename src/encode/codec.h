@@ -2,6 +2,7 @@
 #ifndef CRASHCAM_ENCODE_CODEC_H
 #define CRASHCAM_ENCODE_CODEC_H
 
+#include "encode/picture.h"
 #include "encode/table.h"
 
 /* An encoder that takes this many frames and gives nothing back has failed. */
@@ -9,19 +10,27 @@
 
 typedef struct codec codec;
 
+/* What rate control asks of it. The row's kind of steering says which field counts, and when. */
+typedef struct codec_aim {
+    int qp;
+    uint32_t fps;
+} codec_aim;
+
 /* `gop_frames`: how often the encoder makes a keyframe unasked. A reason given here or below does not name the
  * row. */
-codec *codec_open(const encoder_row *row, const video_config *config, uint32_t gop_frames, problem *why);
+codec *codec_open(const encoder_row *row, const video_config *config, uint32_t gop_frames, codec_aim aim,
+                  problem *why);
 void codec_close(codec *c); /* accepts null */
 
 /* After each of these two, call codec_receive until it has no packet. After the second, only close. */
-bool codec_send(codec *c, const uint8_t *nv12, uint32_t stride, int64_t time_ns, bool keyframe, problem *why);
+bool codec_send(codec *c, const picture *source, int64_t time_ns, bool keyframe, codec_aim aim, problem *why);
 bool codec_flush(codec *c, problem *why);
 
 typedef struct codec_packet {
     const uint8_t *data; /* null if there is no packet now; valid until the next call */
     size_t size;
     int64_t time_ns;
+    int qp; /* 0 if the encoder does not say */
     bool keyframe;
     bool keyframe_was_asked;
 } codec_packet;

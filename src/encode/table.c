@@ -7,11 +7,17 @@
 
 enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_APPLE = 0x106b, VENDOR_INTEL = 0x8086 };
 
+/* Finer than this nobody sees a difference, and a still picture would go on taking bits. */
+#define FINEST_QP "16"
+
 static const encoder_option nvenc_options[] = {
     {"preset", "p3"},
     {"tune", "ll"},
     {"profile", "high"},
+    {"coder", "cabac"},
     {"rc", "vbr"},
+    {"qmin", FINEST_QP},
+    {"qmax", "51"}, /* or it starts at qmin */
     {"zerolatency", "1"},
     {"delay", "0"},      /* or it holds two frames */
     {"forced-idr", "1"}, /* or a forced keyframe is an I-frame, where no clip can start */
@@ -22,7 +28,9 @@ static const encoder_option amf_options[] = {
     {"usage", "ultralowlatency"},
     {"quality", "speed"},
     {"profile", "high"},
+    {"coder", "cabac"},
     {"rc", "vbr_peak"},
+    {"qmin", FINEST_QP},
     {"frame_skipping", "0"},
     {"bf", "0"}, /* it has its own, beside the context's */
     {"intra_refresh_mb", "0"},
@@ -50,34 +58,31 @@ static const char *const vaapi_devices[] = {
 
 /* Not low_delay: libavcodec hands a packet over only with the next frame, however soon it is ready. */
 static const encoder_option videotoolbox_options[] = {
-    {"profile", "high"},
-    {"realtime", "1"},
-    {"allow_sw", "0"},
-    {0},
+    {"profile", "high"}, {"coder", "cabac"}, {"realtime", "1"}, {"allow_sw", "0"}, {0},
 };
 
 static const encoder_option mf_options[] = {
-    {"hw_encoding", "1"},          {"rate_control", "pc_vbr"},
+    {"hw_encoding", "1"},
+    {"rate_control", "pc_vbr"},
     {"scenario", "camera_record"}, /* in which it drops no frames */
-    {"flags", "+low_delay"},       {0},
+    {"profile", "100"},            /* High; or it is Baseline, which has no CABAC */
+    {"flags", "+low_delay"},
+    {0},
 };
 
-/* Constant quality under the cap: a menu costs next to no bits, and the first frame is as good as the rest. */
+/* What `superfast` gains its picture by, without what it spends its time on. With qcomp 1, "crf" is a quantiser.
+ */
 static const encoder_option x264_options[] = {
     {"preset", "ultrafast"},
     {"tune", "zerolatency"},
-    {"crf", "20"},
     {"forced-idr", "1"},
-    {"x264-params", "deblock=0,0:subme=1"}, /* without these two, a moving camera smears into blocks */
+    {"x264-params", "cabac=1:8x8dct=1:partitions=i8x8,i4x4:deblock=0,0:subme=1:qcomp=1"},
     {0},
 };
 
 static const encoder_option openh264_options[] = {
-    {"rc_mode", "bitrate"},
-    {"allow_skip_frames", "0"}, /* the frame that it skips could be the last */
-    {"qmin", "12"},
-    {"qmax", "51"}, /* with its own limit, it overshoots on a busy picture */
-    {0},
+    {"rc_mode", "bitrate"}, {"allow_skip_frames", "0"}, /* the frame that it skips could be the last */
+    {"profile", "high"},    {"coder", "cabac"},         {0},
 };
 
 static const encoder_row rows[] = {
@@ -104,8 +109,17 @@ static const encoder_row rows[] = {
      .vendors = {VENDOR_APPLE},
      .format = AV_PIX_FMT_NV12},
     {.name = "h264_mf", .options = mf_options, .format = AV_PIX_FMT_NV12, .untagged = true},
-    {.name = "libx264", .options = x264_options, .format = AV_PIX_FMT_NV12, .software = true, .borrows = true},
-    {.name = "libopenh264", .options = openh264_options, .format = AV_PIX_FMT_YUV420P, .software = true},
+    {.name = "libx264",
+     .options = x264_options,
+     .format = AV_PIX_FMT_NV12,
+     .steering = STEER_QP_EACH_FRAME,
+     .software = true,
+     .borrows = true},
+    {.name = "libopenh264",
+     .options = openh264_options,
+     .format = AV_PIX_FMT_YUV420P,
+     .steering = STEER_QP_AT_OPENING,
+     .software = true},
 };
 
 static bool is_in_the_table(const char *name)

@@ -11,6 +11,16 @@ typedef struct encoder_option {
     const char *name, *value;
 } encoder_option;
 
+/* How an encoder is kept to the bitrate. Left to itself, each counts frames and not time. */
+typedef enum steering_kind {
+    STEER_PACE,          /* its own rate control, opened with the game's real frame rate */
+    STEER_QP_EACH_FRAME, /* ours, through the option "crf", with its own buffer as a guard */
+    STEER_QP_AT_OPENING  /* ours; libavcodec can tell it nothing once it is open */
+} steering_kind;
+
+/* x264 makes a keyframe this much finer than the frames before it. */
+#define X264_KEYFRAME_BONUS_QP 3
+
 typedef struct encoder_row {
     const char *name;
     const encoder_option *options; /* ends with a null name */
@@ -18,6 +28,7 @@ typedef struct encoder_row {
     enum AVPixelFormat format;     /* NV12, YUV420P, or the format of the frames of `device_type` */
     enum AVHWDeviceType device_type;
     const char *const *devices; /* tried in turn; ends with null */
+    steering_kind steering;
     bool software;
     bool borrows;  /* it is done with a frame's memory when the call returns, so it needs no copy */
     bool untagged; /* some versions leave the colour space out of the SPS */

@@ -1,7 +1,7 @@
 /* Which encoder runs, when a keyframe is due, and what happens when the encoder lets us down. */
 #include "encode/video.h"
 
-#include "encode/codec.h"
+#include "encode/steering.h"
 #include "os/os.h"
 
 #include <stdlib.h>
@@ -27,12 +27,13 @@ struct video_encoder {
 
     int row;
     row_state state;
+    steering steering;
     codec *codec;   /* null after a drain: opening it again waits for a frame, which after a crash never comes */
     problem reason; /* of the latest failure */
     problem last_loss; /* the same with its row's name, if that row had been wanted */
 
     bool keyframe_needed;  /* nothing can be passed on before one */
-    bool keyframe_overdue; /* one was asked for and did not come */
+    bool keyframe_overdue; /* the codec must be opened again to give one */
     int64_t keyframe_ns;
     uint32_t frames_since_keyframe; /* counting it */
     int64_t delivered_ns;
@@ -70,7 +71,7 @@ static bool open_codec(video_encoder *e)
     uint32_t gop_frames = e->state.ignores_forcing ? frames_per_keyframe(&e->config) : ENDLESS_GOP_FRAMES;
     e->keyframe_needed = true;
     announce(e, e->row, true);
-    e->codec = codec_open(&e->state.traits, &e->config, gop_frames, &e->reason);
+    e->codec = codec_open(&e->state.traits, &e->config, gop_frames, e->steering.aim, &e->reason);
     return leave_row(e, e->codec != NULL);
 }
 
@@ -87,6 +88,10 @@ static void close_codec(video_encoder *e)
 static void take_packet(video_encoder *e, const codec_packet *packet)
 {
     e->state.pictures++;
+    if (!e->state.on_trial && !steering_accepts(&e->steering, packet)) {
+        e->keyframe_needed = e->keyframe_overdue = true;
+        return;
+    }
     if (packet->keyframe) {
         e->keyframe_needed = false;
     } else if (packet->keyframe_was_asked) {
@@ -126,13 +131,14 @@ static bool drain_and_close(video_encoder *e)
     return drained;
 }
 
-static bool send_frame(video_encoder *e, const uint8_t *nv12, uint32_t stride, int64_t time_ns, bool keyframe)
+static bool send_frame(video_encoder *e, const picture *frame, int64_t time_ns, bool keyframe)
 {
     if (!e->codec && !open_codec(e)) {
         return false;
     }
     enter_row(e);
-    if (!leave_row(e, codec_send(e->codec, nv12, stride, time_ns, keyframe, &e->reason)) || !collect_packets(e)) {
+    if (!leave_row(e, codec_send(e->codec, frame, time_ns, keyframe, e->steering.aim, &e->reason)) ||
+        !collect_packets(e)) {
         return false;
     }
     if (codec_holds_memory(e->codec)) {
@@ -153,7 +159,7 @@ static bool keyframe_is_due(const video_encoder *e, int64_t time_ns)
 
 /* A row that ignores our requests counts frames instead, which is right while the game keeps its rate. When it
  * does not, only a codec that was just opened starts with a keyframe. */
-static bool encode_with_row(video_encoder *e, const uint8_t *nv12, uint32_t stride, int64_t time_ns)
+static bool encode_with_row(video_encoder *e, const picture *frame, int64_t time_ns)
 {
     bool keyframe = keyframe_is_due(e, time_ns);
     bool reopen = e->keyframe_overdue;
@@ -172,7 +178,34 @@ static bool encode_with_row(video_encoder *e, const uint8_t *nv12, uint32_t stri
         e->frames_since_keyframe = 0;
     }
     e->frames_since_keyframe++;
-    return send_frame(e, nv12, stride, time_ns, keyframe);
+    return send_frame(e, frame, time_ns, keyframe);
+}
+
+/* ---- One frame ---- */
+
+static picture picture_of(const video_encoder *e, const uint8_t *nv12, uint32_t stride)
+{
+    return (picture){nv12, (int)e->config.width, (int)e->config.height, (int)stride};
+}
+
+/* False if the row has failed. */
+static bool give_to_row(video_encoder *e, const picture *frame, int64_t time_ns)
+{
+    bool keyframe = !e->codec || e->keyframe_needed || e->keyframe_overdue || keyframe_is_due(e, time_ns);
+    frame_fate fate = steering_plan(&e->steering, frame, time_ns, keyframe);
+    if (fate == FRAME_LEFT_OUT) {
+        if (e->config.listener.on_repeat) {
+            e->config.listener.on_repeat(e->config.listener.user, time_ns);
+        }
+        return true;
+    }
+    e->keyframe_overdue |= fate == FRAME_REOPENS;
+    do {
+        if (!encode_with_row(e, frame, time_ns)) {
+            return false;
+        }
+    } while (e->keyframe_needed && e->keyframe_overdue && e->delivered_ns < time_ns);
+    return true;
 }
 
 /* ---- Choosing a row ---- */
@@ -186,9 +219,10 @@ static bool encode_trial_frames(video_encoder *e)
         return problem_set(&e->reason, "no memory for a trial frame");
     }
     memset(grey, 128, size);
+    picture frame = picture_of(e, grey, e->config.width);
     bool worked = true;
     for (int i = 0; worked && i < TRIAL_FRAMES; i++) {
-        worked = send_frame(e, grey, e->config.width, i, true);
+        worked = send_frame(e, &frame, i, true);
     }
     if (worked && e->codec && codec_holds_frames(e->codec)) {
         worked = drain_and_close(e);
@@ -207,6 +241,7 @@ static bool try_row(video_encoder *e, int row)
     e->row = row;
     e->state = (row_state){.traits = encoder_row_at(row), .on_trial = true};
     e->keyframe_overdue = false;
+    steering_start(&e->steering, e->state.traits.steering, &e->config);
     if (!open_codec(e) || !encode_trial_frames(e)) {
         close_codec(e);
         e->row = VIDEO_NO_ROW;
@@ -294,21 +329,20 @@ void video_close(video_encoder *e)
 {
     if (e) {
         close_codec(e);
+        steering_forget(&e->steering);
         free(e);
     }
 }
 
 bool video_encode(video_encoder *e, const uint8_t *nv12, uint32_t stride, int64_t time_ns, problem *why)
 {
+    picture frame = picture_of(e, nv12, stride);
     while (e->row != VIDEO_NO_ROW) {
-        if (e->delivered_ns >= time_ns) {
-            return true; /* the row that failed got it out first */
-        }
-        if (!encode_with_row(e, nv12, stride, time_ns)) {
-            replace_row(e);
-        } else if (!(e->keyframe_needed && e->keyframe_overdue)) {
+        /* A row that failed may have got it out first. */
+        if (e->delivered_ns >= time_ns || give_to_row(e, &frame, time_ns)) {
             return true;
         }
+        replace_row(e);
     }
     return explain_absence(e, why);
 }
@@ -324,6 +358,7 @@ void video_drain(video_encoder *e)
 void video_restart(video_encoder *e)
 {
     close_codec(e);
+    steering_forget(&e->steering);
     e->delivered_ns = INT64_MIN;
 }
 

@@ -3,6 +3,7 @@
 #ifndef CRASHCAM_ENCODE_VIDEO_H
 #define CRASHCAM_ENCODE_VIDEO_H
 
+#include "mp4/aspect.h"
 #include "os/text.h"
 
 #include <stdint.h>
@@ -23,6 +24,8 @@ typedef struct video_listener {
     void (*on_chosen)(void *user, int row);
     /* This row was passed over. `was_wanted` if it had been in use, or was asked for by name. */
     void (*on_failed)(void *user, int row, bool was_wanted, const char *reason);
+    /* In place of on_packet, for a frame that is left out because it is the same as the last packet's. */
+    void (*on_repeat)(void *user, int64_t time_ns);
 } video_listener;
 
 typedef struct video_config {
@@ -30,6 +33,7 @@ typedef struct video_config {
     const char *choice;   /* "auto", "hardware", "software", or a name, after which "auto" is the fallback */
     uint32_t gpu_vendor;  /* a PCI id whose encoder goes first, or 0 */
     uint32_t banned_rows; /* a bit for each row that must not be tried */
+    pixel_aspect aspect;
     video_listener listener;
 } video_config;
 

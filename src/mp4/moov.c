@@ -66,6 +66,13 @@ static void put_video_entry(box_writer *w, const mp4_movie *movie)
     put16(w, BT709); /* matrix */
     put8(w, 0);      /* limited range */
     box_end(w, box);
+
+    if (movie->aspect.width != movie->aspect.height) {
+        box = box_begin(w, "pasp");
+        put32(w, movie->aspect.width);
+        put32(w, movie->aspect.height);
+        box_end(w, box);
+    }
     box_end(w, entry);
 }
 
@@ -283,8 +290,9 @@ static void put_track(box_writer *w, const track_job *job)
     put16(w, is_video ? 0 : FULL_VOLUME);
     put16(w, 0);
     put_identity_matrix(w);
-    put32(w, is_video ? job->movie->width * FIXED_ONE : 0);
-    put32(w, is_video ? job->movie->height * FIXED_ONE : 0);
+    display_size shown = aspect_display_size(job->movie->aspect, job->movie->width, job->movie->height);
+    put32(w, is_video ? shown.width * FIXED_ONE : 0);
+    put32(w, is_video ? shown.height * FIXED_ONE : 0);
     box_end(w, tkhd);
     put_media(w, job);
     box_end(w, trak);

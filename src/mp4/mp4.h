@@ -3,6 +3,7 @@
 #ifndef CRASHCAM_MP4_MP4_H
 #define CRASHCAM_MP4_MP4_H
 
+#include "mp4/aspect.h"
 #include "mp4/avcc.h"
 #include "os/text.h"
 
@@ -33,6 +34,7 @@ typedef struct mp4_movie {
     mp4_track tracks[MP4_TRACKS];
     const avcc_config *config; /* of the first keyframe; later ones may bring other sets with them */
     uint32_t width, height;
+    pixel_aspect aspect;
     bool fragmented;
 } mp4_movie;
 

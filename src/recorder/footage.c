@@ -45,6 +45,13 @@ static void on_picture(void *user, const uint8_t *data, size_t size, int64_t tim
     channel_count_encoded(f->channel, length);
 }
 
+static void on_repeat(void *user, int64_t time_ns)
+{
+    footage *f = user;
+    writer_append(f->writer, RING_VIDEO, &(ring_record){time_ns, RING_REPEAT, 0, ""});
+    channel_count_encoded(f->channel, 0);
+}
+
 static void on_busy(void *user, int row, bool opening)
 {
     (void)user;
@@ -98,13 +105,14 @@ static void open_video(footage *f)
     const settings *s = channel_settings(f->channel);
     video_config config = {.width = s->width,
                            .height = s->height,
+                           .aspect = {s->pixel_aspect_width, s->pixel_aspect_height},
                            .fps = s->fps,
                            .bitrate_kbps = s->bitrate_kbps,
                            .keyframe_ms = s->keyframe_ms,
                            .choice = s->encoder,
                            .gpu_vendor = games_gpu_vendor(f),
                            .banned_rows = watchdog_banned_rows(),
-                           .listener = {f, on_picture, on_busy, on_chosen, on_failed}};
+                           .listener = {f, on_picture, on_busy, on_chosen, on_failed, on_repeat}};
     problem why;
     f->video = video_open(&config, &why);
     if (!f->video) {

@@ -1,7 +1,7 @@
 if(CRASHCAM_RECORDER)
   target_sources(crashcam_core PRIVATE
-    amend.c attachments.c document.c gist.c json.c page.c prune.c queue.c read.c recording.c recover.c report.c
-    resolving.c rewrite.c snapshot.c stacks_json.c symbolize.c sync.c timeline.c)
+    amend.c attachments.c document.c gist.c json.c last_frame.c page.c prune.c queue.c read.c recording.c recover.c
+    report.c resolving.c rewrite.c snapshot.c stacks_json.c symbolize.c sync.c timeline.c)
 
   include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
   crashcam_embed(crashcam_core page_html page/page.html)

@@ -14,6 +14,7 @@ static inline clip_request report_clip_request(const recording *rec, int64_t cut
                           .window_ms = s->window_ms,
                           .width = s->width,
                           .height = s->height,
+                          .aspect = {s->pixel_aspect_width, s->pixel_aspect_height},
                           .fragmented = s->fragmented != 0};
 }
 

@@ -64,6 +64,8 @@ static void put_clip(json_node root, const report_contents *c)
     json_put_integer(node, "frozen_ms", ms_before_cut(c, facts->last_frame_ns));
     json_put_integer(node, "fps", c->rec->settings.fps);
     json_put_bool(node, "has_sound", facts->has_sound);
+    json_put_integer(node, "display_width", facts->shown.width);
+    json_put_integer(node, "display_height", facts->shown.height);
 }
 
 static void put_surroundings(json_node root, const recording *rec)
@@ -94,6 +96,9 @@ static void put_notes(json_node root, const report_contents *c)
     if (c->footage && c->ring_was_small && clip_facts_of(c->footage)->duration_ms < c->rec->settings.window_ms) {
         json_put_text(notes, NULL,
                       "the disk had room only for a small ring, so the oldest footage may be missing");
+    }
+    if (c->no_last_frame.text[0]) {
+        json_put_text(notes, NULL, c->no_last_frame.text);
     }
     if (c->marks_were_thinned) {
         json_put_text(notes, NULL, "the oldest marks were left out, to fit the disk");

@@ -15,6 +15,7 @@ typedef struct report_contents {
     int64_t wall_ms; /* of the cut */
     clip *footage;   /* or null, and then `no_clip` says why */
     problem no_clip;
+    problem no_last_frame;                   /* a note, or empty */
     bool ring_was_small, marks_were_thinned; /* each for want of disk space */
     timeline events;
     resolving stacks;

@@ -52,6 +52,8 @@ static const field fields[] = {
     ONE("fps", FIELD_U32, settings.fps),
     ONE("width", FIELD_U32, settings.width),
     ONE("height", FIELD_U32, settings.height),
+    ONE("pixel_aspect_width", FIELD_U32, settings.pixel_aspect_width),
+    ONE("pixel_aspect_height", FIELD_U32, settings.pixel_aspect_height),
     ONE("bitrate_kbps", FIELD_U32, settings.bitrate_kbps),
     ONE("keyframe_ms", FIELD_U32, settings.keyframe_ms),
     ONE("fragmented", FIELD_U32, settings.fragmented),

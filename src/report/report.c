@@ -3,6 +3,7 @@
 
 #include "report/clip_request.h"
 #include "report/document.h"
+#include "report/last_frame.h"
 #include "report/queue.h"
 #include "report/read.h"
 #include "report/sync.h"
@@ -92,6 +93,7 @@ static bool fill_draft(ring *r, report_contents *c, const char *draft, problem *
         return false;
     }
     copy_attachments(c, draft);
+    last_frame_write(r, c->rec, c->footage, draft, &c->no_last_frame);
     return write_texts(c, draft, why) && report_queue(draft, c->rec, c->request, why) && sync_tree(draft, why);
 }
 

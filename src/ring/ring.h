@@ -18,6 +18,7 @@ typedef enum ring_lane {
 } ring_lane;
 
 #define RING_KEYFRAME 1u
+#define RING_REPEAT 2u /* in the video lane, with no data: the picture before it was presented again */
 #define RING_MAX_HEADER ((size_t)256 * 1024)
 #define RING_MAX_RECORD ((size_t)32 * 1024 * 1024)
 

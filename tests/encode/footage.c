@@ -105,6 +105,13 @@ static void on_packet(void *user, const uint8_t *data, size_t size, int64_t time
     f->packets[f->count++].size = size;
 }
 
+static void on_repeat(void *user, int64_t time_ns)
+{
+    (void)user;
+    (void)time_ns;
+    CHECK_THAT(false, "no two of these pictures are the same");
+}
+
 static void on_busy(void *user, int row, bool opening)
 {
     footage *f = user;
@@ -139,7 +146,7 @@ void footage_prepare(footage *f, const char *choice)
                               .bitrate_kbps = 2000,
                               .keyframe_ms = 1000,
                               .choice = choice,
-                              .listener = {f, on_packet, on_busy, on_chosen, on_failed}}};
+                              .listener = {f, on_packet, on_busy, on_chosen, on_failed, on_repeat}}};
 }
 
 bool footage_open(footage *f)

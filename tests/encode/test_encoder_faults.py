@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support.browser import play_clip
-from support.product import CRASHCAM, only_report, program, rings, run, said, settled_reports, wait_for
+from support.product import CRASHCAM, State, number, only_report, program, rings, run, said, settled_reports, wait_for
 
 # The stand-in counts the two trial frames too.
 TRIAL = 2
@@ -151,7 +151,8 @@ def test_the_byte_cap_holds_when_the_encoder_overshoots_by_65_percent(out, recor
 
 def test_hardware_with_none_present_turns_recording_off_and_says_so(out, record):
     output = record(10, "--set", "encoder=hardware", "--at", "2:ready")
-    assert said(output, "state") == ["0"] and "no hardware H.264 encoder" in said(output, "last_error")[0]
+    assert number(said(output, "state")[0]) == State.OFF
+    assert "no hardware H.264 encoder" in said(output, "last_error")[0]
     wait_for(lambda: not rings(out), "the recorder to finish")
     report = only_report(out)
     assert report["clip"] is None and "no hardware H.264 encoder" in report["problem"]

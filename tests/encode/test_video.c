@@ -143,6 +143,7 @@ static void software_holds_no_frame_even_on_several_threads(void)
     f.config.width = 1280;
     f.config.height = 720;
     f.config.fps = 120;
+    f.config.bitrate_kbps = 50000; /* so that no change of quantiser opens the encoder again */
     CHECK(footage_open(&f));
     for (int i = 1; i <= 3; i++) {
         CHECK(footage_play(&f, 1, NS_PER_SECOND / 120) && f.count == i);

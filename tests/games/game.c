@@ -25,15 +25,34 @@ static void set_option(crashcam_options *options, const char *assignment)
         const char *prefix;
         size_t offset;
         int kind;
-    } fields[] = {FIELD(window_ms, SMALL),    FIELD(fps, SMALL),          FIELD(width, SMALL),
-                  FIELD(height, SMALL),       FIELD(bitrate_kbps, SMALL), FIELD(keyframe_ms, SMALL),
-                  FIELD(fragmented, SMALL),   FIELD(encoder, TEXT),       FIELD(max_clip_bytes, LARGE),
-                  FIELD(snapshot_path, TEXT), FIELD(snapshot_ms, SMALL),  FIELD(hang_ms, SMALL),
-                  FIELD(keep_reports, SMALL), FIELD(sentry_mode, SMALL),  FIELD(sentry_dsn, TEXT),
-                  FIELD(release, TEXT),       FIELD(environment, TEXT),   FIELD(program, TEXT),
-                  FIELD(recorder_path, TEXT), FIELD(hold_uploads, SMALL), FIELD(passive, SMALL),
-                  FIELD(stacks, SMALL),       FIELD(minidump, SMALL),     FIELD(send, SMALL),
-                  FIELD(user, TEXT),          FIELD(sample_rate, SHARE)};
+    } fields[] = {FIELD(window_ms, SMALL),
+                  FIELD(fps, SMALL),
+                  FIELD(width, SMALL),
+                  FIELD(height, SMALL),
+                  FIELD(bitrate_kbps, SMALL),
+                  FIELD(keyframe_ms, SMALL),
+                  FIELD(fragmented, SMALL),
+                  FIELD(encoder, TEXT),
+                  FIELD(max_clip_bytes, LARGE),
+                  FIELD(snapshot_path, TEXT),
+                  FIELD(snapshot_ms, SMALL),
+                  FIELD(hang_ms, SMALL),
+                  FIELD(keep_reports, SMALL),
+                  FIELD(sentry_mode, SMALL),
+                  FIELD(sentry_dsn, TEXT),
+                  FIELD(release, TEXT),
+                  FIELD(environment, TEXT),
+                  FIELD(program, TEXT),
+                  FIELD(recorder_path, TEXT),
+                  FIELD(hold_uploads, SMALL),
+                  FIELD(passive, SMALL),
+                  FIELD(stacks, SMALL),
+                  FIELD(minidump, SMALL),
+                  FIELD(send, SMALL),
+                  FIELD(user, TEXT),
+                  FIELD(sample_rate, SHARE),
+                  FIELD(pixel_aspect_width, SMALL),
+                  FIELD(pixel_aspect_height, SMALL)};
     size_t i = 0;
     while (!text_starts_with(assignment, fields[i].prefix)) {
         i++;

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from support.last_frame import decoded
 from support.outside import (ADD_SUBDIRECTORY, assert_records_in_an_empty_environment, build_and_install, files_under,
                              write_project)
 from support.product import ROOT, only_report, run
@@ -73,7 +74,9 @@ def test_linked_game_finds_the_recorder(prefix, tmp_path, out):
     output("cc", ROOT / "tests/install/user.c", f"-I{prefix}/include", f"-L{folder}", f"-Wl,-rpath,{folder}",
            "-lcrashcam", "-o", tmp_path / "game")
     assert run(tmp_path / "game", out, env=UNAIDED).stdout == "no error\n"
-    assert only_report(out).clip.last_frame.rgb(0.5, 0.5) == pytest.approx([200] * 3, abs=4)
+    report = only_report(out)
+    assert report.clip.last_frame.rgb(0.5, 0.5) == pytest.approx([200] * 3, abs=4)
+    assert decoded(report)[report.clip.height // 2, report.clip.width // 2] == pytest.approx([200] * 3, abs=4)
 
 
 @pytest.mark.parametrize("getting, folder", [(ADD_SUBDIRECTORY, f'FOLDER "{ROOT}/dist/linux"'),

@@ -28,5 +28,5 @@ def test_a_report_is_synced_before_it_appears_and_appears_for_good_before_its_ri
 
     draft = rename.paths[-2]
     contents = {f"{draft}/{path.relative_to(folder)}" for path in folder.rglob("*")}
-    assert len(contents) == 5 and contents | {draft} <= synced(0, rename.start)
+    assert len(contents) == 6 and contents | {draft} <= synced(0, rename.start)
     assert {str(out / "reports"), str(out)} <= synced(rename.end, unlink.start)

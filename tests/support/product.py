@@ -35,6 +35,7 @@ class Result(IntEnum):
     MASKS = 15
     NOT_FOUND = 20
     OPTION_SNAPSHOT_PATH = 109
+    OPTION_PIXEL_ASPECT = 120
     OPTION_SENTRY_DSN = 112
 
 

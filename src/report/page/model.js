@@ -5,7 +5,8 @@
  * @typedef {{at_ms: number | null, before_ms: number, category: string, text: string}} Mark
  * @typedef {{name: string, file: string | null, bytes: number, problem: string | null}} Attachment
  * @typedef {{file: string, width: number, height: number, duration_ms: number, frames: number, bytes: number,
- *   encoder: string, frozen_ms: number, fps: number, has_sound: boolean}} Clip
+ *   encoder: string, frozen_ms: number, fps: number, has_sound: boolean, display_width: number,
+ *   display_height: number}} Clip
  * @typedef {{address: string | null, module: string | null, offset: string | null, function: string | null,
  *   file: string | null, line: number | null, inlined?: boolean}} StackFrame
  * @typedef {{id: number, name: string | null, crashed: boolean, presents?: boolean, truncated?: boolean,

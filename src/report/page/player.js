@@ -20,7 +20,7 @@ class Player {
   load(clip) {
     const { video } = this;
     this.playable = true;
-    video.style.aspectRatio = `${clip.width} / ${clip.height}`;
+    video.style.aspectRatio = `${clip.display_width} / ${clip.display_height}`;
     video.onloadedmetadata = () => this.seek(this.positionMs);
     video.onerror = () => this.giveUp(`${clip.file} is not beside this page, or this browser cannot play H.264.`);
     video.onplay = video.onpause = () => {
@@ -46,7 +46,7 @@ class Player {
    * A canvas is always given the right frame, so one covers the video while that is paused.
    * @param {Clip} clip
    */
-  coverWhilePaused({ width, height }) {
+  coverWhilePaused({ display_width: width, display_height: height }) {
     const { video } = this;
     const still = Object.assign(/** @type {HTMLCanvasElement} */ (byId("still")), { width, height });
     const draw = () => {
