@@ -18,29 +18,38 @@ class Row:
     ours: str
     peer: str
     ratio: float | None
-    target: float | None
+    target: float | None  # the most that the ratio may be
+    least: float | None  # the least that it, or the lead, may be
+    lead: float | None  # in place of a ratio: ours less the peer's
 
     @property
     def missed(self) -> bool:
-        return bool(self.target and self.ratio and self.ratio > self.target)
+        result = self.lead if self.ratio is None else self.ratio
+        return result is not None and (bool(self.target and result > self.target) or
+                                       self.least is not None and result < self.least)
 
 
 def figure(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
+def cell(side: dict[str, float], unit: str) -> str:
+    spread = f" ({figure(side['p99'])})" if "p99" in side else ""
+    return f"{figure(side['median'])}{spread} {unit}".rstrip()
+
+
 def read_row(line: str) -> Row:
     row = json.loads(line)
-    ours, peer = (f"{figure(row[side]['median'])} ({figure(row[side]['p99'])}) {row['unit']}"
-                  for side in ("ours", "peer"))
-    return Row(row["row"], row["peer_name"], ours, peer, row.get("ratio"), row.get("target"))
+    return Row(row["row"], row["peer_name"], cell(row["ours"], row["unit"]), cell(row["peer"], row["unit"]),
+               row.get("ratio"), row.get("target"), row.get("least"), row.get("lead"))
 
 
 def table(rows: list[Row]) -> str:
     lines = ["| Work | Median (p99) | Beside | Median (p99) | Ratio | Target |", "|---|--:|---|--:|--:|--:|"]
     for row in rows:
-        ratio = "" if row.ratio is None else f"**{row.ratio:.2f}**" if row.missed else f"{row.ratio:.2f}"
-        target = f"{row.target:.2f}" if row.target else ""
+        ratio = f"{row.ratio:.2f}" if row.ratio is not None else "" if row.lead is None else f"{row.lead:+.2f} dB"
+        ratio = f"**{ratio}**" if row.missed else ratio
+        target = f"{row.target:.2f}" if row.target else "" if row.least is None else f"≥ {row.least:.2f}"
         lines.append(f"| {row.what} | {row.ours} | {row.peer_name} | {row.peer} | {ratio} | {target} |")
     return "\n".join(lines)
 

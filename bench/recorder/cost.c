@@ -1,4 +1,5 @@
-/* The recorder's CPU time and memory beside FFmpeg's, while both record the same seconds of one window.
+/* The recorder's CPU time and memory beside FFmpeg's, while both record the same seconds of one window; and
+ * then its CPU time while the picture is still.
  * Each is charged for its own process: not FFmpeg for the X server's copying, nor we for crashcam_submit_pixels.
  */
 #include "rig.h"
@@ -25,7 +26,8 @@ typedef struct meter {
     double frame_ms[SECONDS], resident_mb[SECONDS];
 } meter;
 
-/* For each frame encoded, so that dropping some on a busy machine favours neither. Second -1 sets the start. */
+/* For each frame encoded, so that dropping some on a busy machine favours neither. Seconds below 0 set the start.
+ */
 static void read_meter(meter *m, pid_t pid, double frames, int second)
 {
     clockid_t clock;
@@ -41,10 +43,11 @@ static void read_meter(meter *m, pid_t pid, double frames, int second)
     m->frames = frames;
 }
 
-static void print_row(const char *what, const char *unit, double target, double *ours, double *peer)
+static void print_row(const char *what, const char *peer_name, const char *unit, double target, double *ours,
+                      double *peer)
 {
     measure_print(&(measure_row){.what = what,
-                                 .peer_name = RIG_PEER_NAME,
+                                 .peer_name = peer_name,
                                  .unit = unit,
                                  .device = measure_cpu_name(),
                                  .target = target,
@@ -71,8 +74,19 @@ void bench_cost(void)
         }
     }
     rig_stop_peer();
+    rig_hold_still();
+    meter still = {0};
+    for (int second = -WARM_UP_SECONDS; second < SECONDS; second++) {
+        rig_play_a_second(cam, NULL);
+        crashcam_stats stats = rig_stats(cam);
+        read_meter(&still, (pid_t)stats.recorder_pid, (double)stats.frames_encoded, second);
+    }
     crashcam_stop(cam);
     XCloseDisplay(display);
-    print_row("Recorder at 720p30 in software: CPU time for each frame", "ms", .7, ours.frame_ms, peer.frame_ms);
-    print_row("Recorder at 720p30 in software: resident memory", "MB", 1, ours.resident_mb, peer.resident_mb);
+    print_row("Recorder at 720p30 in software: CPU time for each frame", RIG_PEER_NAME, "ms", .7, ours.frame_ms,
+              peer.frame_ms);
+    print_row("Recorder at 720p30 in software: resident memory", RIG_PEER_NAME, "MB", 1, ours.resident_mb,
+              peer.resident_mb);
+    print_row("Recorder with a still picture: CPU time for each frame", "a moving one", "ms", .2, still.frame_ms,
+              ours.frame_ms);
 }

@@ -1,7 +1,7 @@
 /* What the benchmarks of the whole recorder share: a game's picture, a directory, and FFmpeg as the peer. */
 #include "rig.h"
 
-#include "encode/table.h"
+#include "os/os.h"
 
 #include <glob.h>
 #include <math.h>
@@ -15,9 +15,11 @@
 
 enum { GROUND = 1024, PATIENCE_MS = 20000, PEER_PATIENCE_MS = 30000 };
 
-static const char peer_output[] = RIG_DIRECTORY "/peer.txt";
+#define PEER_OUTPUT RIG_DIRECTORY "/peer.txt"
+
 static uint32_t ground[GROUND * GROUND], pixels[WIDTH * HEIGHT];
 static pid_t ffmpeg;
+static int frames, step;
 
 void rig_need(bool success, const char *what)
 {
@@ -63,6 +65,7 @@ crashcam *rig_start(crashcam_options options)
     options.directory = RIG_DIRECTORY;
     options.encoder = "libx264";
     make_ground();
+    step = 1;
     rig_need(crashcam_start(&options, &cam) == CRASHCAM_OK, "start the recorder");
     return cam;
 }
@@ -93,10 +96,9 @@ crashcam_stats rig_stats(crashcam *cam)
 
 void rig_play_a_second(crashcam *cam, void (*show)(uint32_t *pixels))
 {
-    static int frames;
     int64_t start_ns = os_now_ns();
     for (int frame = 1; frame <= FPS; frame++) {
-        draw(frames++);
+        draw(frames += step);
         if (show) {
             show(pixels);
         }
@@ -108,25 +110,23 @@ void rig_play_a_second(crashcam *cam, void (*show)(uint32_t *pixels))
     }
 }
 
+void rig_hold_still(void)
+{
+    step = 0;
+}
+
 pid_t rig_start_peer(void)
 {
-    char command[1024] = "exec ffmpeg -nostdin -v error -y -f x11grab -draw_mouse 0 -framerate 30 -video_size "
-                         "1280x720 -i \"$DISPLAY\" "
-                         "-pix_fmt nv12 -c:v libx264 -threads 1 -bf 0 -g 30 -maxrate 2000k -bufsize 2000k";
-    encoder_row x264 = encoder_row_at(encoder_best_row(&(video_config){.choice = "libx264"}));
-    for (const encoder_option *option = x264.options; option->name; option++) {
-        size_t length = strlen(command);
-        text_format(command + length, sizeof command - length, " -%s %s", option->name, option->value);
-    }
-    size_t length = strlen(command);
-    text_format(command + length, sizeof command - length, " -vsync passthrough -f framecrc -flush_packets 1 %s",
-                peer_output);
+    char command[] =
+        "exec ffmpeg -nostdin -v error -y -f x11grab -draw_mouse 0 -framerate 30 -video_size 1280x720 "
+        "-i \"$DISPLAY\" -pix_fmt nv12 -c:v libx264 -preset superfast -tune zerolatency -threads 1 -g 30 "
+        "-b:v 2000k -vsync passthrough -f framecrc -flush_packets 1 " PEER_OUTPUT;
     rig_need(os_make_directory(RIG_DIRECTORY) || os_error_kind_of(os_last_error()) == OS_ERROR_EXISTS,
              "make its directory");
     rig_need(posix_spawnp(&ffmpeg, "sh", NULL, NULL, (char *[]){"sh", "-c", command, NULL}, environ) == 0,
              "start ffmpeg");
     os_file_facts facts;
-    for (int waited_ms = 0; !os_path_facts(peer_output, &facts) || rig_peer_frames() < FPS; waited_ms += 50) {
+    for (int waited_ms = 0; !os_path_facts(PEER_OUTPUT, &facts) || rig_peer_frames() < FPS; waited_ms += 50) {
         rig_need(waited_ms < PEER_PATIENCE_MS, "record with ffmpeg");
         os_sleep_ms(50);
     }
@@ -136,7 +136,7 @@ pid_t rig_start_peer(void)
 /* FFmpeg writes a line for each frame that it has encoded. */
 double rig_peer_frames(void)
 {
-    FILE *file = fopen(peer_output, "r");
+    FILE *file = fopen(PEER_OUTPUT, "r");
     rig_need(file, "read what ffmpeg wrote");
     int lines = 0;
     for (int c = getc(file); c != EOF; c = getc(file)) {

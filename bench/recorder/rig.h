@@ -12,7 +12,7 @@
 enum { WIDTH = 1280, HEIGHT = 720, FPS = 30 };
 
 #define RIG_DIRECTORY "bench-recorder"
-#define RIG_PEER_NAME "ffmpeg -f x11grab, same x264 settings"
+#define RIG_PEER_NAME "ffmpeg -f x11grab, x264 superfast"
 
 /* Unless `success`, says "cannot `what`" and exits. */
 void rig_need(bool success, const char *what);
@@ -24,6 +24,8 @@ void rig_await(const char *pattern, bool present);
 crashcam_stats rig_stats(crashcam *cam);
 /* Draws and submits frames at 30 fps for a second, and gives each to `show` unless that is null. */
 void rig_play_a_second(crashcam *cam, void (*show)(uint32_t *pixels));
+/* From now on every frame is the same. */
+void rig_hold_still(void);
 
 /* Returns once FFmpeg is recording the screen, which it does until it is stopped. */
 pid_t rig_start_peer(void);
