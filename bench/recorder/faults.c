@@ -237,7 +237,7 @@ static void bench_death(void)
 {
     double delay_ms[DEATHS];
     for (int i = 0; i < DEATHS; i++) {
-        int64_t fault_ns;
+        int64_t fault_ns = 0;
         path_remove_tree(RIG_DIRECTORY);
         pid_t game = start_game(WINDOW_SECONDS, &fault_ns);
         rig_await(RIG_DIRECTORY "/reports/*/clip.mp4", true);

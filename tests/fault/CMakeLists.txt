@@ -1,4 +1,5 @@
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  crashcam_add_unit_test(fault_handlers test_handlers.c)
   crashcam_add_test_program(faulty_game ../games/pixels_game.c handlers.c troubles.c)
   target_link_libraries(faulty_game PRIVATE test_game)
   target_compile_options(faulty_game PRIVATE -g -U_FORTIFY_SOURCE)

@@ -15,12 +15,16 @@
 
 #define OWN_FRAME __attribute__((noinline)) /* so that its locals are gone while the game's handler runs */
 
-static bool sees_every_action, is_under_valgrind;
+static bool sees_every_action, is_emulated;
 
 void handler_prepare(bool is_hook)
 {
     const char *preloads = getenv("LD_PRELOAD");
-    is_under_valgrind = preloads && strstr(preloads, "vgpreload");
+    void *list;
+    size_t size;
+    /* Valgrind shows in the environment, and qemu-user by a call that it leaves out on purpose. */
+    is_emulated = (preloads && strstr(preloads, "vgpreload")) ||
+                  (syscall(SYS_get_robust_list, 0, &list, &size) != 0 && errno == ENOSYS);
     sees_every_action = is_hook;
 }
 
@@ -36,8 +40,8 @@ OWN_FRAME static void die(const fault_signal *signal)
     pthread_sigmask(SIG_BLOCK, &all, &before);
     notes_die(signal);
     actions_restore_default(signal->number);
-    /* Valgrind takes a queued fault for one of its own. */
-    if (!signal->info || is_under_valgrind ||
+    /* An emulator takes a queued fault for one of its own. */
+    if (!signal->info || is_emulated ||
         syscall(SYS_rt_tgsigqueueinfo, getpid(), syscall(SYS_gettid), signal->number, signal->info) != 0) {
         raise(signal->number);
     }
