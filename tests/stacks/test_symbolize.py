@@ -47,7 +47,7 @@ def test_it_gives_what_the_unstripped_game_would_have_had(out, game, symbols, ho
     assert set(functions(before)) == {None} and "victim+0x" in before["title"]
     result = symbolize(out, symbols)
     after, named = Report(before.folder), stacks_of(victim(), *how)
-    assert (after["title"], after["fingerprint"]) == (named["title"], named["fingerprint"])
+    assert after["fingerprint"] == named["fingerprint"] != before["fingerprint"]
     assert result.returncode == 0 and result.stdout.startswith(f"{after.folder}: {after['title']}\n    at ")
     assert after["threads"][0]["frames"][after["title_frame"]]["function"] == after["title"].split()[-1]
     assert json_in_page(after) == after.json and list(after.json) == list(before.json)
@@ -55,7 +55,7 @@ def test_it_gives_what_the_unstripped_game_would_have_had(out, game, symbols, ho
     assert changed <= {"title", "fingerprint", "title_frame", "threads"}
     assert all(None not in functions(after, thread) for thread in range(len(named["threads"])))
     # Where a stack runs out is chance.
-    assert how == ["overflow"] or places(after) == places(named)
+    assert how == ["overflow"] or (after["title"], places(after)) == (named["title"], places(named))
 
 
 def test_a_second_run_changes_nothing(out, game, symbols):
