@@ -2,26 +2,32 @@
 import os
 import re
 import signal
+import subprocess
 
 import pytest
 
-from support.product import (CRASHCAM, SMALL, at, is_running, only_report, pixels_game, program, reports, run, said,
-                             settled_reports, wait_for)
+from support.product import (CRASHCAM, SMALL, Result, at, is_running, number, only_report, pixels_game, program,
+                             read_until, reports, run, said, settled_reports, start, wait_for)
 
 DEATHS = [("segv", "SIGSEGV"), ("abort", "SIGABRT"), ("kill", "SIGKILL"), ("killgroup", "SIGKILL")]
-# Only from Linux 6.15 is the status of a process that is not our child sure to outlast its reaping.
-STATUS_IS_KEPT = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (6, 15)
 
 
 def assert_signal(report, name):
-    assert report["reason"] == "crash" and report["exit_code"] is None
-    assert report["signal"] == name or (report["signal"] is None and not STATUS_IS_KEPT)
+    assert (report["reason"], report["signal"], report["exit_code"]) == ("crash", name, None)
+
+
+def run_and_reap_late(out, *command):
+    """Before Linux 6.15 only a game that has not been reaped shows its status to the recorder."""
+    with start(*command) as game:
+        only_report(out)
+        stdout, stderr = game.communicate()
+    return subprocess.CompletedProcess(command, game.returncode, stdout, stderr)
 
 
 @pytest.mark.sanitize
 @pytest.mark.parametrize("death, name", DEATHS)
 def test_killed_game_keeps_its_last_frame(out, death, name):
-    game = run(*pixels_game(out, "--frames", 50, "--end", death))
+    game = run_and_reap_late(out, *pixels_game(out, "--frames", 50, "--end", death))
     assert game.returncode == -signal.Signals[name]
     report = only_report(out)
     assert_signal(report, name)
@@ -36,15 +42,18 @@ def test_run_reports_each_death(out, death, name):
     report = only_report(out)
     report.clip.assert_ends_at(40)
     if death == "killgroup":
-        assert_signal(report, name)
+        # `run` dies too, so init reaps the game whenever it likes.
+        assert report["reason"] == "crash" and report["signal"] == (name if report["end_seen"] else None)
     else:
         assert (result.returncode, report["signal"]) == (128 + signal.Signals[name], name)
-        assert result.stderr == f"crashcam: crash ({name}): {report.folder}/clip.mp4\n"
+        *stack, last = result.stderr.splitlines()
+        assert last == f"crashcam: crash ({name}): {report.folder}/clip.mp4"
+        assert stack[:1] == ([] if death == "kill" else [f"crashcam: {name} in act_die"])
 
 
 @pytest.mark.sanitize
 def test_crash_on_the_third_frame_has_its_frames(out):
-    run(*pixels_game(out, "--frames", 3, "--fps", 0))
+    run_and_reap_late(out, *pixels_game(out, "--frames", 3, "--fps", 0))
     report = only_report(out)
     assert_signal(report, "SIGSEGV")
     assert report.clip.numbers[0] == 1
@@ -68,22 +77,55 @@ def test_clean_exit_leaves_nothing(out, tmp_path, frames):
 
 
 def test_exit_without_stop_is_kept_as_an_exit(out):
-    run(*pixels_game(out, "--frames", 30, "--end", "exit:3"))
+    run_and_reap_late(out, *pixels_game(out, "--frames", 30, "--end", "exit:3"))
     report = only_report(out)
-    assert (report["reason"], report["signal"]) == ("exit", None)
-    assert report["exit_code"] == 3 or not STATUS_IS_KEPT
+    assert (report["reason"], report["signal"], report["exit_code"]) == ("exit", None, 3)
     report.clip.assert_ends_at(30)
 
 
-def test_being_asked_to_go_is_no_crash(out):
-    # The shell that becomes `sleep` leaves the game a zombie, whose status any kernel shows.
-    run("sh", "-c", '"$@" & exec sleep 2', "sh", *pixels_game(out, "--frames", 5, "--end", "term", *at(1, "ready")))
-    assert settled_reports(out) == []
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_being_asked_to_go_is_no_crash(out, tmp_path, name):
+    with start(*pixels_game(out, *at(1, "ready"), *at(5, f"await:{tmp_path}/never"))) as game:
+        assert read_until(game, "awaiting") == "5"
+        os.kill(game.pid, signal.Signals[name])
+        assert settled_reports(out) == []
+    assert game.returncode == -signal.Signals[name]
+
+
+def test_end_that_nobody_saw_is_not_called_a_known_crash(out, tmp_path):
+    """The parent reaps the game before the recorder looks, on a kernel that then forgets the status."""
+    wrapper = tmp_path / "recorder"
+    wrapper.write_text(f'#!/bin/sh\nLD_PRELOAD="{program("libold_kernel.so")}" exec "{CRASHCAM}" "$@"\n')
+    wrapper.chmod(0o755)
+    script = [*at(1, "ready"), *at(5, f"await:{tmp_path}/never")]
+    with start(*pixels_game(out, *script), env={"CRASHCAM_RECORDER": wrapper}) as game:
+        recorder = int(read_until(game, "recorder"))
+        read_until(game, "awaiting")
+        os.kill(recorder, signal.SIGSTOP)
+        game.send_signal(signal.SIGINT)
+        assert game.wait() == -signal.SIGINT
+        os.kill(recorder, signal.SIGCONT)
+    report = only_report(out)
+    assert (report["reason"], report["signal"], report["end_seen"]) == ("crash", None, False)
+    report.clip.assert_ends_at(4)
+
+
+def test_crash_that_the_game_reports_itself_is_a_known_one(out):
+    run(*pixels_game(out, "--frames", 5, "--end", "report_crash"))
+    assert (only_report(out)["signal"], only_report(out)["end_seen"]) == (None, True)
+
+
+@pytest.mark.parametrize("value, records", [*[(no, True) for no in ("0", "false", "No", " OFF\r", '"0"', "")],
+                                            *[(yes, False) for yes in ("1", "true", "on", "x" * 100)]])
+def test_off_switch_is_read_as_people_type_it(out, value, records):
+    game = run(*pixels_game(out, "--frames", 1, "--end", "stop"), env={"CRASHCAM_DISABLE": value})
+    assert number(said(game.stdout, "start")[0]) == (Result.OK if records else Result.OFF)
 
 
 @pytest.mark.parametrize("childs_action", ["segv", "exit:0", "stop", "report_crash", "save", "pause:1", "discard"])
 def test_forked_child_can_do_nothing_to_the_recording(out, childs_action):
-    run(*pixels_game(out, "--frames", 40, "--end", "abort", *at(1, "ready"), *at(20, f"fork:{childs_action}")))
+    script = [*at(1, "ready"), *at(20, f"fork:{childs_action}")]
+    run_and_reap_late(out, *pixels_game(out, "--frames", 40, "--end", "abort", *script))
     report = only_report(out)
     assert_signal(report, "SIGABRT")
     assert report.clip.numbers[0] == 1
