@@ -94,7 +94,9 @@ def test_the_hook_needs_only_libc_and_exports_only_what_it_stands_in_for():
     needed = re.findall(r"\(NEEDED\).*\[(.*?)\.so", run("readelf", "--dynamic", HOOK).stdout)
     assert "libc" in needed and all(re.fullmatch("libc|libm|libdl|libpthread|librt|ld-linux.*", n) for n in needed)
     exported = [line.split()[-1] for line in run("nm", "--dynamic", "--defined-only", HOOK).stdout.splitlines()]
-    assert "dlsym" in exported and all(re.match("dlsym$|glX|egl", name) for name in exported)
+    for_faults = re.findall(r"X\((\w+)\)", (product.ROOT / "src/hooks/signals/next.h").read_text())
+    others = set(exported) - {*for_faults, "crashcam_hook_watches_faults"}
+    assert {"dlsym", "sigaction"} <= set(exported) and all(re.match("dlsym$|glX|egl", name) for name in others)
 
 
 def is_moving_picture(report):

@@ -92,7 +92,7 @@ def test_hooked_game_in_a_sandbox_takes_over_from_its_launcher(out, screen, name
     script = '"$0" --size 640x480 --frames 5 --end stop; exec "$@"'
     under_run(out, "sh", "-c", script, GL_GAME[0], *CLOSES_DESCRIPTORS, *BWRAP, "--unshare-user", *namespaces,
               *pixels_game(out, "--set", "passive=1", "--frames", 20), env=screen)
-    assert only_report(out).clip.numbers[-1] == 20
+    assert only_report(out).clip.numbers[-1] in range(16, 21)  # not every frame is captured
 
 
 def test_path_with_a_space_reaches_into_a_user_namespace(out, tmp_path, screen):

@@ -1,6 +1,8 @@
 /* Finds the next definition of each function: the C library's, a sanitizer's or another preload's. */
 #include "hooks/signals/next.h"
 
+#include "hooks/gl/hooked.h"
+
 #include <dlfcn.h>
 
 #define AS_NAME(name) #name,
@@ -11,7 +13,7 @@ any_function *next_function(next_index index)
 {
     /* Other libraries' constructors run before ours. */
     if (!found[index]) {
-        found[index] = (any_function *)dlsym(RTLD_NEXT, names[index]);
+        found[index] = (any_function *)hook_look_up(RTLD_NEXT, names[index]);
     }
     return found[index];
 }
