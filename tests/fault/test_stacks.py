@@ -118,6 +118,7 @@ def test_other_reporters_tracer_wins(hooked, tmp_path):
 
 
 @pytest.mark.parametrize("fatal, reason", [(1, "crash"), (0, "manual")])
+@pytest.mark.sanitize
 def test_exception_brings_its_own_frames(linked, fatal, reason):
     done, [report] = linked.play("stop", *at(5, f"throw:{fatal}"), flags=["stacks=0"])
     assert (said(done.stdout, "throw"), report["reason"]) == (["0"], reason)

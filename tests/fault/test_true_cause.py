@@ -40,6 +40,7 @@ def test_handler_that_reports_the_crash_itself_gets_stacks(way):
     assert_is_the_fault(report)
 
 
+@pytest.mark.sanitize
 def test_dialog_that_outlasts_the_hang_time_is_one_crash(way):
     _, [report] = way.play("parse", handler="dialog", hang_ms=500)
     assert_is_the_fault(report)
@@ -125,6 +126,7 @@ def test_fault_after_mended_ones_is_the_cause(way, handler):
     assert_is_the_fault(report)
 
 
+@pytest.mark.sanitize
 def test_hang_after_a_jump_out_of_a_handler_is_a_hang(way):
     with way.start("deadlock", *at(1, "pid"), *at(FRAMES, "touch:1"), handler="jump", hang_ms=1000) as process:
         pid = int(read_until(process, "pid"))
@@ -153,6 +155,7 @@ def test_fault_in_a_helper_program_is_not_blamed_for_a_later_failure(out):
 
 @pytest.mark.parametrize("script, handler, status", [
     ("exec {}", "_exit", 0), ("{}; exit $?", "exit", 2), ("(sleep 0.3; exec {}) &", "exit", 1)])
+@pytest.mark.sanitize
 def test_game_that_faults_before_its_first_frame(out, script, handler, status):
     done, [report] = under_run(out, "sh", "-c", script.format(headless("--end", "parse", *at(1, "handle:" + handler))))
     assert done.returncode == status
