@@ -28,3 +28,9 @@ if(MINGW)
   # The C99 printf, in place of msvcrt's.
   add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
 endif()
+
+# The hooks and the stacks know one processor.
+if(CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES "ARM|aarch"
+   AND NOT CMAKE_C_COMPILER_ARCHITECTURE_ID MATCHES "ARM")
+  set(CRASHCAM_WINDOWS_X64 ON)
+endif()

@@ -305,8 +305,8 @@ CRASHCAM_API crashcam_result crashcam_report_crash(crashcam *cam, uint32_t timeo
 CRASHCAM_API void crashcam_note_fault(crashcam *cam, uint32_t signal_or_exception);
 
 /* With stacks on, reserves the room in which a stack overflow of the calling thread can still be reported: an
- * alternate signal stack, freed when the thread ends. A thread that has one keeps it. crashcam_start does this
- * for its own thread, and `crashcam run` on Linux for every thread. */
+ * alternate signal stack, freed when the thread ends, or on Windows a stack guarantee. A thread that has one keeps
+ * it. crashcam_start does this for its own thread, and `crashcam run` for every thread. */
 CRASHCAM_API crashcam_result crashcam_prepare_thread(crashcam *cam);
 
 /* One frame of a script or a managed language. It never grows, and so has no `struct_size`. */

@@ -3,6 +3,7 @@
 #include "cli/flags.h"
 #include "crashcam.h"
 #include "os/watch.h"
+#include "stacks/worker.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,7 @@ static const struct {
     {"upload", command_upload, "Send reports to Sentry"},
     {"doctor", command_doctor, "Say which hooks and encoders work here"},
     {"record", command_record, NULL},
+    {STACK_WORKER_COMMAND, stack_worker_main, NULL},
 };
 
 static void print_help(FILE *stream)

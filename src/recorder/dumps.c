@@ -1,11 +1,18 @@
 /* Makes dumps from a live game, from a handler's copy, and from an exception. */
 #include "recorder/dumps.h"
 
+#include "channel/status.h"
 #include "channel/threads.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* A handler stops waiting for a recorder that seems to have stalled. */
+static void show_life(void *c)
+{
+    channel_recorder_beats(c, os_now_ns());
+}
 
 stack_dump *dumps_take(const channel *c, os_process process, const stack_fault *fault, problem *why)
 {
@@ -15,7 +22,11 @@ stack_dump *dumps_take(const channel *c, os_process process, const stack_fault *
     }
     stack_target target = {
         .process = process, .fault = fault, .presenting_thread = channel_thread(c, process.pid, THREAD_PRESENTS)};
-    return stack_dump_take(&target, why);
+    stack_dump *dump = stack_dump_take(&target, why);
+    if (fault && channel_settings(c)->minidump) {
+        stack_dump_add_minidump(dump, &target, show_life, (channel *)c);
+    }
+    return dump;
 }
 
 stack_dump *dumps_explain(const channel *c, const char *note)
@@ -54,6 +65,7 @@ stack_dump *dumps_from_copy(const channel *c, const channel_fault *fault, const 
     stack_copy copy = read_copy(c, fault, &kept);
     stack_dump *dump = stack_dump_from_copy(&copy);
     stack_dump_note(dump, why->text[0] ? why->text : "the game ended before its other threads could be read");
+    stack_dump_note(dump, channel_settings(c)->minidump ? "there is no minidump, for the same reason" : NULL);
     return dump;
 }
 

@@ -183,6 +183,9 @@ static void put_cause(json_node root, const report_contents *c)
     json_put_text_or_null(root, "user", c->rec->settings.user);
     json_put_bool(root, "end_seen", !c->request->end_unseen);
     stacks_json_put(root, &c->stacks.result);
+    if (c->has_minidump) {
+        json_put_text(root, "minidump", REPORT_MINIDUMP);
+    }
     document_set_title(root);
 }
 

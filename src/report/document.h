@@ -19,6 +19,7 @@ typedef struct report_contents {
     bool ring_was_small, marks_were_thinned; /* each for want of disk space */
     timeline events;
     resolving stacks;
+    bool has_minidump;
     report_gist gist; /* of the JSON that was written */
     attachment attachments[CRASHCAM_MAX_ATTACHMENTS];
 } report_contents;

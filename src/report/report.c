@@ -55,6 +55,21 @@ static void copy_attachments(report_contents *c, const char *draft)
     attachments_copy(c->rec, draft, ended_ms, c->attachments);
 }
 
+/* After the clip, which matters more on a full disk. */
+static void write_minidump(report_contents *c, const char *draft)
+{
+    char path[OS_PATH_SIZE];
+    size_t size;
+    const void *bytes = stack_dump_minidump(c->request->dump, &size);
+    bool is_named = bytes && path_join(path, sizeof path, draft, REPORT_MINIDUMP);
+    c->has_minidump = is_named && path_write_all(path, bytes, size, false);
+    if (is_named && !c->has_minidump) {
+        os_remove_file(path);
+        resolving_finish(&c->stacks);
+        stacks_note(&c->stacks.result, "there is no minidump: it could not be written to the disk");
+    }
+}
+
 /* On a nearly full disk the clip and the attachments take what there is, so the room for the texts is set aside
  * first, in the file that report.json then replaces. */
 static bool set_room_aside(const report_contents *c, const char *draft, problem *why)
@@ -92,6 +107,7 @@ static bool fill_draft(ring *r, report_contents *c, const char *draft, problem *
     if (!set_room_aside(c, draft, why) || !write_clip(r, c, draft, why)) {
         return false;
     }
+    write_minidump(c, draft);
     copy_attachments(c, draft);
     last_frame_write(r, c->rec, c->footage, draft, &c->no_last_frame);
     return write_texts(c, draft, why) && report_queue(draft, c->rec, c->request, why) && sync_tree(draft, why);

@@ -2,6 +2,7 @@
 #include "stacks/dump.h"
 
 #include "stacks/backend.h"
+#include "stacks/minidump.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,8 @@
 struct stack_dump {
     stacks known;             /* what needs no resolving; it has no modules */
     stack_snapshot *snapshot; /* or null */
+    void *minidump;           /* or null */
+    size_t minidump_size;
 };
 
 stack_dump *stack_dump_empty(void)
@@ -90,10 +93,27 @@ void stack_dump_note(stack_dump *dump, const char *note)
     }
 }
 
+void stack_dump_add_minidump(stack_dump *dump, const stack_target *target, void (*show_life)(void *user),
+                             void *user)
+{
+    problem why;
+    if (dump) {
+        dump->minidump = minidump_take(target, show_life, user, &dump->minidump_size, &why);
+        stack_dump_note(dump, dump->minidump ? NULL : why.text);
+    }
+}
+
+const void *stack_dump_minidump(const stack_dump *dump, size_t *size)
+{
+    *size = dump && dump->minidump ? dump->minidump_size : 0;
+    return dump ? dump->minidump : NULL;
+}
+
 void stack_dump_free(stack_dump *dump)
 {
     if (dump) {
         stack_snapshot_free(dump->snapshot);
+        free(dump->minidump);
         stacks_clear(&dump->known);
         free(dump);
     }

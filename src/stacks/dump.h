@@ -57,6 +57,11 @@ stack_dump *stack_dump_empty(void);
 
 /* Adds a sentence to the notes of the result. */
 void stack_dump_note(stack_dump *dump, const char *note);
+/* Once, while the target is still in its fault. It can take seconds: see minidump.h. A failure becomes a note. */
+void stack_dump_add_minidump(stack_dump *dump, const stack_target *target, void (*show_life)(void *user),
+                             void *user);
+/* Null if it has none. */
+const void *stack_dump_minidump(const stack_dump *dump, size_t *size);
 void stack_dump_free(stack_dump *dump);
 
 #define STACKS_TIME_LIMIT_MS 2000

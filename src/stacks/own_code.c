@@ -31,7 +31,8 @@ static const char *const foreign_functions[] = {
     "__chk_fail", "__mem*", "__str*", "__lll_*", "__futex_*", "__clone*", "__restore*", "__kernel_*",
     "std::*", "__gnu_cxx::*", "__gthread*", "__cxxabiv1::*", "__cxa_*", "__gxx_personality*", "_Unwind_*",
     "__clang_call_terminate", "_CxxThrowException", "terminate", "_invoke_watson", "_invalid_parameter*",
-    "__chkstk*", "___chkstk*", "__report_gsfailure",
+    "__chkstk*", "___chkstk*", "__report_gsfailure", "_ZNSt*", "_ZNKSt*", "_ZN9__gnu_cxx*", "__std_terminate",
+    "__scrt_*", "__acrt_*", "_purecall", "_GCC_specific_handler", "_gnu_exception_handler",
     "__asan*", "__tsan*", "__ubsan*", "__msan*", "__lsan*", "__sanitizer*", "__interceptor_*", "___interceptor_*",
     "crashcam_*", "google_breakpad::*", "crashpad::*", "sentry__*"};
 /* clang-format on */

@@ -4,6 +4,8 @@ endif()
 
 crashcam_add_unit_test(stacks_title test_title.c)
 crashcam_add_fuzzer(fuzz_stacks_json fuzz_stacks_json.c)
+set(parsers ${PROJECT_SOURCE_DIR}/src/stacks/windows)
+crashcam_add_fuzzer(fuzz_windows_files fuzz_windows_files.c ${parsers}/coff.c ${parsers}/pdb.c ${parsers}/pe.c)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   crashcam_add_fuzzer(fuzz_address_space fuzz_address_space.c)

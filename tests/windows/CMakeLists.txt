@@ -4,6 +4,7 @@ endif()
 include(${PROJECT_SOURCE_DIR}/cmake/Conformance.cmake)
 
 crashcam_add_unit_test(windows_system test_system.c)
+crashcam_add_unit_test(windows_stacks_worker test_stacks_worker.c)
 crashcam_add_test_program(windows_launcher launcher.c)
 
 add_library(windows_game STATIC windowed_game.c)
@@ -27,3 +28,11 @@ target_link_libraries(d3d11_game PRIVATE dxgi)
 
 crashcam_add_test_program(wgl_game wgl_screen.c)
 target_link_libraries(wgl_game PRIVATE windows_game opengl32 gdi32)
+
+# Optimised, with a build id, and with the newest DWARF that Wine 8 reads. The tests also build it with a PDB.
+if(MINGW)
+  enable_language(CXX)
+  crashcam_add_test_program(windows_victim victim.c victim_cxx.cpp)
+  target_compile_options(windows_victim PRIVATE -O2 -gdwarf-4 -fno-function-sections -fno-optimize-sibling-calls)
+  target_link_options(windows_victim PRIVATE -static-libstdc++ LINKER:--build-id)
+endif()

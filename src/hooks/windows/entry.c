@@ -1,15 +1,22 @@
 /* Where the hook begins: on the game's main thread, after its imports are loaded and before its own code runs. */
+#include "fault/windows/handlers.h"
 #include "hooks/windows/routes.h"
 
 BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved);
 
 BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved)
 {
-    static const route *const lists[] = {children_routes, dxgi_routes, wgl_routes, NULL};
+    static const route *lists[] = {children_routes, dxgi_routes, wgl_routes, NULL, NULL};
+    static bool watches_faults;
     (void)module;
     (void)reserved;
     if (reason == DLL_PROCESS_ATTACH) {
+        /* First, while the system's own functions still install our handlers. */
+        watches_faults = faults_start();
+        lists[COUNT_OF(lists) - 2] = watches_faults ? fault_routes : NULL;
         patch_routes(lists);
+    } else if (reason == DLL_THREAD_ATTACH && watches_faults) {
+        fault_prepare_thread_unasked();
     }
     return TRUE;
 }

@@ -2,10 +2,11 @@
  * table for those who will. */
 #include "hooks/windows/patch.h"
 
+#include "os/windows/modules.h"
+
 #include <psapi.h>
 #include <string.h>
 #include <wchar.h>
-#include <winternl.h>
 
 static const route *const *routes;
 static HMODULE ourselves;
@@ -131,20 +132,11 @@ static void reroute_imports(BYTE *module)
     }
 }
 
-/* LDR_DLL_LOADED_NOTIFICATION_DATA, which no header of the SDK declares. */
-typedef struct loaded_module {
-    ULONG flags;
-    const UNICODE_STRING *path, *name;
-    BYTE *base;
-    ULONG size;
-} loaded_module;
-
 /* Whether this comes before or after the module's imports are bound, one of the two tables catches them. */
-static void NTAPI on_module(ULONG reason, const loaded_module *module, void *user)
+static void NTAPI on_module(ULONG reason, const win_module_news *module, void *user)
 {
-    enum { LOADED = 1 };
     (void)user;
-    if (reason == LOADED) {
+    if (reason == WIN_MODULE_LOADED) {
         DWORD error = GetLastError();
         reroute_exports(module->base, module->name->Buffer, module->name->Length / sizeof(wchar_t));
         reroute_imports(module->base);
@@ -170,11 +162,5 @@ void patch_routes(const route *const *lists)
     for (size_t i = 0; i < count; i++) {
         reroute_imports((BYTE *)modules[i]);
     }
-    typedef void(NTAPI * listener)(ULONG, const loaded_module *, void *);
-    typedef NTSTATUS(NTAPI * registrar)(ULONG, listener, void *, void **);
-    registrar listen = (registrar)win_function(L"ntdll.dll", "LdrRegisterDllNotification");
-    void *cookie;
-    if (listen) {
-        listen(0, on_module, NULL, &cookie);
-    }
+    win_listen_for_modules(on_module);
 }

@@ -1,0 +1,5 @@
+if(CRASHCAM_WINDOWS_X64)
+  target_sources(crashcam_game PRIVATE abort.c copy.c exceptions.c fault.c frames.c notes.c)
+else()
+  target_sources(crashcam_game PRIVATE ../none/fault.c)
+endif()
