@@ -9,11 +9,12 @@
 /* Zero is a valid start. */
 typedef struct stillness {
     uint8_t *copy;
+    bool is_whole; /* every row of the copy is the last picture's */
     int64_t changed_ns;
 } stillness;
 
-/* How long the picture has been as it is now: 0 if it has just changed, or there is no memory for the copy. All
- * pictures have one size. */
+/* How long the picture has been known to be as it is now: 0 if it has just changed, or there is no memory for the
+ * copy. All pictures have one size. */
 int64_t stillness_look(stillness *s, const picture *now, int64_t time_ns);
 /* Frees the copy, so that the next picture counts as a change. */
 void stillness_forget(stillness *s);

@@ -70,13 +70,13 @@ static const encoder_option mf_options[] = {
     {0},
 };
 
-/* What `superfast` gains its picture by, without what it spends its time on. With qcomp 1, "crf" is a quantiser.
+/* `superfast`, less what takes time and gains little in a game. With qcomp 1, "crf" is a quantiser.
  */
 static const encoder_option x264_options[] = {
-    {"preset", "ultrafast"},
+    {"preset", "superfast"},
     {"tune", "zerolatency"},
     {"forced-idr", "1"},
-    {"x264-params", "cabac=1:8x8dct=1:partitions=i8x8,i4x4:deblock=0,0:subme=1:qcomp=1"},
+    {"x264-params", "partitions=none:aq-mode=0:weightp=0:scenecut=0:qcomp=1"},
     {0},
 };
 
