@@ -3,14 +3,9 @@
 #define CRASHCAM_STACKS_LINUX_LOOKUP_H
 
 #include "stacks/linux/elfutils.h"
-#include "stacks/stacks.h"
+#include "stacks/places.h"
 
 enum { MOST_INLINED = 32 };
-
-typedef struct source_place {
-    char function[STACKS_FUNCTION_SIZE], file[STACKS_NAME_SIZE]; /* empty: unknown */
-    uint32_t line;
-} source_place;
 
 /* The address in the file that the module's base stands for. */
 uint64_t lookup_base(const elfutils *dw, Elf *elf);
@@ -23,6 +18,6 @@ void lookup_readable_name(const elfutils *dw, const char *symbol, char out[STACK
 
 /* The inlined functions, innermost first, and then the one that holds them. Gives their number, which is 0 if the
  * address is not described. The last has no function if only the line is known. */
-size_t lookup_places(const elfutils *dw, Dwarf *dwarf, uint64_t address, source_place out[MOST_INLINED]);
+size_t lookup_places(const elfutils *dw, Dwarf *dwarf, uint64_t address, stack_place out[MOST_INLINED]);
 
 #endif

@@ -130,13 +130,13 @@ static void name_function(const elfutils *dw, Dwarf_Die *function, char out[STAC
 
 /* ---- Files and lines ---- */
 
-static void set_source(source_place *place, const char *path, uint64_t line)
+static void set_source(stack_place *place, const char *path, uint64_t line)
 {
     text_copy(place->file, sizeof place->file, path ? stacks_base_name(path) : "");
     place->line = line <= INT32_MAX ? (uint32_t)line : 0;
 }
 
-static void set_call_site(const elfutils *dw, Dwarf_Die *unit, Dwarf_Die *inlined, source_place *caller)
+static void set_call_site(const elfutils *dw, Dwarf_Die *unit, Dwarf_Die *inlined, stack_place *caller)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word file, line;
@@ -148,7 +148,7 @@ static void set_call_site(const elfutils *dw, Dwarf_Die *unit, Dwarf_Die *inline
     }
 }
 
-size_t lookup_places(const elfutils *dw, Dwarf *dwarf, uint64_t address, source_place out[MOST_INLINED])
+size_t lookup_places(const elfutils *dw, Dwarf *dwarf, uint64_t address, stack_place out[MOST_INLINED])
 {
     Dwarf_Die unit;
     if (!find_unit(dw, dwarf, address, &unit)) {

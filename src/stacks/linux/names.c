@@ -17,7 +17,7 @@ typedef struct answer {
     enum { ANSWER_PLACE, ANSWER_HAS_FILES, ANSWER_DAMAGED } kind;
     uint32_t depth, count;
     uint64_t offset;
-    source_place place;
+    stack_place place;
 } answer;
 
 typedef struct module_job {
@@ -30,20 +30,9 @@ typedef struct module_job {
     worker worker;
 } module_job;
 
-/* A return address may lie in the next line or the next function, so the call before it is looked up. */
-static uint64_t offset_of(const stacks *s, const stack_thread *thread, size_t index)
-{
-    const stack_frame *frame = &thread->frames[index];
-    size_t first_real = 0;
-    while (first_real < index && thread->frames[first_real].inlined) {
-        first_real++;
-    }
-    return frame->address - s->modules[frame->module].base - (index > first_real && !frame->at_signal);
-}
-
 /* ---- In a worker ---- */
 
-static void tell_places(const worker *self, uint64_t offset, const source_place *places, size_t count)
+static void tell_places(const worker *self, uint64_t offset, const stack_place *places, size_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         worker_add(self, &(answer){.depth = i, .count = (uint32_t)count, .offset = offset, .place = places[i]});
@@ -83,7 +72,7 @@ static bool tell_dwarf(const worker *self, const module_job *job, Elf *elf, uint
         return false;
     }
     for (size_t i = 0; i < job->count; i++) {
-        source_place places[MOST_INLINED];
+        stack_place places[MOST_INLINED];
         size_t count = lookup_places(dw, dwarf, base + job->offsets[i], places);
         /* A mangled symbol says more, and makes the name the same with the DWARF as without. */
         char *outermost = count ? places[count - 1].function : NULL;
@@ -119,7 +108,7 @@ static void name_module(const worker *self, const void *argument)
         lookup_symbols(dw, files[i], addresses, job->count, symbols);
     }
     for (size_t i = 0; i < job->count; i++) {
-        source_place place = {0};
+        stack_place place = {0};
         lookup_readable_name(dw, symbols[i] ? symbols[i] : "", place.function);
         tell_places(self, job->offsets[i], &place, symbols[i] != NULL);
     }
@@ -157,7 +146,7 @@ static void gather_offsets(module_job *job, size_t frame_count)
     for (const stack_thread *thread = s->threads; thread < s->threads + s->thread_count; thread++) {
         for (size_t i = 0; i < thread->frame_count; i++) {
             if (thread->frames[i].module == (int32_t)job->module) {
-                job->offsets[all++] = offset_of(s, thread, i);
+                job->offsets[all++] = stacks_lookup_address(thread, i) - s->modules[job->module].base;
             }
         }
     }
@@ -234,8 +223,7 @@ static bool read_answers(module_job *job, stacks *s)
     bool has_files = false;
     bool damaged = job->worker.end == WORKER_DIED;
     for (size_t i = 0; i < worker_count(&job->worker); i++) {
-        answer *a = worker_record(&job->worker, i);
-        a->place.function[sizeof a->place.function - 1] = a->place.file[sizeof a->place.file - 1] = '\0';
+        const answer *a = worker_record(&job->worker, i);
         has_files = has_files || a->kind == ANSWER_HAS_FILES;
         damaged = damaged || a->kind == ANSWER_DAMAGED;
         size_t *group = a->kind == ANSWER_PLACE ? group_at(job, a->offset) : NULL;
@@ -253,43 +241,16 @@ static bool read_answers(module_job *job, stacks *s)
     return has_files;
 }
 
-/* Adds the frames of one address, which were old->frames[first..last]. */
-static void add_named(const module_job *jobs, const stacks *s, const stack_thread *old, size_t first, size_t last,
-                      stack_thread *out)
+static size_t find_places(const void *user, int32_t module, uint64_t address, stack_place *out, size_t most)
 {
-    stack_frame frame = old->frames[last];
-    const module_job *job = frame.module != STACKS_NO_MODULE ? &jobs[frame.module] : NULL;
-    const size_t *end = job ? group_at(job, offset_of(s, old, last)) : NULL;
+    const module_job *job = (const module_job *)user + module;
+    const size_t *end = group_at(job, address - job->stacks->modules[module].base);
     const answer *outermost = end && *end ? worker_record(&job->worker, *end - 1) : NULL;
-    if (!outermost || (frame.line && !outermost->place.line) ||
-        (frame.function && !outermost->place.function[0])) {
-        for (size_t i = first; i <= last; i++) {
-            stacks_add_frame(out, &old->frames[i]);
-        }
-        return;
+    size_t count = outermost && outermost->count <= most ? outermost->count : 0;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = (outermost - outermost->depth)[i].place;
     }
-    for (const answer *a = outermost - outermost->depth; a <= outermost; a++) {
-        frame.function = a->place.function;
-        frame.file = a->place.file;
-        frame.line = a->place.line;
-        frame.inlined = a != outermost;
-        stacks_add_frame(out, &frame);
-    }
-}
-
-static void rename_thread(const module_job *jobs, const stacks *s, stack_thread *thread)
-{
-    stack_thread old = *thread;
-    thread->frames = NULL;
-    thread->frame_count = 0;
-    for (size_t first = 0, last = 0; last < old.frame_count; last++) {
-        if (!old.frames[last].inlined || last + 1 == old.frame_count) {
-            add_named(jobs, s, &old, first, last, thread);
-            first = last + 1;
-        }
-    }
-    stacks_drop_frames(&old, 0);
-    free(old.frames);
+    return count;
 }
 
 size_t name_frames(const name_source *source, int64_t deadline_ns, stacks *s)
@@ -306,9 +267,7 @@ size_t name_frames(const name_source *source, int64_t deadline_ns, stacks *s)
     for (size_t i = 0; i < count; i++) {
         with_files += read_answers(&jobs[order[i]], s);
     }
-    for (size_t i = 0; i < s->thread_count; i++) {
-        rename_thread(jobs, s, &s->threads[i]);
-    }
+    stacks_rename(s, find_places, jobs);
     for (size_t i = 0; i < count; i++) {
         worker_free(&jobs[order[i]].worker);
         free(jobs[order[i]].offsets);
