@@ -88,11 +88,13 @@ def test_a_wrong_pdb_is_never_used_and_no_server_is_asked(built, out, tmp_path):
     assert_llvm_agrees(named, built[0])
 
 
-def test_a_stripped_game_is_named_later_from_its_unstripped_program(out, tmp_path):
+def test_a_stripped_game_is_named_later_from_its_debug_file(out, tmp_path):
     report = victim.crash(out, "thread write", "run", program=shipped(victim.PROGRAM, tmp_path / "game"))
     assert re.search(r" in windows_victim.exe\+0x\w+$", report["title"])
-    shutil.copy(victim.PROGRAM, tmp_path / "game/unstripped")
-    assert_llvm_agrees(symbolize(out, tmp_path / "game"), victim.PROGRAM)
+    victim.output("x86_64-w64-mingw32-objcopy", "--only-keep-debug", victim.PROGRAM, tmp_path / "game/any name")
+    named = symbolize(out, tmp_path / "game")
+    assert_llvm_agrees(named, victim.PROGRAM)
+    assert all(all(victim.functions(thread)) for thread in named["threads"])
 
 
 def test_a_damaged_pdb_costs_only_names(built, out, tmp_path):

@@ -102,7 +102,7 @@ static bool find_bare_name(const naming *n, uint64_t address, stack_place *out)
     uint32_t offset = (uint32_t)(address - n->base);
     pe_function function;
     bool is_listed = n->image && pe_function_at(n->image, offset, &function);
-    uint32_t begin = is_listed ? function.begin : offset > LONGEST_LEAF ? offset - LONGEST_LEAF : 0;
+    uint32_t begin = is_listed ? function.begin : 0;
     *out = (stack_place){0};
     if (n->table && coff_function_at(n->table, begin, offset, out->function)) {
         return true;
