@@ -32,7 +32,8 @@ static void swap(Display *display, GLXDrawable drawable)
 /* Were RTLD_NEXT taken to start from a hook before this library, this would call itself for ever. */
 EXPORTED Display *XOpenDisplay(const char *name)
 {
-    return ((Display * (*)(const char *)) dlsym(RTLD_NEXT, "XOpenDisplay"))(name);
+    void *scope = getenv("OVERLAY_OPENS_GL") ? dlopen("libX11.so.6", RTLD_LAZY) : RTLD_NEXT;
+    return ((Display * (*)(const char *)) dlsym(scope, "XOpenDisplay"))(name);
 }
 
 EXPORTED void glXSwapBuffers(Display *display, GLXDrawable drawable)

@@ -11,7 +11,8 @@ if(NOT CRASHCAM_HAS_DLVSYM)
 endif()
 
 crashcam_add_hook(crashcam_gl_hook ../join.c contexts.c dlsym.c egl.c glx.c imports.c routes.c)
-# Our own references must not be taken over by a library that is preloaded before us.
-target_link_options(crashcam_gl_hook PRIVATE LINKER:-Bsymbolic)
+# Our own references must not be taken over by a library that is preloaded before us. Plain -Bsymbolic would also
+# make RTLD_DEFAULT start with us, and so hide that library.
+target_link_options(crashcam_gl_hook PRIVATE LINKER:-Bsymbolic-functions)
 # dlsym must end in a jump in every kind of build, and it runs before any sanitizer is ready.
 set_source_files_properties(dlsym.c imports.c PROPERTIES COMPILE_OPTIONS "-O2;-foptimize-sibling-calls;-fno-sanitize=all")
