@@ -71,6 +71,7 @@ def test_each_death_is_placed(way, words, signal, code, place, out):
 
 @pytest.mark.parametrize("way, words, code", [
     ("run", "filter exit:2", 2),
+    ("run", "filter exit:0", 0),
     ("run", "filter abort", 3),
     ("run", "filter chain", wine.ACCESS_VIOLATION),
     ("run", "vectored terminate:4", 4),
