@@ -3,6 +3,7 @@
 
 #include "encode/av.h"
 #include "encode/jpeg_pixels.h"
+#include "encode/picture.h"
 #include "mp4/avcc.h"
 
 #include <libavcodec/avcodec.h>
@@ -137,6 +138,16 @@ static int encode(jpeg_maker *m)
     return error < 0 ? error : avcodec_receive_packet(encoder, m->packet);
 }
 
+static const uint8_t *result_of(const jpeg_maker *m, int error, size_t *size, problem *why)
+{
+    if (error < 0) {
+        ffmpeg_failed(why, "cannot encode it", error);
+        return NULL;
+    }
+    *size = (size_t)m->packet->size;
+    return m->packet->data;
+}
+
 const uint8_t *jpeg_finish(jpeg_maker *m, size_t *size, problem *why)
 {
     ffmpeg_listen();
@@ -149,11 +160,14 @@ const uint8_t *jpeg_finish(jpeg_maker *m, size_t *size, problem *why)
         problem_set(why, "the footage is not %dx%d in 8-bit 4:2:0", m->width, m->height);
         return NULL;
     }
-    error = encode(m);
-    if (error < 0) {
-        ffmpeg_failed(why, "cannot encode it", error);
-        return NULL;
-    }
-    *size = (size_t)m->packet->size;
-    return m->packet->data;
+    return result_of(m, encode(m), size, why);
+}
+
+const uint8_t *jpeg_of_nv12(jpeg_maker *m, const uint8_t *nv12, size_t *size, problem *why)
+{
+    ffmpeg_listen();
+    AVBufferPool *pool = NULL;
+    int error = picture_copy(&(picture){nv12, m->width, m->height, m->width}, AV_PIX_FMT_YUV420P, &pool, m->last);
+    av_buffer_pool_uninit(&pool); /* it lasts until the frame lets go */
+    return result_of(m, error < 0 ? error : encode(m), size, why);
 }

@@ -18,5 +18,7 @@ void jpeg_close(jpeg_maker *maker); /* accepts null */
 bool jpeg_add(jpeg_maker *maker, const uint8_t *data, size_t size, problem *why);
 /* Once, after the last picture. The file's bytes last until jpeg_close. Null on failure. */
 const uint8_t *jpeg_finish(jpeg_maker *maker, size_t *size, problem *why);
+/* In place of both: of one picture that was never encoded, with no padding. */
+const uint8_t *jpeg_of_nv12(jpeg_maker *maker, const uint8_t *nv12, size_t *size, problem *why);
 
 #endif

@@ -67,6 +67,8 @@ static channel_answer make_report(cutter *k, report_request *request, bool tags_
     problem why;
     channel_await_output(k->channel, OUTPUT_PATIENCE_MS);
     intake_catch_up(k->intake, request->cut_ns, true);
+    uint8_t *canvas = canvas_copy(state_canvas(k->state), &request->canvas_ns);
+    request->canvas = canvas;
     state_copy(k->state, &k->rec);
     if (tags_were_kept) {
         state_use_tags(&k->rec, k->kept_tags);
@@ -76,6 +78,8 @@ static channel_answer make_report(cutter *k, report_request *request, bool tags_
     bool made = (request->id[0] || id_make(request->id) || problem_set_os(&why, "cannot get random bytes")) &&
                 report_make(writer_lend_ring(k->writer), &k->rec, request, &k->outcome, &why);
     writer_take_ring_back(k->writer);
+    request->canvas = NULL;
+    free(canvas);
     if (!made) {
         state_error(k->state, "no %s report was made: %s%s", report_reason_name(request->reason), why.text,
                     request->reason <= REPORT_EXIT ? "; the footage is kept for `crashcam recover`" : "");

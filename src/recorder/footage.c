@@ -155,8 +155,10 @@ bool footage_take_frame(footage *f, int64_t until_ns)
         f->last_frame_ns = time_ns;
         /* The game's GPU is known only once it has a device, which is often after the encoder was chosen. */
         video_follow_gpu(f->video, games_gpu_vendor(f));
-        if (!video_encode(f->video, frames_memory(f->channel, claim.slot), frames_shape_of(f->channel).stride,
-                          time_ns, &why)) {
+        const uint8_t *nv12 = frames_memory(f->channel, claim.slot);
+        uint32_t stride = frames_shape_of(f->channel).stride;
+        canvas_keep(state_canvas(f->state), nv12, stride, time_ns);
+        if (!video_encode(f->video, nv12, stride, time_ns, &why)) {
             turn_off(f, &why);
         }
     }

@@ -14,6 +14,7 @@
 struct recorder_state {
     channel *channel;
     os_monitor *monitor;
+    kept_canvas *canvas;
     channel_status status;
     bool closed, consent_is_final;
     int64_t linked_ns; /* when a linked game was first seen, or 0 */
@@ -29,8 +30,9 @@ struct recorder_state {
 recorder_state *state_create(channel *c)
 {
     recorder_state *state = calloc(1, sizeof *state);
-    if (!state || !(state->monitor = os_monitor_create())) {
-        free(state);
+    if (!state || !(state->monitor = os_monitor_create()) ||
+        !(state->canvas = canvas_create(channel_settings(c)->width, channel_settings(c)->height))) {
+        state_destroy(state);
         return NULL;
     }
     state->channel = c;
@@ -49,9 +51,15 @@ recorder_state *state_create(channel *c)
 void state_destroy(recorder_state *state)
 {
     if (state) {
+        canvas_destroy(state->canvas);
         os_monitor_destroy(state->monitor);
         free(state);
     }
+}
+
+kept_canvas *state_canvas(recorder_state *state)
+{
+    return state->canvas;
 }
 
 void state_resume(recorder_state *state, const char *header, size_t size)

@@ -5,6 +5,7 @@
 
 #include "channel/status.h"
 #include "channel/tables.h"
+#include "recorder/canvas.h"
 #include "report/report.h"
 
 typedef struct recorder_state recorder_state;
@@ -12,6 +13,7 @@ typedef struct recorder_state recorder_state;
 /* Goes on from the status of the recorder before, if there was one. Publishes nothing yet. */
 recorder_state *state_create(channel *c);
 void state_destroy(recorder_state *state);
+kept_canvas *state_canvas(recorder_state *state);
 /* Takes over what only the header of a resumed ring knows. */
 void state_resume(recorder_state *state, const char *header, size_t size);
 

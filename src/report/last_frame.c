@@ -1,4 +1,5 @@
-/* last.jpg is decoded from the ring's packets, so it can show nothing that the clip does not. */
+/* last.jpg is the clip's last frame: as the encoder was given it if that is at hand, or else decoded from the
+ * ring. */
 #include "report/last_frame.h"
 
 #include "clip/excerpt.h"
@@ -20,6 +21,22 @@ static bool add_frame(jpeg_maker *maker, ring *r, const ring_place *place, probl
     return added;
 }
 
+static bool save(const uint8_t *jpeg, size_t size, const char *path, problem *why)
+{
+    return jpeg && (path_write_all(path, jpeg, size, false) || problem_set_os(why, "cannot write it"));
+}
+
+static bool write_canvas(const uint8_t *nv12, const settings *s, display_size shown, const char *path,
+                         problem *why)
+{
+    size_t size = 0;
+    jpeg_maker *maker = jpeg_open(s->width, s->height, shown, why);
+    const uint8_t *jpeg = maker ? jpeg_of_nv12(maker, nv12, &size, why) : NULL;
+    bool made = save(jpeg, size, path, why);
+    jpeg_close(maker);
+    return made;
+}
+
 static bool write_last_of(const piece_list *frames, ring *r, const settings *s, display_size shown,
                           const char *path, problem *why)
 {
@@ -34,12 +51,12 @@ static bool write_last_of(const piece_list *frames, ring *r, const settings *s, 
     }
     size_t size = 0;
     const uint8_t *jpeg = made ? jpeg_finish(maker, &size, why) : NULL;
-    made = jpeg && (path_write_all(path, jpeg, size, false) || problem_set_os(why, "cannot write it"));
+    made = save(jpeg, size, path, why);
     jpeg_close(maker);
     return made;
 }
 
-static bool write_file(ring *r, const recording *rec, const clip_facts *facts, const char *path, problem *why)
+static bool write_decoded(ring *r, const recording *rec, const clip_facts *facts, const char *path, problem *why)
 {
     /* A window of nothing is the frames since the last keyframe. */
     clip_request request = report_clip_request(rec, facts->last_frame_ns);
@@ -53,7 +70,8 @@ static bool write_file(ring *r, const recording *rec, const clip_facts *facts, c
     return written;
 }
 
-void last_frame_write(ring *r, const recording *rec, const clip *footage, const char *folder, problem *note)
+void last_frame_write(ring *r, const recording *rec, const report_request *request, const clip *footage,
+                      const char *folder, problem *note)
 {
     *note = (problem){""};
     char path[OS_PATH_SIZE];
@@ -61,9 +79,12 @@ void last_frame_write(ring *r, const recording *rec, const clip *footage, const 
     if (!footage) {
         return;
     }
+    const clip_facts *facts = clip_facts_of(footage);
+    bool is_at_hand = request->canvas && request->canvas_ns == facts->last_frame_ns;
     if (!path_join(path, sizeof path, folder, REPORT_LAST_FRAME)) {
         problem_set_os(note, "there is no " REPORT_LAST_FRAME);
-    } else if (!write_file(r, rec, clip_facts_of(footage), path, &why)) {
+    } else if (is_at_hand ? !write_canvas(request->canvas, &rec->settings, facts->shown, path, &why)
+                          : !write_decoded(r, rec, facts, path, &why)) {
         os_remove_file(path);
         problem_set(note, "there is no " REPORT_LAST_FRAME ": %s", why.text);
     }

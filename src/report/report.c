@@ -109,7 +109,7 @@ static bool fill_draft(ring *r, report_contents *c, const char *draft, problem *
     }
     write_minidump(c, draft);
     copy_attachments(c, draft);
-    last_frame_write(r, c->rec, c->footage, draft, &c->no_last_frame);
+    last_frame_write(r, c->rec, c->request, c->footage, draft, &c->no_last_frame);
     return write_texts(c, draft, why) && report_queue(draft, c->rec, c->request, why) && sync_tree(draft, why);
 }
 

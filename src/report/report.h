@@ -28,6 +28,9 @@ typedef struct report_request {
     int64_t cut_ns;
     /* Or null. It is resolved while the clip is cut, and the report waits STACKS_TIME_LIMIT_MS for it at most. */
     const stack_dump *dump;
+    /* Or null. The NV12 of the frame of that time, with no padding. It is used if the clip ends on that frame. */
+    const uint8_t *canvas;
+    int64_t canvas_ns;
     bool lock; /* asks for the outcome's `lock` */
 } report_request;
 
