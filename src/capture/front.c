@@ -28,9 +28,12 @@ static crashcam_result read_struct(const struct_shape *shape, void *ours, const 
     return result;
 }
 
-crashcam_result front_read_options(const capture_api *api, const crashcam *cam, const void *out, void *ours,
+crashcam_result front_read_options(const capture_api *api, const crashcam *cam, void *out, void *ours,
                                    const void *theirs)
 {
+    if (out) {
+        memset(out, 0, sizeof(void *));
+    }
     if (!sink_active(cam)) {
         return CRASHCAM_OFF;
     }

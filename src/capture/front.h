@@ -17,12 +17,14 @@ typedef struct struct_shape {
     struct_field reserved[2]; /* these must be zero */
 } struct_shape;
 
+/* NOLINTBEGIN(bugprone-sizeof-expression): a member may be a pointer */
 #define STRUCT_FIELD(type, member)                          \
     {                                                       \
         offsetof(type, member), sizeof(((type *)0)->member) \
     }
 #define STRUCT_SIZES(type, first_last_member) \
     .size = sizeof(type), .first_size = offsetof(type, first_last_member) + sizeof(((type *)0)->first_last_member)
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 /* What every API's picture says alike. */
 typedef struct front_picture {
@@ -63,8 +65,8 @@ typedef struct capture_front {
     uint64_t drops_in_a_row;
 } capture_front;
 
-/* The start of a create call. `out` is where the game wants the new object. */
-crashcam_result front_read_options(const capture_api *api, const crashcam *cam, const void *out, void *ours,
+/* The start of a create call. `out` is where the game wants the new object's pointer, and is cleared. */
+crashcam_result front_read_options(const capture_api *api, const crashcam *cam, void *out, void *ours,
                                    const void *theirs);
 /* Holds `cam` until front_close. */
 capture_front front_open(const capture_api *api, crashcam *cam);

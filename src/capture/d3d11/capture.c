@@ -170,9 +170,6 @@ static const capture_api api = {.capture_call = "crashcam_d3d11_capture",
 
 crashcam_result crashcam_d3d11_create(crashcam *cam, const crashcam_d3d11_options *options, crashcam_d3d11 **d3d11)
 {
-    if (d3d11) {
-        *d3d11 = NULL;
-    }
     crashcam_d3d11_options given;
     crashcam_result result = front_read_options(&api, cam, d3d11, &given, options);
     if (result != CRASHCAM_OK) {

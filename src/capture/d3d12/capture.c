@@ -237,9 +237,6 @@ static const capture_api api = {.capture_call = "crashcam_d3d12_capture",
 
 crashcam_result crashcam_d3d12_create(crashcam *cam, const crashcam_d3d12_options *options, crashcam_d3d12 **d3d12)
 {
-    if (d3d12) {
-        *d3d12 = NULL;
-    }
     crashcam_d3d12_options given;
     crashcam_result result = front_read_options(&api, cam, d3d12, &given, options);
     if (result != CRASHCAM_OK) {

@@ -114,9 +114,6 @@ static crashcam_result load(crashcam_gl *gl, const crashcam_gl_options *options)
 
 crashcam_result crashcam_gl_create(crashcam *cam, const crashcam_gl_options *options, crashcam_gl **gl)
 {
-    if (gl) {
-        *gl = NULL;
-    }
     crashcam_gl_options ours;
     crashcam_result result = front_read_options(&api, cam, gl, &ours, options);
     if (result != CRASHCAM_OK) {

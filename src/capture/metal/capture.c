@@ -219,9 +219,6 @@ static crashcam_result create(crashcam *cam, metal_id device, crashcam_metal **o
 
 crashcam_result crashcam_metal_create(crashcam *cam, const crashcam_metal_options *options, crashcam_metal **metal)
 {
-    if (metal) {
-        *metal = NULL;
-    }
     crashcam_metal_options ours;
     crashcam_result result = front_read_options(&api, cam, metal, &ours, options);
     if (result != CRASHCAM_OK) {

@@ -178,9 +178,6 @@ static crashcam_result set_up(crashcam_vulkan *vulkan, const crashcam_vulkan_opt
 crashcam_result crashcam_vulkan_create(crashcam *cam, const crashcam_vulkan_options *options,
                                        crashcam_vulkan **vulkan)
 {
-    if (vulkan) {
-        *vulkan = NULL;
-    }
     crashcam_vulkan_options ours;
     crashcam_result result = front_read_options(&api, cam, vulkan, &ours, options);
     if (result != CRASHCAM_OK) {
