@@ -160,9 +160,10 @@ typedef struct crashcam_options {
     uint32_t send;       /* CRASHCAM_SEND_* */
     const char *user;    /* the report's and the event's user, up to 128 bytes; none */
     float sample_rate;   /* the share of automatic reports whose clip is sent: to 1, or CRASHCAM_SAMPLE_NONE; 1 */
-    uint32_t reserved;   /* zero */
     /* A pixel's shape, such as 5 to 6 for 320x200 on a 4:3 screen: each up to 1000, from 1:4 to 4:1; square */
     uint32_t pixel_aspect_width, pixel_aspect_height;
+    uint32_t reserved;      /* zero */
+    void *reserved_pointer; /* null */
 } crashcam_options;
 
 /* Starts the recorder process and returns without waiting for its encoder. Under `crashcam run` it joins that
