@@ -115,6 +115,8 @@ size_t os_shared_size(const os_shared *shared);
 const char *os_shared_name(const os_shared *shared);
 /* The descriptor or HANDLE, for a graphics driver to import; -1 if there is none. */
 intptr_t os_shared_handle(const os_shared *shared);
+/* Whether a program that was started with it can still open it if this process dies first. */
+bool os_shared_outlives_us(const os_shared *shared);
 
 /* One bell, on a word inside the memory. Ringing never waits and is async-signal-safe. Waiting returns when
  * the word is no longer `seen`, at the timeout, or early. */

@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-enum { LOOK_EVERY_MS = 100, STOP_PATIENCE_MS = 5000 };
+enum { LOOK_EVERY_MS = 100, START_PATIENCE_MS = 2000, STOP_PATIENCE_MS = 5000 };
 
 struct supervisor {
     channel *channel;
@@ -195,6 +195,20 @@ static void supervise(void *argument)
     pass_messages_on(sup);
 }
 
+/* Some memory would go with a game that died before the recorder had opened it. */
+static void await_recorder(const supervisor *sup)
+{
+    if (channel_settings(sup->channel)->launched || os_shared_outlives_us(channel_memory(sup->channel))) {
+        return;
+    }
+    int64_t deadline_ns = os_now_ns() + START_PATIENCE_MS * NS_PER_MS;
+    channel_status status;
+    while (!(channel_read_status(sup->channel, &status) && status.recorder.pid) && is_alive(sup) &&
+           os_now_ns() < deadline_ns) {
+        os_sleep_ms(2);
+    }
+}
+
 crashcam_result supervisor_start(supervisor *sup, problem *why)
 {
     crashcam_result result = CRASHCAM_OK;
@@ -206,6 +220,8 @@ crashcam_result supervisor_start(supervisor *sup, problem *why)
     } else if (!spawn_recorder(sup, why)) {
         sup->failed = true;
         result = CRASHCAM_ERROR_RECORDER_FAILED;
+    } else {
+        await_recorder(sup);
     }
     os_monitor_leave(sup->monitor);
     return result;

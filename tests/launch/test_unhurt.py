@@ -27,6 +27,14 @@ def test_limit_of_the_game_does_not_cost_the_report(out, limit):
     assert report["signal"] == "SIGSEGV" and report.clip.numbers
 
 
+def test_file_size_limit_does_not_cost_the_report_of_a_game_that_dies_before_its_recorder_is_up(out, tmp_path):
+    slow = tmp_path / "recorder"
+    slow.write_text(f'#!/bin/sh\nsleep 0.2\nexec "{CRASHCAM}" "$@"\n')
+    slow.chmod(0o755)
+    run("prlimit", "--fsize=1000000:", *pixels_game(out, "--frames", 1), env={"CRASHCAM_RECORDER": slow})
+    assert only_report(out).clip.numbers == [1]
+
+
 def test_run_survives_a_log_past_the_file_size_limit(out, tmp_path):
     with open(tmp_path / "log", "w") as log:
         result = run("prlimit", "--fsize=100:", CRASHCAM, "run", "--dir", out, "--log", "--", "sh", "-c",

@@ -26,7 +26,8 @@ from support.sentry_server import SentryServer
 
 WIDTH, HEIGHT = 256, 144
 VICTIMS = ("game", "recorder", "both", "game, then the recorder in mid-cut")
-LIMITS = (None, None, "--fsize=10485760", "--fsize=3000000", "--nofile=24", "--stack=262144", "--as=2147483648")
+BELOW_THE_CHANNEL = "--fsize=3000000"
+LIMITS = (None, None, "--fsize=10485760", BELOW_THE_CHANNEL, "--nofile=24", "--stack=262144", "--as=2147483648")
 FREE_MIB = (None, None, 4, 6, 10, 12, 20, 45)
 CONSENTS = ("no DSN", "given", "held", "withdrawn")
 MASKS = ("none", "the picture's own", "standing")
@@ -171,7 +172,7 @@ def check(folder, victim, world, recording, output):
 
 
 def play(folder, victim, world, sentry, chance):
-    """Returns the recording's id, and the rest of what the game said."""
+    """Returns who died, the recording's id, and the rest of what the game said."""
     find_recorders = functools.partial(recorders, folder, set(os.listdir("/proc")))
     script = ["--size", f"{WIDTH}x{HEIGHT}", "--frames", 60000, "--journal", folder / "journal",
               *at(chance.randint(1, 50), "save:0"), *world.script(chance),
@@ -189,9 +190,12 @@ def play(folder, victim, world, sentry, chance):
         output = game.stdout.read()
     assert game.returncode == -signal.SIGKILL
     wait_for(lambda: not find_recorders(), "the recorder to go")
+    # Under this limit the shared memory goes with the game, unless the new recorder has opened it by then.
+    if victim == "recorder" and world.limit == BELOW_THE_CHANNEL and rings(folder / "out"):
+        victim = "both"
     if victim not in ("game", "recorder"):
         wait_for(lambda: recover(folder / "out"), "recovery", timeout=10)
-    return recording, output
+    return victim, recording, output
 
 
 def play_round(seed):
@@ -201,7 +205,7 @@ def play_round(seed):
     folder = Path(tempfile.mkdtemp(prefix="crashcam-torture-"))
     try:
         with SentryServer() as sentry, disk(folder / "out", world.free_mib):
-            recording, output = play(folder, victim, world, sentry, chance)
+            victim, recording, output = play(folder, victim, world, sentry, chance)
             outcome = check(folder, victim, world, recording, output)
             check_consent(folder / "out", world, output, sentry)
     except AssertionError:

@@ -210,6 +210,11 @@ const char *os_shared_name(const os_shared *shared)
     return shared->name;
 }
 
+bool os_shared_outlives_us(const os_shared *shared)
+{
+    return shared->descriptor >= 0;
+}
+
 intptr_t os_shared_handle(const os_shared *shared)
 {
     /* A game may close every descriptor, and the number may since have become one of its own. */

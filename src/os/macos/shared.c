@@ -122,6 +122,12 @@ const char *macos_keepers_name(const os_shared *shared)
     return shared->keepers_name;
 }
 
+bool os_shared_outlives_us(const os_shared *shared)
+{
+    (void)shared;
+    return true;
+}
+
 intptr_t os_shared_handle(const os_shared *shared)
 {
     (void)shared;

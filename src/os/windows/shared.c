@@ -136,6 +136,12 @@ const char *os_shared_name(const os_shared *shared)
     return shared->name;
 }
 
+bool os_shared_outlives_us(const os_shared *shared)
+{
+    (void)shared;
+    return true;
+}
+
 intptr_t os_shared_handle(const os_shared *shared)
 {
     return (intptr_t)shared->section;
