@@ -88,11 +88,11 @@ void stack_snapshot_resolve(const stack_snapshot *s, int64_t deadline_ns, stacks
     for (size_t i = 0; i < s->remarks.note_count; i++) {
         stacks_note(out, "%s", s->remarks.notes[i]);
     }
-    const thread_copy *copies[STACKS_MAX_THREADS];
+    const thread_copy *copies[STACKS_MAX_THREADS] = {0};
     add_modules(s, out);
     add_threads(s, copies, out);
     out->fault.is_stack_overflow =
-        out->thread_count > 0 && out->fault.has_address && is_overflow(copies[0], out->fault.address);
+        copies[0] && out->fault.has_address && is_overflow(copies[0], out->fault.address);
     elfutils dw;
     if (!elfutils_open(&dw)) {
         stacks_note(out, "each thread has only its innermost frame, since " ELFUTILS_MISSING);

@@ -68,6 +68,9 @@ static uint64_t interrupted_sp(const thread_copy *thread)
         [STACK_MACHINE_X86_64] = 20, [STACK_MACHINE_I386] = 12, [STACK_MACHINE_AARCH64] = 54};
     const memory_copy *stack = &thread->stack;
     size_t word = stack_word_bytes(&thread->registers);
+    if (!word || !stack->bytes) {
+        return 0;
+    }
     size_t sp_at = sp_words[thread->registers.machine] * word;
     for (size_t at = (size_t)(-stack->address % word);
          at + sp_at + word <= stack->size && at < MOST_SIGNAL_STACK_BYTES; at += word) {
