@@ -27,14 +27,14 @@ static bool command_is_run(uint32_t pid, bool *masked)
         *masked = true;
         return true;
     }
-    const char *end = line + proc_read_of(pid, "cmdline", line, COMMAND_LINE_BYTES);
-    const char *word = line + strlen(line) + 1;
-    bool is_run = word < end && strcmp(word, "run") == 0;
+    size_t size = proc_read_of(pid, "cmdline", line, COMMAND_LINE_BYTES);
+    size_t at = strlen(line) + 1;
+    bool is_run = at < size && strcmp(line + at, "run") == 0;
     *masked = false;
-    for (; is_run && word < end && strcmp(word, "--") != 0; word += strlen(word) + 1) {
-        *masked = *masked || strcmp(word, "--mask") == 0 || text_starts_with(word, "--mask=");
+    for (; is_run && at < size && strcmp(line + at, "--") != 0; at += strlen(line + at) + 1) {
+        *masked = *masked || strcmp(line + at, "--mask") == 0 || text_starts_with(line + at, "--mask=");
     }
-    *masked = *masked || (word >= end && end == line + COMMAND_LINE_BYTES - 1);
+    *masked = *masked || (at >= size && size == COMMAND_LINE_BYTES - 1);
     free(line);
     return is_run;
 }
