@@ -46,6 +46,11 @@ crashcam_result sink_read_struct(void *ours, size_t our_size, size_t first_size,
         return CRASHCAM_ERROR_ARGUMENT;
     }
     size_t size = *(const uint32_t *)theirs;
+    /* First, where the compiler knows no bound: it copies a bounded size with `rep movs`, which starts slowly. */
+    if (size == our_size) {
+        memcpy(ours, theirs, our_size);
+        return CRASHCAM_OK;
+    }
     if (size < first_size || size > SINK_LARGEST_STRUCT) {
         return CRASHCAM_ERROR_STRUCT_SIZE;
     }
