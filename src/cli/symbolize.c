@@ -67,7 +67,8 @@ static bool symbolize_named(const char *directory, const char *word, const stack
 {
     char folder[OS_PATH_SIZE];
     problem why;
-    if (!report_locate(directory, word, folder, &why)) {
+    const char *wanted = flags_expand_home(word, &why);
+    if (!wanted || !report_locate(directory, wanted, folder, &why)) {
         cli_say("%s", why.text);
         return false;
     }

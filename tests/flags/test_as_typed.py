@@ -38,6 +38,10 @@ def test_the_other_commands_take_a_tilde_too(home, command):
     assert crashcam(home, command, "--dir=~/x").stderr.endswith(f" in {home}/x\n")
 
 
+def test_symbolize_takes_a_tilde_in_a_reports_name(home):
+    assert f"{home}/x" in crashcam(home, "symbolize", "--symbols", home, "~/x").stderr
+
+
 def test_save_takes_a_tilde(home):
     assert f" in {home}/x: " in crashcam(home, "save", "--dir=~/x").stderr
 
