@@ -43,6 +43,7 @@ crashcam_result front_read_options(const capture_api *api, const crashcam *cam, 
 capture_front front_open(const capture_api *api, crashcam *cam)
 {
     sink_retain(cam);
+    sink_touch_slots(cam);
     return (capture_front){.api = api, .cam = cam, .fork_count = os_fork_count()};
 }
 
@@ -88,6 +89,9 @@ crashcam_result front_capture(void *backend, void *request, const void *their_pi
     if (!front_is_active(front)) {
         return CRASHCAM_OFF;
     }
+    if (front->courier) {
+        courier_poll(front->courier);
+    }
     front_picture picture;
     crashcam_result result = front->api->collect ? front->api->collect(front, 0) : CRASHCAM_OK;
     if (result == CRASHCAM_OK || result == CRASHCAM_ERROR_TIMEOUT) {
@@ -127,7 +131,13 @@ crashcam_result front_flush(void *backend, uint32_t timeout_ms)
     if (!front_is_ours(backend)) {
         return CRASHCAM_OFF;
     }
-    const capture_api *api = ((capture_front *)backend)->api;
+    const capture_front *front = backend;
+    const capture_api *api = front->api;
+    if (front->courier) {
+        bool drained = courier_flush(front->courier, timeout_ms);
+        crashcam_result result = api->collect(backend, 0);
+        return result != CRASHCAM_OK || drained ? result : timeout_ms ? CRASHCAM_ERROR_TIMEOUT : api->unfinished;
+    }
     if (timeout_ms == 0) {
         crashcam_result result = api->collect(backend, 0);
         return result == CRASHCAM_ERROR_TIMEOUT ? api->unfinished : result;

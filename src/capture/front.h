@@ -4,7 +4,7 @@
 #ifndef CRASHCAM_CAPTURE_FRONT_H
 #define CRASHCAM_CAPTURE_FRONT_H
 
-#include "sink/sink.h"
+#include "capture/courier.h"
 
 typedef struct struct_field {
     uint16_t offset, size;
@@ -45,7 +45,7 @@ typedef struct capture_api {
     struct_shape options, picture;
 
     /* Hands over the finished frames, and may wait up to `timeout_ms` for more. CRASHCAM_ERROR_TIMEOUT while the
-     * GPU has work left. May be null. */
+     * GPU has work left. May be null. A backend with a courier only tells of the courier's failures here. */
     crashcam_result (*collect)(void *backend, uint32_t timeout_ms);
     /* Fills in `picture`, or refuses it. `why` may be left alone where the result says enough. */
     crashcam_result (*judge)(void *backend, void *request, front_picture *picture, problem *why);
@@ -63,12 +63,13 @@ typedef struct capture_front {
     crashcam *cam;
     uint32_t fork_count;
     uint64_t drops_in_a_row;
+    courier *courier; /* null unless the backend starts one; it closes it too */
 } capture_front;
 
 /* The start of a create call. `out` is where the game wants the new object's pointer, and is cleared. */
 crashcam_result front_read_options(const capture_api *api, const crashcam *cam, void *out, void *ours,
                                    const void *theirs);
-/* Holds `cam` until front_close. */
+/* Holds `cam` until front_close. Takes some milliseconds, so that the first frames need not. */
 capture_front front_open(const capture_api *api, crashcam *cam);
 void front_close(capture_front *front);
 

@@ -93,5 +93,7 @@ typedef struct sink_memory {
 } sink_memory;
 
 sink_memory sink_slots(const crashcam *cam);
+/* Maps the slots that are used while the recorder keeps up. A slot's first use otherwise takes 1 to 3 ms. */
+void sink_touch_slots(const crashcam *cam);
 
 #endif

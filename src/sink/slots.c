@@ -73,3 +73,16 @@ sink_memory sink_slots(const crashcam *cam)
                          .handle = os_shared_handle(channel_memory(c)),
                          .handle_offset = shape.offset};
 }
+
+void sink_touch_slots(const crashcam *cam)
+{
+    enum { SMALLEST_PAGE = 4096, USUAL_SLOTS = SINK_MAX_CLAIMS + 1 };
+    const channel *c = sink_of(cam)->channel;
+    frames_shape shape = frames_shape_of(c);
+    size_t size = (shape.slot_count < USUAL_SLOTS ? shape.slot_count : USUAL_SLOTS) * shape.slot_bytes;
+    /* A read, since another member may be writing a frame there. It maps shared memory for writing too. */
+    const volatile uint8_t *memory = frames_memory(c, 0);
+    for (size_t at = 0; at < size; at += SMALLEST_PAGE) {
+        (void)memory[at];
+    }
+}

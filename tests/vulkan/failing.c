@@ -1,7 +1,21 @@
 /* Stands between the library and the driver. */
 #include "vulkan/failing.h"
 
+#include "os/os.h"
+
 failing_plan failing;
+_Atomic uint32_t failing_waits;
+
+static _Atomic(VkFence) held[CRASHCAM_VULKAN_MAX_IN_FLIGHT];
+
+void failing_hold(VkFence fence, bool hold)
+{
+    size_t i = 0;
+    while (held[i] != (hold ? VK_NULL_HANDLE : fence)) {
+        CHECK(++i < COUNT_OF(held));
+    }
+    held[i] = hold ? fence : VK_NULL_HANDLE;
+}
 
 /* A failure spoils the output, as the specification allows. */
 static bool fails(void *output)
@@ -67,9 +81,18 @@ static VkResult allocate_sets(VkDevice device, const VkDescriptorSetAllocateInfo
     return fails(sets) ? VK_ERROR_OUT_OF_HOST_MEMORY : vkAllocateDescriptorSets(device, info, sets);
 }
 
-static VkResult get_fence_status(VkDevice device, VkFence fence)
+static VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence *fences, VkBool32 all,
+                                uint64_t timeout_ns)
 {
-    return failing.device_lost ? VK_ERROR_DEVICE_LOST : vkGetFenceStatus(device, fence);
+    failing_waits++;
+    for (size_t i = 0; i < COUNT_OF(held); i++) {
+        if (held[i] == fences[0]) {
+            os_sleep_ms(timeout_ns > 0);
+            return VK_TIMEOUT;
+        }
+    }
+    VkResult result = vkWaitForFences(device, count, fences, all, timeout_ns);
+    return failing.device_lost ? VK_ERROR_DEVICE_LOST : result;
 }
 
 PFN_vkVoidFunction VKAPI_CALL failing_lookup(VkDevice device, const char *name)
@@ -84,7 +107,7 @@ PFN_vkVoidFunction VKAPI_CALL failing_lookup(VkDevice device, const char *name)
                 {"vkMapMemory", (PFN_vkVoidFunction)map_memory},
                 {"vkCreateComputePipelines", (PFN_vkVoidFunction)create_pipelines},
                 {"vkAllocateDescriptorSets", (PFN_vkVoidFunction)allocate_sets},
-                {"vkGetFenceStatus", (PFN_vkVoidFunction)get_fence_status},
+                {"vkWaitForFences", (PFN_vkVoidFunction)wait_for_fences},
                 CREATORS(CREATOR_ROW)};
     size_t i = 0;
     while (i < COUNT_OF(rows) && strcmp(rows[i].name, name) != 0) {

@@ -13,6 +13,10 @@ typedef struct failing_plan {
 } failing_plan;
 
 extern failing_plan failing;
+extern _Atomic uint32_t failing_waits; /* for a fence, so far */
+
+/* While a fence is held, it seems not to be signalled. */
+void failing_hold(VkFence fence, bool hold);
 
 PFN_vkVoidFunction VKAPI_CALL failing_lookup(VkDevice device, const char *name);
 

@@ -1,10 +1,10 @@
 /* A layer that stands in for drivers that lavapipe is not, and watches what the validation layer does not.
- * It serves one instance, one device and one thread. The variable VULKAN_FAULT picks one of:
+ * It serves one instance, one device and one game thread. The variable VULKAN_FAULT picks one of:
  *   queue=FLAGS     the queue family has only these VkQueueFlags
  *   usage=FLAGS     surfaces allow only these VkImageUsageFlags
  *   refuse=FLAGS    a swapchain with any of this usage cannot be made, whatever the surface says
- *   lag=N           polling sees a fence only N presents after its submit, and the one swapchain's images
- *                   come in turn (lavapipe would give the same one every time)
+ *   lag=MS          a wait with a time limit sees a fence only this long after its submit, and the one
+ *                   swapchain's images come in turn (lavapipe would give the same one every time)
  *   lose=N          the device is lost after N presents
  *   overlay=1       each present first paints the whole image magenta, and says "overlay"
  * It prints the API version, the device's extensions and the usage of each swapchain and view, and aborts if a
@@ -13,6 +13,8 @@
 
 #include "hooks/vulkan/loader.h"
 #include "support/check.h"
+
+#include <time.h>
 
 #define NEXT(name) ((PFN_##name)next_instance_lookup(instance, #name))
 #define NEXT_ON_DEVICE(name) ((PFN_##name)next_device_lookup(device, #name))
@@ -25,7 +27,8 @@ static PFN_vkGetDeviceProcAddr next_device_lookup;
 static PFN_vkGetPhysicalDeviceQueueFamilyProperties next_get_families;
 static PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR next_get_capabilities;
 static PFN_vkSetDeviceLoaderData adopt;
-static uint32_t presents, real_index;
+static _Atomic uint32_t presents;
+static uint32_t real_index;
 
 /* Both forget their oldest rows. */
 static struct {
@@ -34,8 +37,8 @@ static struct {
     uint32_t index;
 } held[32];
 static struct {
-    VkFence fence;
-    uint32_t presents;
+    _Atomic(VkFence) fence;
+    _Atomic int64_t time_ms;
 } submits[32];
 static size_t hold_count, submit_count;
 
@@ -44,6 +47,13 @@ static uint32_t fault(const char *prefix, uint32_t otherwise)
     const char *value = getenv("VULKAN_FAULT");
     size_t length = strlen(prefix);
     return value && strncmp(value, prefix, length) == 0 ? (uint32_t)strtoul(value + length, NULL, 0) : otherwise;
+}
+
+static int64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 static bool lost(void)
@@ -159,7 +169,7 @@ static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *batche
     }
     size_t row = submit_count++ % COUNT_OF(submits);
     submits[row].fence = fence;
-    submits[row].presents = presents;
+    submits[row].time_ms = now_ms();
     return lost() ? VK_ERROR_DEVICE_LOST : NEXT_ON_DEVICE(vkQueueSubmit)(queue, count, batches, fence);
 }
 
@@ -220,19 +230,25 @@ static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
     return result;
 }
 
-static VkResult get_fence_status(VkDevice on, VkFence fence)
+static bool lags(VkFence fence)
 {
-    for (size_t i = 0; !lost() && i < COUNT_OF(submits); i++) {
-        if (submits[i].fence == fence && presents - submits[i].presents < fault("lag=", 0)) {
-            return VK_NOT_READY;
+    for (size_t i = 0; i < COUNT_OF(submits); i++) {
+        if (submits[i].fence == fence && now_ms() - submits[i].time_ms < fault("lag=", 0)) {
+            return true;
         }
     }
-    return lost() ? VK_ERROR_DEVICE_LOST : NEXT_ON_DEVICE(vkGetFenceStatus)(on, fence);
+    return false;
 }
 
 static VkResult wait_for_fences(VkDevice on, uint32_t count, const VkFence *fences, VkBool32 all,
                                 uint64_t timeout_ns)
 {
+    for (uint64_t waited_ns = 0; timeout_ns != UINT64_MAX && lags(fences[0]); waited_ns += 1000000) {
+        if (waited_ns >= timeout_ns) {
+            return VK_TIMEOUT;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
     if (!lost()) {
         return NEXT_ON_DEVICE(vkWaitForFences)(on, count, fences, all, timeout_ns);
     }
@@ -261,7 +277,6 @@ static PFN_vkVoidFunction own_function(const char *name)
     OFFER(vkCreateImageView, create_view)
     OFFER(vkQueueSubmit, submit)
     OFFER(vkQueuePresentKHR, present)
-    OFFER(vkGetFenceStatus, get_fence_status)
     OFFER(vkWaitForFences, wait_for_fences)
     return NULL;
 }

@@ -142,11 +142,11 @@ def test_game_that_cannot_be_captured_runs_on_and_the_report_says_why(play, out,
     assert report["clip"] is None and cause in report["problem"]
 
 
-@pytest.mark.parametrize("lag", [3, 12])
-def test_layer_keeps_order_when_the_gpu_is_frames_behind(play, out, lag):
-    done = play("--validate", "--faults", "--frames", 60, fault=f"lag={lag}")
-    assert_true_to_the_end(crash_clip(done, out), 60, slack=2 * lag + 4)
-    assert lag < 12 or only_report(out)["dropped_frames"] > 0
+@pytest.mark.parametrize("lag_ms", [50, 600])
+def test_layer_keeps_order_when_the_gpu_is_frames_behind(play, out, lag_ms):
+    done = play("--validate", "--faults", "--frames", 60, fault=f"lag={lag_ms}")
+    assert_true_to_the_end(crash_clip(done, out), 60, slack=lag_ms // 8 + 4)
+    assert lag_ms < 600 or only_report(out)["dropped_frames"] > 0
 
 
 @pytest.mark.parametrize("convert", ["gpu", "cpu"])

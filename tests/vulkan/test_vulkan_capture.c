@@ -1,6 +1,7 @@
 /* The promises of crashcam_vulkan.h, with the validation layer listening. A GPU that is behind is played by
  * holding a fence back. */
 #include "conformance/tap.h"
+#include "os/os.h"
 #include "vulkan/failing.h"
 
 #include <sys/wait.h>
@@ -63,11 +64,36 @@ static shot record(crashcam_vulkan_picture picture)
     return s;
 }
 
-static void run(shot s)
+/* The GPU does the work, but the library is not yet told. */
+static shot execute(shot s)
 {
     gpu_submit(&g, s.commands, s.fence);
-    CHECK(crashcam_vulkan_submitted(vulkan, s.fence) == CRASHCAM_OK);
     gpu_finish(&g, s.commands);
+    return s;
+}
+
+static void tell(shot s)
+{
+    CHECK(crashcam_vulkan_submitted(vulkan, s.fence) == CRASHCAM_OK);
+}
+
+static void run(shot s)
+{
+    tell(execute(s));
+}
+
+/* To the library, the GPU is at work until `release`. */
+static shot hold_back(shot s)
+{
+    CHECK(s.fence);
+    failing_hold(s.fence, true);
+    run(s);
+    return s;
+}
+
+static void release(shot s)
+{
+    failing_hold(s.fence, false);
 }
 
 /* The luma in the middle of the next frame in the channel. */
@@ -215,8 +241,9 @@ static void gpu_writes_into_the_channel_unless_refused_or_masked(void)
         picture.mask_count = way == 1;
         failing.refuse_import = way == 2;
         CHECK(begin(GPU) == CRASHCAM_OK);
-        run(record(picture));
+        shot s = execute(record(picture));
         CHECK(channel_holds_white() == (way == 0) && next_luma() == NO_FRAME);
+        tell(s);
         CHECK(crashcam_vulkan_flush(vulkan, 0) == CRASHCAM_OK && next_luma() == WHITE);
         end();
     }
@@ -227,14 +254,11 @@ static void gpu_that_is_behind_costs_frames_and_no_wait(void)
     shot held[CRASHCAM_VULKAN_MAX_IN_FLIGHT];
     CHECK(begin(GPU) == CRASHCAM_OK);
     for (size_t i = 0; i < COUNT_OF(held); i++) {
-        held[i] = record(i % 2 ? white.picture : black.picture);
-        gpu_submit(&g, held[i].commands, VK_NULL_HANDLE);
-        CHECK(held[i].fence && crashcam_vulkan_submitted(vulkan, held[i].fence) == CRASHCAM_OK);
+        held[i] = hold_back(record(i % 2 ? white.picture : black.picture));
     }
     shot late = record(white.picture);
     CHECK(late.result == CRASHCAM_OK && !late.fence && stats().frames_dropped == 1);
     CHECK(crashcam_vulkan_flush(vulkan, 0) == CRASHCAM_ERROR_TIMEOUT);
-    CHECK(crashcam_vulkan_destroy(vulkan, 5) == CRASHCAM_ERROR_TIMEOUT);
     for (int i = 0; i < 100; i++) {
         late = record(white.picture);
     }
@@ -243,13 +267,51 @@ static void gpu_that_is_behind_costs_frames_and_no_wait(void)
     /* Newest first, yet none may overtake the oldest. */
     for (size_t i = COUNT_OF(held); i-- > 0;) {
         CHECK(next_luma() == NO_FRAME);
-        CHECK_VK(vkQueueSubmit(g.queue, 0, NULL, held[i].fence));
-        CHECK_VK(vkQueueWaitIdle(g.queue));
+        release(held[i]);
         CHECK(crashcam_vulkan_flush(vulkan, 0) == (i ? CRASHCAM_ERROR_TIMEOUT : CRASHCAM_OK));
     }
     for (size_t i = 0; i < COUNT_OF(held); i++) {
         CHECK(next_luma() == (i % 2 ? WHITE : BLACK));
     }
+    end();
+}
+
+static int awaited_luma(void)
+{
+    int luma;
+    for (int waited_ms = 0; (luma = next_luma()) == NO_FRAME && waited_ms < PATIENCE_MS; waited_ms++) {
+        os_sleep_ms(1);
+    }
+    return luma;
+}
+
+static void last_frame_arrives_with_no_further_call_and_the_masks_of_its_present(void)
+{
+    for (int way = 0; way < 4; way++) {
+        bool masked = way == 3;
+        failing.refuse_import = way == 1;
+        CHECK(begin(way == 2 ? CPU : GPU) == CRASHCAM_OK);
+        CHECK(crashcam_set_masks(cam, &(crashcam_rect){0, 0, 1, 1}, masked) == CRASHCAM_OK);
+        shot s = hold_back(record(white.picture));
+        CHECK(crashcam_set_masks(cam, &(crashcam_rect){0, 0, 1, 1}, !masked) == CRASHCAM_OK);
+        CHECK(next_luma() == NO_FRAME);
+        release(s);
+        CHECK(awaited_luma() == (masked ? BLACK : WHITE));
+        end();
+    }
+}
+
+/* The game may well destroy its device next. */
+static void destroy_that_times_out_leaves_no_thread_in_the_driver(void)
+{
+    CHECK(begin(GPU) == CRASHCAM_OK);
+    shot s = hold_back(record(white.picture));
+    CHECK(crashcam_vulkan_destroy(vulkan, 5) == CRASHCAM_ERROR_TIMEOUT);
+    uint32_t waits = failing_waits;
+    os_sleep_ms(100);
+    CHECK(failing_waits == waits);
+    release(s);
+    CHECK(captured_luma(black.picture) == WHITE && next_luma() == BLACK);
     end();
 }
 
@@ -262,14 +324,18 @@ static void four_frames_in_flight_claim_three_slots(void)
             held[i] = record(i < SINK_MAX_CLAIMS ? black.picture : white.picture);
         }
         for (size_t i = 0; i < COUNT_OF(held); i++) {
-            run(held[i]);
+            execute(held[i]);
         }
-        CHECK(!channel_holds_white() && crashcam_vulkan_flush(vulkan, 0) == CRASHCAM_OK);
+        CHECK(!channel_holds_white());
+        for (size_t i = 0; i < COUNT_OF(held); i++) {
+            tell(held[i]);
+        }
+        CHECK(crashcam_vulkan_flush(vulkan, 0) == CRASHCAM_OK);
         for (size_t i = 0; i < COUNT_OF(held); i++) {
             CHECK(next_luma() == (i < SINK_MAX_CLAIMS ? BLACK : WHITE));
         }
     }
-    run(record(white.picture));
+    execute(record(white.picture));
     CHECK_THAT(channel_holds_white(), "the claims are given back");
     end();
 }
@@ -339,11 +405,12 @@ static void lost_device_keeps_what_was_finished(void)
 {
     CHECK(begin(GPU) == CRASHCAM_OK);
     run(record(white.picture));
-    run(record(black.picture));
+    CHECK(crashcam_vulkan_flush(vulkan, 0) == CRASHCAM_OK);
     failing.device_lost = true;
+    run(record(black.picture));
+    CHECK(crashcam_vulkan_flush(vulkan, PATIENCE_MS) == CRASHCAM_ERROR_DEVICE_LOST);
     shot s = record(black.picture);
     CHECK(s.result == CRASHCAM_ERROR_DEVICE_LOST && !s.fence && strstr(stats().last_error, "lost"));
-    CHECK(crashcam_vulkan_flush(vulkan, PATIENCE_MS) == CRASHCAM_ERROR_DEVICE_LOST);
     CHECK(next_luma() == WHITE);
     CHECK(next_luma() == NO_FRAME);
     end();
@@ -352,11 +419,12 @@ static void lost_device_keeps_what_was_finished(void)
 static void forked_child_leaves_the_device_alone(void)
 {
     CHECK(begin(CPU) == CRASHCAM_OK);
-    run(record(white.picture));
+    shot s = execute(record(white.picture));
     pid_t child = fork();
     if (child == 0) {
         VkFence fence;
         _exit(crashcam_vulkan_capture(vulkan, &white.picture, &fence) != CRASHCAM_OFF ||
+              crashcam_vulkan_submitted(vulkan, s.fence) != CRASHCAM_OFF ||
               crashcam_vulkan_flush(vulkan, 0) != CRASHCAM_OFF ||
               crashcam_vulkan_destroy(vulkan, 0) != CRASHCAM_OFF);
     }
@@ -388,6 +456,8 @@ int main(void)
     RUN(formats_that_only_the_shader_reads_are_captured);
     RUN(gpu_writes_into_the_channel_unless_refused_or_masked);
     RUN(gpu_that_is_behind_costs_frames_and_no_wait);
+    RUN(last_frame_arrives_with_no_further_call_and_the_masks_of_its_present);
+    RUN(destroy_that_times_out_leaves_no_thread_in_the_driver);
     RUN(four_frames_in_flight_claim_three_slots);
     RUN(commands_that_never_run_hold_nothing_up);
     RUN(memory_is_allocated_once);

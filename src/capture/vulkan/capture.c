@@ -45,12 +45,12 @@ static crashcam_result fail(crashcam_vulkan *vulkan, crashcam_result result, con
 
 static crashcam_result collect(void *backend, uint32_t timeout_ms)
 {
+    (void)timeout_ms;
     crashcam_vulkan *vulkan = backend;
-    bool drained = vulkan_flights_collect(&vulkan->context, &vulkan->flights, timeout_ms);
-    if (vulkan->flights.device_lost) {
+    if (courier_has_lost_device(vulkan->front.courier)) {
         return fail(vulkan, CRASHCAM_ERROR_DEVICE_LOST, "the Vulkan device is lost; the footage so far is kept");
     }
-    return drained ? CRASHCAM_OK : CRASHCAM_ERROR_TIMEOUT;
+    return CRASHCAM_OK;
 }
 
 static const char *why_unreadable(const vulkan_context *context, VkImageUsageFlags usage)
@@ -97,8 +97,7 @@ static crashcam_result start(void *backend, void *request, const sink_frame *fra
     if (r->picture.color_space == CRASHCAM_COLOR_SPACE_DEFAULT) {
         r->picture.color_space = r->format->color_space;
     }
-    VkResult result =
-        vulkan_flights_start(&vulkan->context, &vulkan->flights, frame, &r->picture, r->format, r->fence);
+    VkResult result = vulkan_flights_start(&vulkan->flights, frame, &r->picture, r->format, r->fence);
     if (result == VK_NOT_READY) {
         return front_no_room(&vulkan->front);
     }
@@ -199,6 +198,7 @@ crashcam_result crashcam_vulkan_create(crashcam *cam, const crashcam_vulkan_opti
         return result;
     }
     made->front = front_open(&api, cam);
+    made->front.courier = made->flights.courier;
     *vulkan = made;
     return CRASHCAM_OK;
 }
@@ -208,7 +208,7 @@ crashcam_result crashcam_vulkan_destroy(crashcam_vulkan *vulkan, uint32_t timeou
     if (!front_is_ours(vulkan)) {
         return CRASHCAM_OFF;
     }
-    if (!vulkan_flights_collect(&vulkan->context, &vulkan->flights, timeout_ms)) {
+    if (!courier_close(vulkan->front.courier, timeout_ms)) {
         return CRASHCAM_ERROR_TIMEOUT;
     }
     free_resources(vulkan);
@@ -230,22 +230,27 @@ crashcam_result crashcam_vulkan_capture(crashcam_vulkan *vulkan, const crashcam_
     return front_capture(vulkan, &request, picture);
 }
 
-static crashcam_result settle(crashcam_vulkan *vulkan, VkFence fence, uint32_t state)
+static crashcam_result settle(crashcam_vulkan *vulkan, VkFence fence, bool (*step)(courier *c, int flight))
 {
     if (!front_is_ours(vulkan)) {
         return CRASHCAM_OFF;
     }
-    return !fence || vulkan_flights_settle(&vulkan->flights, fence, state) ? CRASHCAM_OK : CRASHCAM_ERROR_ARGUMENT;
+    if (!fence) {
+        return CRASHCAM_OK;
+    }
+    int flight = vulkan_flights_find(&vulkan->flights, fence);
+    return flight != COURIER_NO_FLIGHT && step(vulkan->front.courier, flight) ? CRASHCAM_OK
+                                                                              : CRASHCAM_ERROR_ARGUMENT;
 }
 
 crashcam_result crashcam_vulkan_submitted(crashcam_vulkan *vulkan, crashcam_vk_fence fence)
 {
-    return settle(vulkan, fence, FLIGHT_SUBMITTED);
+    return settle(vulkan, fence, courier_submitted);
 }
 
 crashcam_result crashcam_vulkan_cancel(crashcam_vulkan *vulkan, crashcam_vk_fence fence)
 {
-    return settle(vulkan, fence, FLIGHT_CANCELLED);
+    return settle(vulkan, fence, courier_cancel);
 }
 
 crashcam_result crashcam_vulkan_flush(crashcam_vulkan *vulkan, uint32_t timeout_ms)

@@ -25,6 +25,7 @@ typedef void (VKAPI_CALL *PFN_vkVoidFunction)(void);
 typedef enum VkResult {
     VK_SUCCESS = 0,
     VK_NOT_READY = 1,
+    VK_TIMEOUT = 2,
     VK_ERROR_OUT_OF_HOST_MEMORY = -1,
     VK_ERROR_OUT_OF_DEVICE_MEMORY = -2,
     VK_ERROR_INITIALIZATION_FAILED = -3,
@@ -627,7 +628,6 @@ typedef void (VKAPI_CALL *PFN_vkGetDeviceQueue)(VkDevice device, uint32_t queueF
     VkQueue *pQueue);
 typedef void (VKAPI_CALL *PFN_vkGetDeviceQueue2)(VkDevice device, const VkDeviceQueueInfo2 *pQueueInfo, VkQueue
     *pQueue);
-typedef VkResult (VKAPI_CALL *PFN_vkGetFenceStatus)(VkDevice device, VkFence fence);
 typedef void (VKAPI_CALL *PFN_vkGetImageMemoryRequirements)(VkDevice device, VkImage image, VkMemoryRequirements
     *pMemoryRequirements);
 typedef void (VKAPI_CALL *PFN_vkGetPhysicalDeviceFormatProperties)(VkPhysicalDevice physicalDevice, VkFormat

@@ -3,119 +3,92 @@
 
 #include "os/os.h"
 
+_Static_assert(COURIER_FLIGHTS == CRASHCAM_VULKAN_MAX_IN_FLIGHT, "the header promises this");
+
+static courier_progress await(void *backend, int flight, uint32_t timeout_ms)
+{
+    const vulkan_flights *flights = backend;
+    const vulkan_device *device = &flights->context->device;
+    VkResult status = device->vkWaitForFences(device->handle, 1, &flights->fences[flight], VK_TRUE,
+                                              (uint64_t)(timeout_ms * NS_PER_MS));
+    if (status == VK_SUCCESS || status == VK_ERROR_DEVICE_LOST) {
+        return status == VK_SUCCESS ? COURIER_FINISHED : COURIER_LOST;
+    }
+    if (status != VK_TIMEOUT && timeout_ms > 0) {
+        /* Out of memory, which returns at once and says nothing of the fence. */
+        os_sleep_ms(1);
+    }
+    return COURIER_PENDING;
+}
+
+static void deliver(void *backend, int flight)
+{
+    vulkan_flights *flights = backend;
+    vulkan_job_deliver(flights->context, &flights->jobs[flight]);
+}
+
+static void drop(void *backend, int flight)
+{
+    vulkan_flights *flights = backend;
+    vulkan_job_drop(flights->context, &flights->jobs[flight]);
+}
+
 VkResult vulkan_flights_create(const vulkan_context *context, vulkan_flights *flights)
 {
+    static const courier_api api = {.await = await, .deliver = deliver, .drop = drop};
     const vulkan_device *device = &context->device;
     VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    VkResult result = VK_SUCCESS;
-    for (size_t i = 0; i < CRASHCAM_VULKAN_MAX_IN_FLIGHT && result == VK_SUCCESS; i++) {
-        VkFence *fence = &flights->all[i].fence;
-        flights->all[i].job.index = i;
-        result = vulkan_created(fence, device->vkCreateFence(device->handle, &info, NULL, fence));
+    flights->context = context;
+    for (int i = 0; i < COURIER_FLIGHTS; i++) {
+        VkFence *fence = &flights->fences[i];
+        flights->jobs[i].index = i;
+        VkResult result = vulkan_created(fence, device->vkCreateFence(device->handle, &info, NULL, fence));
+        if (result != VK_SUCCESS) {
+            return result;
+        }
     }
-    return result;
+    flights->courier = courier_start(&api, flights, context->cam);
+    return flights->courier ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 void vulkan_flights_free(const vulkan_context *context, vulkan_flights *flights)
 {
-    for (size_t i = 0; i < CRASHCAM_VULKAN_MAX_IN_FLIGHT; i++) {
-        vulkan_flight *flight = &flights->all[i];
-        if (flight->state != FLIGHT_FREE) {
-            vulkan_job_drop(context, &flight->job);
-        }
-        vulkan_job_free(context, &flight->job);
-        context->device.vkDestroyFence(context->device.handle, flight->fence, NULL);
+    for (int i = 0; i < COURIER_FLIGHTS; i++) {
+        vulkan_job_free(context, &flights->jobs[i]);
+        context->device.vkDestroyFence(context->device.handle, flights->fences[i], NULL);
     }
 }
 
-/* Always the first, so that the others never allocate while the GPU keeps up. */
-static vulkan_flight *first_free(vulkan_flights *flights)
-{
-    for (size_t i = 0; i < CRASHCAM_VULKAN_MAX_IN_FLIGHT; i++) {
-        if (flights->all[i].state == FLIGHT_FREE) {
-            return &flights->all[i];
-        }
-    }
-    return NULL;
-}
-
-VkResult vulkan_flights_start(const vulkan_context *context, vulkan_flights *flights, const sink_frame *frame,
+VkResult vulkan_flights_start(vulkan_flights *flights, const sink_frame *frame,
                               const crashcam_vulkan_picture *picture, const vulkan_format *format, VkFence *fence)
 {
-    vulkan_flight *flight = first_free(flights);
-    if (!flight) {
+    const vulkan_context *context = flights->context;
+    int flight = courier_free_flight(flights->courier);
+    if (flight == COURIER_NO_FLIGHT) {
         return VK_NOT_READY;
     }
-    flight->job.frame = *frame;
-    flight->job.route = vulkan_route_for(context, format, picture->usage);
-    VkResult result = context->device.vkResetFences(context->device.handle, 1, &flight->fence);
+    vulkan_job *job = &flights->jobs[flight];
+    job->frame = *frame;
+    job->route = vulkan_route_for(context, format, picture->usage);
+    VkResult result = context->device.vkResetFences(context->device.handle, 1, &flights->fences[flight]);
     if (result == VK_SUCCESS) {
-        result = vulkan_job_record(context, &flight->job, picture, format);
+        result = vulkan_job_record(context, job, picture, format);
     }
     if (result != VK_SUCCESS) {
-        vulkan_job_drop(context, &flight->job);
+        vulkan_job_drop(context, job);
         return result;
     }
-    flight->number = ++flights->last_recorded;
-    flight->state = FLIGHT_RECORDED;
-    *fence = flight->fence;
+    courier_recorded(flights->courier, flight);
+    *fence = flights->fences[flight];
     return VK_SUCCESS;
 }
 
-bool vulkan_flights_settle(vulkan_flights *flights, VkFence fence, uint32_t state)
+int vulkan_flights_find(const vulkan_flights *flights, VkFence fence)
 {
-    for (size_t i = 0; i < CRASHCAM_VULKAN_MAX_IN_FLIGHT; i++) {
-        uint32_t expected = FLIGHT_RECORDED;
-        if (flights->all[i].fence == fence) {
-            return atomic_compare_exchange_strong(&flights->all[i].state, &expected, state);
+    for (int i = 0; i < COURIER_FLIGHTS; i++) {
+        if (flights->fences[i] == fence) {
+            return i;
         }
     }
-    return false;
-}
-
-/* One that is only recorded is passed over: a game that never submits it must not hold up the rest. */
-static vulkan_flight *oldest_settled(vulkan_flights *flights)
-{
-    vulkan_flight *oldest = NULL;
-    for (size_t i = 0; i < CRASHCAM_VULKAN_MAX_IN_FLIGHT; i++) {
-        vulkan_flight *flight = &flights->all[i];
-        uint32_t state = flight->state;
-        if ((state == FLIGHT_SUBMITTED || state == FLIGHT_CANCELLED) &&
-            (!oldest || flight->number < oldest->number)) {
-            oldest = flight;
-        }
-    }
-    return oldest;
-}
-
-static VkResult await_fence(const vulkan_device *device, VkFence fence, int64_t deadline_ns)
-{
-    int64_t left_ns = deadline_ns ? deadline_ns - os_now_ns() : 0;
-    return left_ns > 0 ? device->vkWaitForFences(device->handle, 1, &fence, VK_TRUE, (uint64_t)left_ns)
-                       : device->vkGetFenceStatus(device->handle, fence);
-}
-
-bool vulkan_flights_collect(const vulkan_context *context, vulkan_flights *flights, uint32_t timeout_ms)
-{
-    int64_t deadline_ns = timeout_ms ? os_now_ns() + timeout_ms * NS_PER_MS : 0;
-    for (vulkan_flight *flight; (flight = oldest_settled(flights)) != NULL;) {
-        bool finished = false;
-        if (flight->state == FLIGHT_SUBMITTED) {
-            /* On a lost device every command counts as complete, but what it wrote is undefined. */
-            VkResult status = await_fence(&context->device, flight->fence, deadline_ns);
-            flights->device_lost |= status == VK_ERROR_DEVICE_LOST;
-            if (status != VK_SUCCESS && status != VK_ERROR_DEVICE_LOST) {
-                return false;
-            }
-            finished = !flights->device_lost;
-        }
-        if (finished && flight->number > flights->last_delivered) {
-            flights->last_delivered = flight->number;
-            vulkan_job_deliver(context, &flight->job);
-        } else {
-            vulkan_job_drop(context, &flight->job);
-        }
-        flight->state = FLIGHT_FREE;
-    }
-    return true;
+    return COURIER_NO_FLIGHT;
 }

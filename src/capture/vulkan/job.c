@@ -152,7 +152,7 @@ static VkResult prepare_conversion(const recording *r, plane input, VkFormat for
 
 static void record_conversion(const recording *r, const vulkan_conversion *conversion)
 {
-    vulkan_pipeline_dispatch(r->device, &r->context->pipeline, r->commands, r->job->index, conversion);
+    vulkan_pipeline_dispatch(r->device, &r->context->pipeline, r->commands, (size_t)r->job->index, conversion);
     release_to_host(r, conversion->target, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT);
 }
 

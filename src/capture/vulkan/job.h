@@ -29,7 +29,7 @@ vulkan_route vulkan_route_for(const vulkan_context *context, const vulkan_format
 /* Jobs share nothing that the GPU writes, so they need no barrier between them and can resize on their own.
  * Memory is allocated on first need and kept. */
 typedef struct vulkan_job {
-    size_t index; /* of its descriptor set */
+    int index; /* of its descriptor set */
     sink_frame frame;
     vulkan_route route;
     pixels_source source; /* on the CPU's route */

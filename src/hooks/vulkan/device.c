@@ -40,19 +40,15 @@ static bool offers(const layer_instance *instance, VkPhysicalDevice physical, co
     return found;
 }
 
-static bool is_1_1(const layer_instance *instance, VkPhysicalDevice physical)
-{
-    VkPhysicalDeviceProperties properties;
-    instance->vkGetPhysicalDeviceProperties(physical, &properties);
-    return instance->api_version >= VULKAN_1_1 && properties.apiVersion >= VULKAN_1_1;
-}
-
 static VkResult create_below(layer_device *device, PFN_vkCreateDevice create, const VkDeviceCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkDevice *handle)
 {
     VkDeviceCreateInfo changed = *info;
     const char **extensions = NULL;
-    bool newer = is_1_1(device->instance, device->physical);
+    VkPhysicalDeviceProperties properties;
+    device->instance->vkGetPhysicalDeviceProperties(device->physical, &properties);
+    bool newer = device->instance->api_version >= VULKAN_1_1 && properties.apiVersion >= VULKAN_1_1;
+    device->is_software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     device->has_view_usage = newer || enables(info, "VK_KHR_maintenance2");
     /* Only from 1.1 on, where all that the extension depends on is core: the game's instance stays as it made it.
      */

@@ -46,6 +46,7 @@ typedef struct layer_device {
     const layer_instance *instance;
     VkPhysicalDevice physical;
     VkDevice handle;
+    bool is_software;
     bool host_import;
     bool has_view_usage; /* VkImageViewUsageCreateInfo is allowed */
     /* These three belong to whoever has the turn; see present.c. */

@@ -132,8 +132,9 @@ VkResult VKAPI_CALL layer_present(VkQueue queue, const VkPresentInfoKHR *info)
         hook_end_turn();
     }
     VkResult result = device->vkQueuePresentKHR(queue, &present);
-    /* A present that blocks often outlasts the capture, and this may be the last frame that the game shows. */
-    if (busy && hook_try_turn()) {
+    /* A software renderer finishes the capture within the present. If the game died at once, it would be ahead of
+     * the courier, which needs the same cores to convert the frame. */
+    if (busy && device->is_software && hook_try_turn()) {
         crashcam_vulkan_flush(busy->vulkan, 0);
         hook_end_turn();
     }
