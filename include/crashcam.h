@@ -53,6 +53,8 @@ extern "C" {
 #define CRASHCAM_MAX_ATTACHMENTS 16
 #define CRASHCAM_MAX_USER 128
 #define CRASHCAM_MAX_EXCEPTION_FRAMES 128
+#define CRASHCAM_MAX_TITLE 255
+#define CRASHCAM_MAX_DESCRIPTION 4095
 
 /* One recording. */
 typedef struct crashcam crashcam;
@@ -104,6 +106,7 @@ typedef enum crashcam_result {
     CRASHCAM_ERROR_OPTION_USER = 118,
     CRASHCAM_ERROR_OPTION_SAMPLE_RATE = 119,
     CRASHCAM_ERROR_OPTION_PIXEL_ASPECT = 120,
+    CRASHCAM_ERROR_OPTION_AFTER_MS = 121,
 
     CRASHCAM_RESULT_MAX_ENUM = 0x7fffffff
 } crashcam_result;
@@ -162,7 +165,7 @@ typedef struct crashcam_options {
     float sample_rate;   /* the share of automatic reports whose clip is sent: to 1, or CRASHCAM_SAMPLE_NONE; 1 */
     /* A pixel's shape, such as 5 to 6 for 320x200 on a 4:3 screen: each up to 1000, from 1:4 to 4:1; square */
     uint32_t pixel_aspect_width, pixel_aspect_height;
-    uint32_t reserved;      /* zero */
+    uint32_t after_ms;      /* a save's clip also holds this much of what follows it: to 1 min; 0 */
     void *reserved_pointer; /* null */
 } crashcam_options;
 
@@ -292,9 +295,21 @@ CRASHCAM_API crashcam_result crashcam_attach_file(crashcam *cam, const char *pat
 /* ---- Reports ---- */
 
 /* Makes a report now, with the tags as they are now; recording goes on. `path` may be null; else it receives the
- * clip's absolute path, or an empty string. With a timeout of 0 the call does not wait. After a timeout the report
- * is still made. */
+ * clip's absolute path, or an empty string. With a timeout of 0 the call does not wait; any other must allow for
+ * `after_ms`. After a timeout the report is still made. */
 CRASHCAM_API crashcam_result crashcam_save(crashcam *cam, uint32_t timeout_ms, char *path, size_t path_size);
+
+typedef struct crashcam_words {
+    uint32_t struct_size;
+    uint32_t reserved;       /* zero */
+    const char *title;       /* one line, cut at CRASHCAM_MAX_TITLE; "Saved clip" */
+    const char *description; /* any lines, cut at CRASHCAM_MAX_DESCRIPTION; none */
+} crashcam_words;
+
+/* crashcam_save for a "report a bug" form. The words are in the report, and go to Sentry as user feedback. While
+ * eight saves are waiting for their reports, it gives CRASHCAM_ERROR_LIMIT and makes none. */
+CRASHCAM_API crashcam_result crashcam_save_with_words(crashcam *cam, const crashcam_words *words,
+                                                      uint32_t timeout_ms, char *path, size_t path_size);
 
 /* Ends the recording with a crash report, and waits as crashcam_save does. Async-signal-safe. A repeat gives
  * the same report, and the death that follows makes no other. */

@@ -37,6 +37,9 @@ CRASHCAM_API crashcam_result crashcam_attach_file(crashcam *cam, const char *pat
 { (void)cam; (void)path; return CRASHCAM_OFF; }
 CRASHCAM_API crashcam_result crashcam_save(crashcam *cam, uint32_t timeout_ms, char *path, size_t path_size)
 { (void)cam; (void)timeout_ms; if (path && path_size) { path[0] = '\0'; } return CRASHCAM_OFF; }
+CRASHCAM_API crashcam_result crashcam_save_with_words(crashcam *cam, const crashcam_words *words,
+                                                      uint32_t timeout_ms, char *path, size_t path_size)
+{ (void)words; return crashcam_save(cam, timeout_ms, path, path_size); }
 CRASHCAM_API crashcam_result crashcam_report_crash(crashcam *cam, uint32_t timeout_ms, char *path,
                                                    size_t path_size)
 { return crashcam_save(cam, timeout_ms, path, path_size); }

@@ -21,6 +21,7 @@
 #include "channel/status.h"
 #include "channel/tables.h"
 #include "channel/threads.h"
+#include "channel/words.h"
 
 #define CHANNEL_MAGIC UINT64_C(0x6c6e6e6168436343)
 #define CHANNEL_VERSION 1
@@ -113,6 +114,7 @@ typedef enum section_kind {
     SECTION_FAULTS,
     SECTION_THREADS,
     SECTION_EXCEPTIONS,
+    SECTION_WORDS,
     SECTION_KINDS
 } section_kind;
 
@@ -180,6 +182,10 @@ typedef struct exceptions_section {
     exception_cell crash;
 } exceptions_section;
 
+typedef struct words_section {
+    shared_word saves[CHANNEL_ANSWERS][CELL_WORDS(sizeof(channel_words))]; /* salted with the ticket */
+} words_section;
+
 /* ---- One process's view. Every size and address comes from values that were checked once and copied. ---- */
 
 struct channel {
@@ -206,5 +212,8 @@ bool tables_read_kept_tags(const kept_tags *kept, uint32_t ticket, channel_tag t
 /* exceptions.c. Null is no exception. Async-signal-safe. */
 void exceptions_keep_for_save(channel *c, uint32_t ticket, const channel_exception *exception);
 void exceptions_keep_for_crash(channel *c, const channel_exception *exception);
+
+/* words.c. Null is no words. Async-signal-safe. */
+void words_keep_for_save(channel *c, uint32_t ticket, const channel_words *words);
 
 #endif

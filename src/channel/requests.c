@@ -62,20 +62,21 @@ static crashcam_result await_answer(channel *c, const shared_word *cell, uint32_
     }
 }
 
-static uint32_t ask_for_save(channel *c, const channel_exception *exception)
+static uint32_t ask_for_save(channel *c, const channel_exception *exception, const channel_words *words)
 {
     channel_status status;
     channel_read_status(c, &status);
     kept_tags_section *kept = c->sections[SECTION_KEPT_TAGS];
     uint64_t seen = atomic_load(&c->shared->saves);
     uint32_t ticket;
-    /* The tags and the exception are in place before the recorder can see the ticket. */
+    /* The tags, the exception and the words are in place before the recorder can see the ticket. */
     do {
         ticket = unseal(seen, status.saves_done) + 1;
         if (kept) {
             tables_keep_tags(c, &kept->saves[ticket % CHANNEL_ANSWERS], ticket);
         }
         exceptions_keep_for_save(c, ticket, exception);
+        words_keep_for_save(c, ticket, words);
     } while (!atomic_compare_exchange_strong(&c->shared->saves, &seen, seal(ticket)));
     return ticket;
 }
@@ -103,7 +104,26 @@ static crashcam_result crash(channel *c, uint32_t member, const channel_exceptio
 
 crashcam_result channel_save(channel *c, uint32_t timeout_ms, char *path, size_t path_size)
 {
-    return await_save(c, ask_for_save(c, NULL), timeout_ms, path, path_size);
+    return await_save(c, ask_for_save(c, NULL, NULL), timeout_ms, path, path_size);
+}
+
+static bool saves_are_backed_up(const channel *c)
+{
+    channel_status status;
+    channel_read_status(c, &status);
+    return status.state != CRASHCAM_STATE_ENDED &&
+           channel_saves_asked(c, status.saves_done) - status.saves_done >= CHANNEL_ANSWERS;
+}
+
+crashcam_result channel_save_with_words(channel *c, const channel_words *words, uint32_t timeout_ms, char *path,
+                                        size_t path_size)
+{
+    channel_key key = channel_lock(c);
+    /* One more would overwrite the words of the oldest. */
+    bool refused = saves_are_backed_up(c);
+    uint32_t ticket = refused ? 0 : ask_for_save(c, NULL, words);
+    channel_unlock(c, key);
+    return refused ? CRASHCAM_ERROR_LIMIT : await_save(c, ticket, timeout_ms, path, path_size);
 }
 
 crashcam_result channel_report_crash(channel *c, uint32_t member, uint32_t timeout_ms, char *path,
@@ -120,7 +140,7 @@ crashcam_result channel_report_exception(channel *c, uint32_t member, const chan
     }
     /* Two threads that raced for one ticket would tear each other's exception. */
     channel_key key = channel_lock(c);
-    uint32_t ticket = ask_for_save(c, exception);
+    uint32_t ticket = ask_for_save(c, exception, NULL);
     channel_unlock(c, key);
     return await_save(c, ticket, timeout_ms, path, path_size);
 }

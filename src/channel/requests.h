@@ -5,6 +5,7 @@
 #include "channel/exceptions.h"
 #include "channel/log.h"
 #include "channel/tables.h"
+#include "channel/words.h"
 
 enum { CHANNEL_ANSWERS = 8 };
 
@@ -21,6 +22,9 @@ crashcam_result channel_report_crash(channel *c, uint32_t member, uint32_t timeo
 /* As one of those two, with an exception for the report. */
 crashcam_result channel_report_exception(channel *c, uint32_t member, const channel_exception *exception,
                                          bool fatal, uint32_t timeout_ms, char *path, size_t path_size);
+/* As channel_save, but not for a signal handler. CRASHCAM_ERROR_LIMIT while CHANNEL_ANSWERS saves are waiting. */
+crashcam_result channel_save_with_words(channel *c, const channel_words *words, uint32_t timeout_ms, char *path,
+                                        size_t path_size);
 
 /* ---- The recorder ---- */
 

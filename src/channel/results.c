@@ -23,7 +23,7 @@ const char *crashcam_result_string(crashcam_result result)
         {CRASHCAM_ERROR_NO_CLIP, "the report has no clip: its report.json says why"},
         {CRASHCAM_ERROR_REPORT, "the report could not be written: the stats' last_error says why"},
         {CRASHCAM_ERROR_PATH_SIZE, "the path does not fit its buffer: give CRASHCAM_PATH_SIZE bytes"},
-        {CRASHCAM_ERROR_LIMIT, "past a limit on tags, attachments or recordings"},
+        {CRASHCAM_ERROR_LIMIT, "past a limit on tags, attachments, recordings or waiting saves"},
         {CRASHCAM_ERROR_MASKS,
          "more than 64 masks, or one that is not finite or has a negative size: the picture is black"},
         {CRASHCAM_ERROR_FORMAT, "the format or colour space is not supported"},
@@ -54,6 +54,7 @@ const char *crashcam_result_string(crashcam_result result)
         {CRASHCAM_ERROR_OPTION_SAMPLE_RATE, "sample_rate must be from 0 to 1, or CRASHCAM_SAMPLE_NONE"},
         {CRASHCAM_ERROR_OPTION_PIXEL_ASPECT,
          "pixel_aspect_width and pixel_aspect_height must each be from 1 to 1000, in a ratio from 1:4 to 4:1"},
+        {CRASHCAM_ERROR_OPTION_AFTER_MS, "after_ms must be at most 60000"},
     };
     for (size_t i = 0; i < COUNT_OF(sentences); i++) {
         if (sentences[i].result == result) {

@@ -60,6 +60,7 @@ crashcam_result settings_from_options(const crashcam_options *options, settings 
     s->sample_rate = options->sample_rate;
     s->pixel_aspect_width = options->pixel_aspect_width;
     s->pixel_aspect_height = options->pixel_aspect_height;
+    s->after_ms = options->after_ms;
     s->hang_ms = options->hang_ms;
     s->sentry_mode = options->sentry_mode;
     crashcam_result result = copy_texts(options, s);
@@ -155,6 +156,7 @@ crashcam_result settings_check(const settings *s)
         {is_sample_rate(s->sample_rate), CRASHCAM_ERROR_OPTION_SAMPLE_RATE},
         {settings_aspect_is_valid(s->pixel_aspect_width, s->pixel_aspect_height),
          CRASHCAM_ERROR_OPTION_PIXEL_ASPECT},
+        {s->after_ms <= SETTINGS_MOST_AFTER_MS, CRASHCAM_ERROR_OPTION_AFTER_MS},
         {masks_are_valid(s), CRASHCAM_ERROR_MASKS},
         {ENDS_WITHIN(s->id, 0) && ENDS_WITHIN(s->program, 0) && ENDS_WITHIN(s->on_report, 0),
          CRASHCAM_ERROR_ARGUMENT},

@@ -20,6 +20,7 @@ enum {
     SETTINGS_MOST_KEYFRAME_MS = 10000,
     SETTINGS_MOST_SNAPSHOT_MS = 600000,
     SETTINGS_MOST_HANG_MS = 3600000,
+    SETTINGS_MOST_AFTER_MS = 60000,
     SETTINGS_MOST_REPORTS = 10000,
     SETTINGS_LEAST_CLIP_BYTES = 65536,
     SETTINGS_MOST_CLIP_LIMIT = 1000,
@@ -55,6 +56,9 @@ typedef struct settings {
     char user[132];    /* empty: none */
 
     uint32_t pixel_aspect_width, pixel_aspect_height; /* two zeros: square */
+    uint32_t after_ms;
+    uint32_t kill_on_hang;     /* of `crashcam run` */
+    uint32_t program_is_given; /* `program` stands, whatever the presenting process is called */
 } settings;
 
 #define SETTINGS_FIRST_SIZE offsetof(settings, clip_limit)

@@ -13,6 +13,7 @@ typedef struct saving {
     char rings[OS_PATH_SIZE];
     recording rec;
     uint32_t timeout_ms;
+    const channel_words *words; /* or null */
     int found, failed;
 } saving;
 
@@ -43,7 +44,13 @@ static bool save_one(void *user, const char *name)
         return true;
     }
     char path[OS_PATH_SIZE];
-    crashcam_result result = channel_save(c, s->timeout_ms, path, sizeof path);
+    const char *game = s->rec.program[0] ? s->rec.program : s->rec.settings.id;
+    if (s->words && !channel_takes_words(c)) {
+        cli_say("%s: an older crashcam is recording it, so its report will have no title or description", game);
+    }
+    uint32_t timeout_ms = s->timeout_ms + channel_settings(c)->after_ms;
+    crashcam_result result = s->words ? channel_save_with_words(c, s->words, timeout_ms, path, sizeof path)
+                                      : channel_save(c, timeout_ms, path, sizeof path);
     channel_status status;
     channel_read_status(c, &status);
     s->found++;
@@ -51,24 +58,38 @@ static bool save_one(void *user, const char *name)
         cli_print("%s", path);
     } else {
         s->failed++;
-        cli_say("%s: %s", s->rec.program[0] ? s->rec.program : s->rec.settings.id,
+        cli_say("%s: %s", game,
                 result == CRASHCAM_ERROR_REPORT ? status.error.text : crashcam_result_string(result));
     }
     channel_close(c);
     return true;
 }
 
+/* A form's field may be left empty. */
+static bool flag_words(const flag *self, const char *text, problem *why)
+{
+    *(const char **)self->target = text;
+    return strlen(text) <= self->most || problem_set(why, "is too long: the most is %d bytes", (int)self->most);
+}
+
 int command_save(int count, char **arguments)
 {
     static saving s = {.timeout_ms = 30000};
     const char *directory = CLI_DEFAULT_DIRECTORY;
+    static channel_words words;
+    const char *title = NULL;
+    const char *description = NULL;
     const flag flags[] = {
         {"--dir", "DIR", "where the game is being recorded (" CLI_DEFAULT_DIRECTORY ")", flag_path, &directory, 0,
          0},
+        {"--title", "TEXT", "the report's title, one line (Saved clip)", flag_words, &title, 0,
+         CRASHCAM_MAX_TITLE},
+        {"--description", "TEXT", "what happened, in your own words", flag_words, &description, 0,
+         CRASHCAM_MAX_DESCRIPTION},
         {"--timeout", "TIME", "how long to wait for each report (30s)", flag_duration, &s.timeout_ms, 1, 3600000},
     };
     flag_table table = {.command = "save",
-                        .usage = "[--dir DIR] [--timeout TIME]",
+                        .usage = "[--dir DIR] [--title TEXT] [--description TEXT] [--timeout TIME]",
                         .about =
                             "Makes a report of each game that is being recorded, and prints each clip's path.\n"
                             "Recording goes on.",
@@ -78,6 +99,8 @@ int command_save(int count, char **arguments)
     if (read != FLAGS_READ) {
         return read == FLAGS_HELPED ? 0 : CLI_USAGE_ERROR;
     }
+    words_set(&words, WORDS_OF_PERSON, title, description);
+    s.words = words.title[0] || words.description[0] ? &words : NULL;
     if (path_join(s.rings, sizeof s.rings, directory, RECORDING_RINGS)) {
         os_list_directory(s.rings, save_one, &s);
     }

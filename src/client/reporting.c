@@ -43,6 +43,23 @@ crashcam_result crashcam_save(crashcam *cam, uint32_t timeout_ms, char *path, si
     return sink_active(cam) ? channel_save(cam->sink.channel, timeout_ms, path, path_size) : CRASHCAM_OFF;
 }
 
+crashcam_result crashcam_save_with_words(crashcam *cam, const crashcam_words *words, uint32_t timeout_ms,
+                                         char *path, size_t path_size)
+{
+    clear_path(path, path_size);
+    if (!sink_active(cam)) {
+        return CRASHCAM_OFF;
+    }
+    crashcam_words known;
+    crashcam_result result = sink_read_struct(&known, sizeof known, sizeof known, words);
+    if (result != CRASHCAM_OK || known.reserved) {
+        return result != CRASHCAM_OK ? result : CRASHCAM_ERROR_UNKNOWN_FIELD;
+    }
+    channel_words copy;
+    words_set(&copy, WORDS_OF_PERSON, known.title, known.description);
+    return channel_save_with_words(cam->sink.channel, &copy, timeout_ms, path, path_size);
+}
+
 crashcam_result crashcam_report_crash(crashcam *cam, uint32_t timeout_ms, char *path, size_t path_size)
 {
     clear_path(path, path_size);

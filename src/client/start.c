@@ -227,7 +227,7 @@ static crashcam_result start(const crashcam_options *options, crashcam **out)
     if (settings_switched_off()) {
         return CRASHCAM_OFF;
     }
-    if (result != CRASHCAM_OK || known.reserved || known.reserved_pointer) {
+    if (result != CRASHCAM_OK || known.reserved_pointer) {
         return result != CRASHCAM_OK ? result : CRASHCAM_ERROR_UNKNOWN_FIELD;
     }
     beginning *b = calloc(1, sizeof *b);

@@ -35,6 +35,7 @@ struct cutter {
 
     recording rec;
     channel_tag kept_tags[CRASHCAM_MAX_TAGS];
+    channel_words words;
     report_outcome outcome;
     report_outcome hang; /* of the last hang; its folder is empty if there is none */
     uint32_t saves_done;
@@ -98,13 +99,56 @@ static void follow_report(cutter *k, const channel_answer *answer)
     }
 }
 
-/* Each save gets a report, unless they come faster than reports can be made: then those waiting share one. */
+static bool saves_are_backed_up(const cutter *k, const orders *o)
+{
+    return o->saves_asked - k->saves_done > CHANNEL_ANSWERS;
+}
+
+/* Each save gets a report, unless they come faster than reports can be made: then those waiting share one. A save
+ * with words always has its own, and is never further back than the channel has room for. */
+static uint32_t next_ticket(cutter *k, const orders *o)
+{
+    if (!saves_are_backed_up(k, o)) {
+        return k->saves_done + 1;
+    }
+    for (uint32_t i = 1; i <= CHANNEL_ANSWERS; i++) {
+        if (channel_words_at_save(k->channel, k->saves_done + i, &k->words)) {
+            return k->saves_done + i;
+        }
+    }
+    return o->saves_asked;
+}
+
+/* Until the next save has all of what follows it. */
+static uint32_t ms_until_save_is_due(const cutter *k, const orders *o)
+{
+    if (saves_are_backed_up(k, o) || o->last.ending.kind != ENDING_NOT_YET) {
+        return 0;
+    }
+    int64_t waited_ms = (os_now_ns() - o->save_ns[(k->saves_done + 1) % CHANNEL_ANSWERS]) / NS_PER_MS;
+    return waited_ms < k->settings->after_ms ? (uint32_t)(k->settings->after_ms - waited_ms) : 0;
+}
+
+static uint32_t ms_that_followed(const cutter *k, const orders *o, int64_t asked_ns)
+{
+    int64_t last_ns = o->last.ending.kind == ENDING_NOT_YET ? os_now_ns() : o->last.ending.time_ns;
+    /* Rounded up, so that the game's very last frame is in. */
+    int64_t ms = last_ns > asked_ns ? (last_ns - asked_ns - 1) / NS_PER_MS + 1 : 0;
+    return ms < k->settings->after_ms ? (uint32_t)ms : k->settings->after_ms;
+}
+
 static void make_next_save(cutter *k, const orders *o)
 {
-    uint32_t ticket = o->saves_asked - k->saves_done > CHANNEL_ANSWERS ? o->saves_asked : k->saves_done + 1;
+    uint32_t ticket = next_ticket(k, o);
+    int64_t asked_ns = o->save_ns[ticket % CHANNEL_ANSWERS];
     stack_dump *dump = dumps_of_save(k->channel, ticket);
-    report_request request = {
-        .reason = REPORT_MANUAL, .cut_ns = o->save_ns[ticket % CHANNEL_ANSWERS], .dump = dump};
+    report_request request = {.reason = REPORT_MANUAL, .after_ms = ms_that_followed(k, o, asked_ns), .dump = dump};
+    request.cut_ns = asked_ns + request.after_ms * NS_PER_MS;
+    if (channel_words_at_save(k->channel, ticket, &k->words)) {
+        request.reason = k->words.source == WORDS_OF_LOG ? REPORT_LOG : REPORT_MANUAL;
+        request.title = k->words.title;
+        request.description = k->words.description;
+    }
     channel_answer answer = make_report(k, &request, channel_tags_at_save(k->channel, ticket, k->kept_tags));
     stack_dump_free(dump);
     follow_report(k, &answer);
@@ -221,11 +265,22 @@ static void make_ending(cutter *k, const cause *found, bool ends_the_hang)
     follow_report(k, &answer);
 }
 
+static uint32_t ms_of_rest(const cutter *k)
+{
+    uint32_t most_ms = k->settings->snapshot_path[0] ? LOOK_EVERY_MS : 60000;
+    if (k->saves_done == k->orders.saves_asked) {
+        return k->orders.last.ending.kind == ENDING_NOT_YET ? most_ms : 0;
+    }
+    uint32_t due_ms = ms_until_save_is_due(k, &k->orders);
+    return due_ms < most_ms ? due_ms : most_ms;
+}
+
 static orders await_orders(cutter *k)
 {
     os_monitor_enter(k->monitor);
-    if (!k->news && k->saves_done == k->orders.saves_asked && !k->orders.last.ending.kind) {
-        os_monitor_wait(k->monitor, k->settings->snapshot_path[0] ? LOOK_EVERY_MS : 60000);
+    uint32_t rest_ms = k->news ? 0 : ms_of_rest(k);
+    if (rest_ms) {
+        os_monitor_wait(k->monitor, rest_ms);
     }
     orders o = k->orders;
     k->orders.hang_ns = 0;
@@ -244,7 +299,7 @@ static void run_cutter(void *argument)
         if (o.hang_ns) {
             make_hang(k, o.hang_ns, o.hang_dump);
         }
-        if (k->saves_done != o.saves_asked) {
+        if (k->saves_done != o.saves_asked && ms_until_save_is_due(k, &o) == 0) {
             make_next_save(k, &o);
         } else if (o.last.ending.kind != ENDING_NOT_YET) {
             make_ending(k, &o.last, o.ends_the_hang);

@@ -44,7 +44,7 @@ static void create_ring(writer *w)
 {
     const settings *s = w->settings;
     uint64_t lane_bytes[RING_LANES];
-    clip_lane_bytes(s->window_ms, s->keyframe_ms, s->bitrate_kbps, s->fps, lane_bytes);
+    clip_lane_bytes(s->window_ms + s->after_ms, s->keyframe_ms, s->bitrate_kbps, s->fps, lane_bytes);
     char directory[OS_PATH_SIZE];
     text_copy(directory, sizeof directory, w->path);
     path_to_parent(directory);

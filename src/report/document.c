@@ -10,11 +10,10 @@ enum { REPORT_FORMAT = 1 };
 
 const char *report_reason_name(report_reason reason)
 {
-    static const char *const names[] = {[REPORT_CRASH] = "crash",
-                                        [REPORT_EXIT] = "exit",
-                                        [REPORT_HANG] = "hang",
-                                        [REPORT_MANUAL] = "manual",
-                                        [REPORT_RECOVERED] = "recovered"};
+    static const char *const names[] = {
+        [REPORT_CRASH] = "crash",    [REPORT_EXIT] = "exit",           [REPORT_HANG] = "hang",
+        [REPORT_MANUAL] = "manual",  [REPORT_RECOVERED] = "recovered", [REPORT_LOG] = "log",
+        [REPORT_TIMEOUT] = "timeout"};
     return (size_t)reason < COUNT_OF(names) ? names[reason] : "unknown";
 }
 
@@ -166,8 +165,10 @@ void document_set_title(json_node root)
 {
     char title[TITLE_SIZE];
     char fingerprint[FINGERPRINT_SIZE];
-    title_derive(root.item, title);
-    json_set(root, "title", cJSON_CreateString(title));
+    if (!cJSON_IsTrue(json_field(root.item, "title_given"))) {
+        title_derive(root.item, title);
+        json_set(root, "title", cJSON_CreateString(title));
+    }
     fingerprint_derive(root.item, fingerprint);
     json_set(root, "fingerprint", cJSON_CreateString(fingerprint));
     json_set(root, "title_frame", title_frame_index(root.item));
@@ -175,11 +176,14 @@ void document_set_title(json_node root)
 
 static void put_cause(json_node root, const report_contents *c)
 {
+    const char *title = c->request->title ? c->request->title : "";
     /* These keep a place above the long lists, from which they are derived. */
-    json_put_null(root, "title");
+    json_put_text_or_null(root, "title", title);
+    json_put_bool(root, "title_given", title[0] != '\0');
     json_put_null(root, "fingerprint");
     json_put_null(root, "title_frame");
-    json_put_null(root, "description");
+    json_put_text_or_null(root, "description", c->request->description ? c->request->description : "");
+    json_put_integer(root, "after_ms", c->request->after_ms);
     json_put_text_or_null(root, "user", c->rec->settings.user);
     json_put_bool(root, "end_seen", !c->request->end_unseen);
     stacks_json_put(root, &c->stacks.result);

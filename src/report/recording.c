@@ -58,6 +58,7 @@ static const field fields[] = {
     ONE("keyframe_ms", FIELD_U32, settings.keyframe_ms),
     ONE("fragmented", FIELD_U32, settings.fragmented),
     ONE("hang_ms", FIELD_U32, settings.hang_ms),
+    ONE("after_ms", FIELD_U32, settings.after_ms),
     ONE("snapshot_ms", FIELD_U32, settings.snapshot_ms),
     ONE("keep_reports", FIELD_U32, settings.keep_reports),
     ONE("sentry_mode", FIELD_U32, settings.sentry_mode),

@@ -15,13 +15,13 @@
 
 static bool ends_recording(const report_request *request)
 {
-    return request->reason != REPORT_HANG && request->reason != REPORT_MANUAL;
+    return request->reason != REPORT_HANG && request->reason != REPORT_MANUAL && request->reason != REPORT_LOG;
 }
 
 static bool is_smaller_than_asked(const ring *r, const settings *s)
 {
     uint64_t asked[RING_LANES];
-    clip_lane_bytes(s->window_ms, s->keyframe_ms, s->bitrate_kbps, s->fps, asked);
+    clip_lane_bytes(s->window_ms + s->after_ms, s->keyframe_ms, s->bitrate_kbps, s->fps, asked);
     return ring_lane_bytes(r, RING_VIDEO) < asked[RING_VIDEO];
 }
 
@@ -39,6 +39,7 @@ static bool write_clip(ring *r, report_contents *c, const char *draft, problem *
         return problem_set_os(why, "cannot write the clip in %s", draft);
     }
     clip_request request = report_clip_request(c->rec, c->request->cut_ns);
+    request.window_ms += c->request->after_ms;
     problem trouble = {"the recording has no ring"};
     clip_result result = r ? clip_write(r, &request, path, &c->footage, &trouble) : CLIP_EMPTY;
     if (result == CLIP_EMPTY) {

@@ -12,7 +12,9 @@ typedef enum report_reason {
     REPORT_EXIT,
     REPORT_HANG,
     REPORT_MANUAL,
-    REPORT_RECOVERED
+    REPORT_RECOVERED,
+    REPORT_LOG,
+    REPORT_TIMEOUT
 } report_reason;
 
 /* As in report.json: "crash", "exit", ... */
@@ -26,6 +28,8 @@ typedef struct report_request {
     int64_t exit_code;
     bool end_unseen; /* the game is gone, and nobody could learn its status */
     int64_t cut_ns;
+    uint32_t after_ms;               /* how long before the cut the report was asked for */
+    const char *title, *description; /* null or empty: a derived title, and no description */
     /* Or null. It is resolved while the clip is cut, and the report waits STACKS_TIME_LIMIT_MS for it at most. */
     const stack_dump *dump;
     /* Or null. The NV12 of the frame of that time, with no padding. It is used if the clip ends on that frame. */

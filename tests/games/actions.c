@@ -155,6 +155,16 @@ static void act_save(game *g, const char *timeout_ms)
     printf("save %d %s\n", result, path);
 }
 
+/* TITLE|DESCRIPTION. It does not wait. */
+static void act_words(game *g, const char *texts)
+{
+    char title[1024];
+    const char *bar = strchr(texts, '|');
+    text_format(title, sizeof title, "%.*s", (int)strcspn(texts, "|"), texts);
+    crashcam_words words = {.struct_size = sizeof words, .title = title, .description = bar ? bar + 1 : NULL};
+    say_result("words", crashcam_save_with_words(g->cam, &words, 0, NULL, 0));
+}
+
 static void act_report_crash(game *g, const char *timeout_ms)
 {
     char path[CRASHCAM_PATH_SIZE];
@@ -250,6 +260,7 @@ void game_act(game *g, const char *action)
         {"save", act_save},       {"report_crash", act_report_crash},
         {"stats", act_stats},     {"ready", act_ready},
         {"settle", act_settle},   {"scribble", act_scribble},
+        {"words", act_words},
 #ifndef _WIN32
         {"fork", act_fork},
 #endif

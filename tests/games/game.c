@@ -37,6 +37,7 @@ static void set_option(crashcam_options *options, const char *assignment)
                   FIELD(snapshot_path, TEXT),
                   FIELD(snapshot_ms, SMALL),
                   FIELD(hang_ms, SMALL),
+                  FIELD(after_ms, SMALL),
                   FIELD(keep_reports, SMALL),
                   FIELD(sentry_mode, SMALL),
                   FIELD(sentry_dsn, TEXT),
