@@ -27,5 +27,9 @@ bool report_queue(const char *folder, const recording *rec, const report_request
     if (rec->settings.sentry_mode == CRASHCAM_SENTRY_REPLAY_ONLY) {
         d.fates[PART_EVENT] = FATE_SKIPPED;
     }
+    bool has_words = (request->title && request->title[0]) || (request->description && request->description[0]);
+    if (!is_save || !has_words) {
+        d.fates[PART_FEEDBACK] = FATE_SKIPPED;
+    }
     return delivery_create(folder, &d, why);
 }

@@ -3,8 +3,8 @@ if(NOT CRASHCAM_RECORDER)
 endif()
 
 target_sources(crashcam_core PRIVATE body.c choices.c clip_limit.c envelope.c event.c event_json.c event_stacks.c
-                                     outbox.c permit.c post.c rate_limits.c redact.c replay.c retry.c send.c
-                                     shared_file.c)
+                                     feedback.c outbox.c permit.c post.c rate_limits.c redact.c replay.c retry.c
+                                     send.c shared_file.c)
 if(WIN32)
   target_sources(crashcam_core PRIVATE http_winhttp.c)
   target_link_libraries(crashcam_core PUBLIC winhttp.lib)

@@ -1,4 +1,4 @@
-/* Reads a report folder, and writes what both of its envelopes have in common. */
+/* Reads a report folder, and writes what its envelopes have in common. */
 #include "sentry/envelope.h"
 
 #include "report/read.h"
@@ -79,14 +79,24 @@ envelope_result envelope_finish(const body *out, problem *note)
     return ENVELOPE_BUILT;
 }
 
-void envelope_event_id(const envelope_source *source, char id[CRASHCAM_ID_SIZE])
+/* The start stays, so the short id that Sentry shows finds the report's folder. */
+static void derive_id(const envelope_source *source, unsigned flipped_bits, char id[CRASHCAM_ID_SIZE])
 {
-    /* The start stays, so the short id that Sentry shows finds the report's folder. */
     static const char digits[] = "0123456789abcdef";
     text_copy(id, CRASHCAM_ID_SIZE, source->id);
     for (char *digit = id + CRASHCAM_ID_SIZE - 1 - EVENT_ID_OWN_DIGITS; *digit; digit++) {
-        *digit = digits[15 - (strchr(digits, *digit) - digits)];
+        *digit = digits[(unsigned)(strchr(digits, *digit) - digits) ^ flipped_bits];
     }
+}
+
+void envelope_event_id(const envelope_source *source, char id[CRASHCAM_ID_SIZE])
+{
+    derive_id(source, 0xf, id);
+}
+
+void envelope_feedback_id(const envelope_source *source, char id[CRASHCAM_ID_SIZE])
+{
+    derive_id(source, 0x8, id);
 }
 
 void envelope_put_number(json_node parent, const char *name, double value)

@@ -36,6 +36,7 @@ typedef struct envelope_plan {
     int64_t now_ms;
     bool with_attachments; /* false while Sentry takes none */
     bool with_replay;      /* whether a replay goes with the event, or went */
+    bool with_event;       /* the same for the event, from the feedback's side */
     bool with_clip;        /* as an attachment */
     const char *no_clip;   /* why the clip does not go at all, or null */
     bool patient;          /* false: leave out a file that cannot be read now, and wait no longer */
@@ -46,8 +47,12 @@ envelope_result envelope_build_event(const envelope_source *source, const envelo
                                      problem *note);
 envelope_result envelope_build_replay(const envelope_source *source, const envelope_plan *plan, body *out,
                                       problem *note);
+/* Whether a person gave the report a title or a description. */
+bool envelope_has_feedback(const envelope_source *source);
+envelope_result envelope_build_feedback(const envelope_source *source, const envelope_plan *plan, body *out,
+                                        problem *note);
 
-/* ---- For event.c, event_json.c and replay.c ---- */
+/* ---- For the files that build them ---- */
 
 /* What goes with an event. */
 typedef struct event_company {
@@ -66,9 +71,10 @@ os_file *envelope_open_file(const envelope_source *source, const char *name, uin
 /* The result of a build that has come to its end. */
 envelope_result envelope_finish(const body *out, problem *note);
 
-/* The report's id is the replay's. The event's comes from it, so that a second try repeats it. */
+/* The report's id is the replay's. The others come from it, so that a second try repeats them. */
 void envelope_event_id(const envelope_source *source, char id[CRASHCAM_ID_SIZE]);
-/* What event and replay both say: id, time, release, user, tags and contexts. Returns the contexts. */
+void envelope_feedback_id(const envelope_source *source, char id[CRASHCAM_ID_SIZE]);
+/* What every part says: id, time, release, user, tags and contexts. Returns the contexts. */
 json_node envelope_put_common(json_node event, const envelope_source *source, const char *id);
 void envelope_put_breadcrumb(json_node crumb, const cJSON *mark, double time_ms);
 

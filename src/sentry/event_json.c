@@ -21,6 +21,8 @@ static const reason_kind reason_kinds[] = {
     {"crash", "Crash", "fatal", "crashed", false},
     {"exit", "Exit", "error", "exited", false},
     {"hang", "Hang", "error", "stopped responding", true},
+    {"timeout", "Timeout", "error", "ran out of time", true},
+    {"log", NULL, "error", "printed a matching line", true},
     {"recovered", "Recovered", "fatal", "ended together with its recorder", false},
     {"manual", NULL, "info", "saved a clip", true},
     {NULL, NULL, "error", "made a report", true},
@@ -28,6 +30,9 @@ static const reason_kind reason_kinds[] = {
 
 /* It may have been a crash, or only Ctrl+C. */
 static const reason_kind unseen_end = {"crash", "Ended", "error", "ended, cause unknown", false};
+
+/* As by Task Manager. */
+static const reason_kind killed = {"crash", "Killed", "warning", "was ended from outside", false};
 
 /* An exception that the game reported, and survived. */
 static const reason_kind caught = {"manual", "Exception", "error", "reported an exception", true};
@@ -45,6 +50,9 @@ static const reason_kind *kind_of(const envelope_source *source)
     }
     if (strcmp(reason, unseen_end.reason) == 0 && cJSON_IsFalse(json_field(source->json, "end_seen"))) {
         return &unseen_end;
+    }
+    if (strcmp(reason, killed.reason) == 0 && cJSON_IsTrue(json_field(source->json, "killed"))) {
+        return &killed;
     }
     const reason_kind *kind = reason_kinds;
     while (kind->reason && strcmp(kind->reason, reason) != 0) {
@@ -132,7 +140,11 @@ static void put_story(json_node event, const envelope_source *source, const stac
     if (kind->type) {
         exception = put_exception(event, source, leading);
     } else {
-        json_put_text(json_put_object(event, "message"), "formatted", story_of(source).text);
+        problem message = story_of(source);
+        if (cJSON_IsTrue(json_field(source->json, "title_given"))) {
+            title_of(source->json, message.text);
+        }
+        json_put_text(json_put_object(event, "message"), "formatted", message.text);
     }
     event_stacks_put(event, exception, s, leading, extent);
 }

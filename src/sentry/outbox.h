@@ -21,7 +21,7 @@ typedef struct outbox_listener {
     bool (*may_send)(void *user, const char *folder, bool released);
     /* `level` is a CRASHCAM_LOG_* value. */
     void (*on_message)(void *user, uint32_t level, const char *message);
-    /* `what` is "event" or "replay". */
+    /* `what` is "event", "replay" or "feedback". */
     void (*on_progress)(void *user, const char *what, uint64_t sent_bytes, uint64_t total_bytes);
 } outbox_listener;
 

@@ -18,7 +18,7 @@ typedef enum post_result {
 typedef struct post {
     const dsn_parts *target;
     const body *envelope;
-    const char *what; /* "event" or "replay" */
+    const char *what; /* "event", "replay" or "feedback" */
     const permit *permit;
 } post;
 

@@ -10,19 +10,22 @@
 enum { TOO_MANY_REQUESTS = 429, DEFAULT_WAIT_MS = 60000, EVERY_CATEGORY = (1 << RATE_CATEGORIES) - 1 };
 
 /* The rest of the file is a deadline for each category, in their order. Every field has a fixed width, so a
- * rewrite in place needs no truncation. */
+ * rewrite in place needs no truncation. The first release reads and writes only the first line of them. */
 #define FIRST_LINE "crashcam-limits 1\n"
-#define FILE_FORMAT FIRST_LINE "%019" PRId64 " %019" PRId64 " %019" PRId64 "\n"
-enum { FILE_BYTES = sizeof FIRST_LINE - 1 + 20 * (size_t)RATE_CATEGORIES };
+#define FILE_FORMAT FIRST_LINE "%019" PRId64 " %019" PRId64 " %019" PRId64 "\n%019" PRId64 "\n"
+enum {
+    FIELD_BYTES = 20,
+    FIRST_RELEASE_BYTES = sizeof FIRST_LINE - 1 + FIELD_BYTES * (size_t)RATE_FEEDBACK,
+    FILE_BYTES = sizeof FIRST_LINE - 1 + FIELD_BYTES * (size_t)RATE_CATEGORIES
+};
 
 static const struct {
     const char *name;
     rate_category category;
 } category_names[] = {
-    {"error", RATE_ERROR},
-    {"replay", RATE_REPLAY},
-    {"attachment", RATE_ATTACHMENT},
-    {"attachment_item", RATE_ATTACHMENT},
+    {"error", RATE_ERROR},           {"replay", RATE_REPLAY},
+    {"attachment", RATE_ATTACHMENT}, {"attachment_item", RATE_ATTACHMENT},
+    {"feedback", RATE_FEEDBACK},
 };
 
 /* Seconds, perhaps with a fraction, as milliseconds. Returns what follows them, or null. */
@@ -110,7 +113,8 @@ static rate_limits read_file(os_file *file)
 {
     rate_limits stored = {0};
     char text[FILE_BYTES + 1] = "";
-    if (os_file_read(file, 0, text, FILE_BYTES) && text_starts_with(text, FIRST_LINE)) {
+    if ((os_file_read(file, 0, text, FILE_BYTES) || os_file_read(file, 0, text, FIRST_RELEASE_BYTES)) &&
+        text_starts_with(text, FIRST_LINE)) {
         char *next = text + strlen(FIRST_LINE);
         for (size_t c = 0; c < RATE_CATEGORIES; c++) {
             stored.until_ms[c] = strtoll(next, &next, 10);
@@ -137,8 +141,9 @@ void rate_limits_share(rate_limits *limits, const char *directory, const char *d
     }
     if (has_limit) {
         char text[FILE_BYTES + 1];
-        text_format(text, sizeof text, FILE_FORMAT, limits->until_ms[0], limits->until_ms[1], limits->until_ms[2]);
-        os_file_write(file, 0, text, FILE_BYTES);
+        text_format(text, sizeof text, FILE_FORMAT, limits->until_ms[0], limits->until_ms[1], limits->until_ms[2],
+                    limits->until_ms[3]);
+        os_file_write(file, 0, text, limits->until_ms[RATE_FEEDBACK] ? FILE_BYTES : FIRST_RELEASE_BYTES);
     }
     os_file_close(file);
 }

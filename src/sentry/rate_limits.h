@@ -6,7 +6,13 @@
 
 #define RATE_LIMIT_LONGEST_MS (INT64_C(24) * 3600 * 1000)
 
-typedef enum rate_category { RATE_ERROR, RATE_REPLAY, RATE_ATTACHMENT, RATE_CATEGORIES } rate_category;
+typedef enum rate_category {
+    RATE_ERROR,
+    RATE_REPLAY,
+    RATE_ATTACHMENT,
+    RATE_FEEDBACK,
+    RATE_CATEGORIES
+} rate_category;
 
 typedef struct rate_limits {
     int64_t until_ms[RATE_CATEGORIES]; /* as os_wall_ms */

@@ -1,4 +1,4 @@
-/* Takes one queued report as far as it can go now: the event, then the replay. */
+/* Takes one queued report as far as it can go now: the event, the replay, and then a person's words. */
 #include "sentry/send.h"
 
 #include "sentry/choices.h"
@@ -32,6 +32,7 @@ static const struct {
 } parts[PART_COUNT] = {
     [PART_EVENT] = {"event", RATE_ERROR, envelope_build_event},
     [PART_REPLAY] = {"replay", RATE_REPLAY, envelope_build_replay},
+    [PART_FEEDBACK] = {"feedback", RATE_FEEDBACK, envelope_build_feedback},
 };
 
 static void settle(sending *s, delivery_part part, part_fate fate, const char *note)
@@ -98,6 +99,11 @@ static void post_part(sending *s, delivery_part part, const body *envelope, cons
     s->halted = s->halted || s->unreachable || result == POST_STOPPED;
 }
 
+static bool goes_or_went(const sending *s, delivery_part part)
+{
+    return s->delivery->fates[part] == FATE_WAITING || s->delivery->fates[part] == FATE_SENT;
+}
+
 static void send_part(sending *s, delivery_part part)
 {
     int64_t now_ms = os_wall_ms();
@@ -113,12 +119,12 @@ static void send_part(sending *s, delivery_part part)
         }
         return;
     }
-    part_fate replay = s->delivery->fates[PART_REPLAY];
-    bool with_replay = replay == FATE_WAITING || replay == FATE_SENT;
+    bool with_replay = goes_or_went(s, PART_REPLAY);
     bool stays = s->delivery->clip == CLIP_WITHHELD || s->delivery->clip == CLIP_DECLINED;
     envelope_plan plan = {.now_ms = now_ms,
                           .with_attachments = rate_limits_wait_ms(&s->limits, RATE_ATTACHMENT, now_ms) == 0,
                           .with_replay = with_replay,
+                          .with_event = goes_or_went(s, PART_EVENT),
                           .with_clip =
                               !with_replay || choices_send(&s->source, s->delivery) != CRASHCAM_SEND_REPLAY,
                           .no_clip = stays ? s->delivery->notes[PART_REPLAY] : NULL,
@@ -144,7 +150,7 @@ static void send_parts(sending *s)
         if (permit_holds(&s->permit)) {
             send_part(s, part);
         } else {
-            settle(s, part, FATE_WAITING, "sending was stopped: uploads are not allowed");
+            settle(s, part, FATE_WAITING, "sending was stopped");
             s->halted = true;
         }
     }
@@ -192,13 +198,21 @@ static void send_within_clip_limit(sending *s)
     if (d->fates[PART_REPLAY] == FATE_WAITING) {
         rule_out_replay(s);
     }
+    if (d->fates[PART_FEEDBACK] == FATE_WAITING && !envelope_has_feedback(&s->source)) {
+        settle(s, PART_FEEDBACK, FATE_SKIPPED, "");
+    }
     if (!has_clip || d->clip_limit == 0 || d->clip != CLIP_UNDECIDED) {
         send_parts(s);
         return;
     }
     part_fate replay = d->fates[PART_REPLAY];
     char title[TITLE_SIZE];
-    title_of(s->source.json, title);
+    /* The line of a `log` report differs each time, by its numbers. */
+    if (cJSON_IsTrue(json_field(s->source.json, "title_given"))) {
+        fingerprint_of(s->source.json, title);
+    } else {
+        title_of(s->source.json, title);
+    }
     clip_upload upload = {os_wall_ms(), shared_file_hash(title)};
     bool counted = clip_limit_claim(s->order->directory, upload, d->clip_limit);
     if (counted) {

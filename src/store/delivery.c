@@ -42,7 +42,7 @@ uint32_t delivery_sample_of(double rate)
 
 static bool any_part(const delivery *d, part_fate fate)
 {
-    return d->fates[PART_EVENT] == fate || d->fates[PART_REPLAY] == fate;
+    return d->fates[PART_EVENT] == fate || d->fates[PART_REPLAY] == fate || d->fates[PART_FEEDBACK] == fate;
 }
 
 delivery_state delivery_state_of(const delivery *d)
@@ -75,11 +75,14 @@ void delivery_set_note(delivery *d, delivery_part part, const char *text)
 
 void delivery_last_error(const delivery *d, char *out, size_t size)
 {
-    const char *first = d->notes[PART_EVENT];
-    const char *second = strcmp(first, d->notes[PART_REPLAY]) != 0 ? d->notes[PART_REPLAY] : "";
-    char both[sizeof d->notes + 2];
-    text_format(both, sizeof both, "%s%s%s", first, first[0] && second[0] ? "; " : "", second);
-    text_copy_utf8(out, size, both, strlen(both));
+    char all[sizeof d->notes + 2 * (size_t)PART_COUNT] = "";
+    for (size_t part = 0; part < PART_COUNT; part++) {
+        size_t length = strlen(all);
+        if (!strstr(all, d->notes[part])) {
+            text_format(all + length, sizeof all - length, "%s%s", length ? "; " : "", d->notes[part]);
+        }
+    }
+    text_copy_utf8(out, size, all, strlen(all));
 }
 
 /* `label` is a line break, the name and a space. A line that is not ended does not count. */
@@ -120,7 +123,10 @@ bool delivery_parse(const char *text, delivery *out)
     if (!text_starts_with(text, FIRST_LINE) || gate < 0 || event < 0 || replay < 0) {
         return false;
     }
-    *out = (delivery){.gate = (delivery_gate)gate, .fates = {(part_fate)event, (part_fate)replay}};
+    int feedback = read_choice(text, "\nfeedback ", fate_names, COUNT_OF(fate_names));
+    *out = (delivery){
+        .gate = (delivery_gate)gate,
+        .fates = {(part_fate)event, (part_fate)replay, feedback < 0 ? FATE_SKIPPED : (part_fate)feedback}};
     read_count(text, "\nattempts ", &out->attempts);
     read_count(text, "\nsetbacks ", &out->setbacks);
     read_count(text, "\nclip-limit ", &out->clip_limit);
@@ -134,6 +140,8 @@ bool delivery_parse(const char *text, delivery *out)
     delivery_set_note(out, PART_EVENT, value);
     read_value(text, "\nreplay-note ", value);
     delivery_set_note(out, PART_REPLAY, value);
+    read_value(text, "\nfeedback-note ", value);
+    delivery_set_note(out, PART_FEEDBACK, value);
     return read_value(text, "\ndsn ", out->dsn) && dsn_check(out->dsn, NULL);
 }
 
@@ -178,6 +186,10 @@ static bool write_text(const char *path, const delivery *d, bool sync)
         "dsn %s\ngate %s\nevent %s\nreplay %s\nattempts %lu\nsetbacks %lu\nevent-note %s\nreplay-note %s\n",
         d->dsn, gate_names[d->gate], fate_names[d->fates[PART_EVENT]], fate_names[d->fates[PART_REPLAY]],
         (unsigned long)d->attempts, (unsigned long)d->setbacks, d->notes[PART_EVENT], d->notes[PART_REPLAY]);
+    if (d->fates[PART_FEEDBACK] != FATE_SKIPPED) {
+        add_line(text, "feedback %s\nfeedback-note %s\n", fate_names[d->fates[PART_FEEDBACK]],
+                 d->notes[PART_FEEDBACK]);
+    }
     if (d->clip_limit > 0) {
         add_line(text, "clip-limit %lu\n", (unsigned long)d->clip_limit);
     }

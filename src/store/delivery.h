@@ -9,8 +9,8 @@
 
 #define DELIVERY_FILE "sentry.state"
 
-/* A report travels as two envelopes, and each has a fate of its own. */
-typedef enum delivery_part { PART_EVENT, PART_REPLAY, PART_COUNT } delivery_part;
+/* A report travels as up to three envelopes, and each has a fate of its own. */
+typedef enum delivery_part { PART_EVENT, PART_REPLAY, PART_FEEDBACK, PART_COUNT } delivery_part;
 
 typedef enum part_fate {
     FATE_WAITING,
@@ -86,7 +86,7 @@ bool delivery_create(const char *folder, const delivery *d, problem *why);
 os_file *delivery_lock(const char *folder);
 
 void delivery_set_note(delivery *d, delivery_part part, const char *text);
-/* Both notes as one line. */
+/* The notes as one line. */
 void delivery_last_error(const delivery *d, char *out, size_t size);
 
 /* Takes over those of `choices` that are made. A clip that the earlier ones declined is judged anew. */

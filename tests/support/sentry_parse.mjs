@@ -27,7 +27,7 @@ function readItem([header, payload], path) {
   if (header.type === "replay_video") {
     return { header, ...readReplay(payload, path) };
   }
-  if (header.type === "event") {
+  if (header.type === "event" || header.type === "feedback") {
     return { header, event: JSON.parse(utf8.decode(payload)) };
   }
   // The parser takes an item of length 0 for one with no length, and so for a line of JSON.

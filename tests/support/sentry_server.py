@@ -50,6 +50,9 @@ def check_items(header, items):
     for item, payload in items:
         require(len(payload) <= MAX_ITEM_BYTES.get(item["type"], MAX_REQUEST_BYTES), 413, "item too large")
         require(types.count(item["type"]) <= MAX_ITEMS.get(item["type"], 100), 413, "too many items")
+        if item["type"] == "feedback":
+            require(0 < len(json.loads(payload)["contexts"]["feedback"]["message"]) <= 4096, 400, "bad feedback")
+            require("event" not in types, 400, "an envelope holds one event, and feedback is one")
         if item["type"] == "attachment":
             require("event" in types, 400, "attachment without its event")
             require(re.fullmatch(r"[^/\\]+", item["filename"]), 400, "bad file name")
