@@ -37,6 +37,9 @@ typedef struct os_file_facts {
     bool is_link; /* the other facts are then the link's own */
 } os_file_facts;
 
+/* Whether the system's usual file systems take `Game.LOG` for `game.log`. */
+extern const bool os_names_ignore_case;
+
 bool os_path_facts(const char *path, os_file_facts *facts);
 /* Atomic; replaces a file at `to`. Where a reader can block that, it retries for up to a second. */
 bool os_rename(const char *from, const char *to);

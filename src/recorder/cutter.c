@@ -14,6 +14,10 @@
 
 enum { LOOK_EVERY_MS = 50, OUTPUT_PATIENCE_MS = 250 };
 
+/* Only on Windows is an exit ever a crash with no fault: the process said no goodbye, so it was terminated. This
+ * is the code that Task Manager and taskkill give it. Any other may be an abort's. */
+enum { TASK_MANAGERS_CODE = 1 };
+
 typedef struct orders {
     uint32_t saves_asked;
     int64_t save_ns[CHANNEL_ANSWERS]; /* by ticket */
@@ -208,6 +212,8 @@ static report_request request_for(const cause *found, const char *id)
     request.exit_code = ending->end.code;
     request.end_unseen = ending->kind == ENDING_CRASH && ending->end.kind == OS_END_UNKNOWN &&
                          !found->was_reported && !found->faulted.pid;
+    request.killed = ending->kind == ENDING_CRASH && ending->end.kind == OS_END_EXITED &&
+                     ending->end.code == TASK_MANAGERS_CODE && !found->was_reported && !found->faulted.pid;
     return request;
 }
 

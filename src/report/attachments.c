@@ -1,6 +1,8 @@
 /* Copies the files that a game attached into a report's folder. */
 #include "report/attachments.h"
 
+#include "os/readers.h"
+#include "report/patterns.h"
 #include "store/folders.h"
 
 #include <inttypes.h>
@@ -62,7 +64,7 @@ static os_file *create_copy(const char *folder, attachment *a, char path[OS_PATH
             text_format(prefix, sizeof prefix, "%u-", attempt);
         }
         text_format(a->file, sizeof a->file, REPORT_FILES "/%s%s", prefix, name);
-        /* Private, because the original may be. */
+        /* Private until it is known that the original is not. */
         os_file *copy =
             path_join(path, OS_PATH_SIZE, folder, a->file) ? os_file_open(path, OS_OPEN_CREATE_PRIVATE) : NULL;
         if (copy || os_error_kind_of(os_last_error()) != OS_ERROR_EXISTS) {
@@ -111,7 +113,8 @@ static bool copy_bytes(const source *from, os_file *to, attachment *a)
     return copied;
 }
 
-static bool copy_one(const source *from, const char *folder, const char *files, attachment *a)
+static bool copy_one(const source *from, const char *original, const char *folder, const char *files,
+                     attachment *a)
 {
     char path[OS_PATH_SIZE];
     os_file *copy = path_make_directories(files) ? create_copy(folder, a, path) : NULL;
@@ -120,7 +123,10 @@ static bool copy_one(const source *from, const char *folder, const char *files, 
     }
     bool copied = copy_bytes(from, copy, a);
     os_file_close(copy);
-    if (!copied) {
+    if (copied) {
+        /* Where this fails, as on a file system without owners, the copy is as private as it can be. */
+        os_copy_readers(original, path);
+    } else {
         os_remove_file(path);
     }
     return copied;
@@ -170,6 +176,9 @@ static source open_source(const char *path, attachment *a)
     source s = {.file = os_file_open(path, OS_OPEN_READ)};
     if (!s.file || !os_file_size(s.file, &s.size)) {
         problem_set_os(&a->trouble, "cannot read it");
+        if (pattern_is_in(path)) {
+            problem_set(&a->trouble, "no file matches it");
+        }
         os_file_close(s.file);
         return (source){0};
     }
@@ -180,25 +189,40 @@ static source open_source(const char *path, attachment *a)
     return s;
 }
 
-void attachments_copy(const recording *rec, const char *folder, int64_t ended_ms,
-                      attachment out[CRASHCAM_MAX_ATTACHMENTS])
+static void warn_of_left_out(uint32_t count, attachment *a)
 {
-    size_t count = (size_t)smaller(rec->attachment_count, CRASHCAM_MAX_ATTACHMENTS);
+    if (count > 0) {
+        problem_set(&a->trouble,
+                    "%s%s%" PRIu32 " older files match too, and were left out: a report holds %d files",
+                    a->trouble.text, a->trouble.text[0] ? "; " : "", count, CRASHCAM_MAX_ATTACHMENTS);
+    }
+}
+
+size_t attachments_copy(const recording *rec, const char *folder, int64_t ended_ms,
+                        attachment out[CRASHCAM_MAX_ATTACHMENTS])
+{
+    chosen_file chosen[CRASHCAM_MAX_ATTACHMENTS];
+    size_t count = patterns_choose(rec, chosen);
+    char path[OS_PATH_SIZE];
     source sources[CRASHCAM_MAX_ATTACHMENTS];
     for (size_t i = 0; i < count; i++) {
-        sources[i] = open_source(rec->attachments[i], &out[i]);
+        patterns_path(rec, &chosen[i], path);
+        sources[i] = open_source(path, &out[i]);
     }
     share_allowance(sources, count);
 
     char files[OS_PATH_SIZE];
     path_join(files, sizeof files, folder, REPORT_FILES);
     for (size_t i = 0; i < count; i++) {
-        if (sources[i].file && copy_one(&sources[i], folder, files, &out[i])) {
-            warn_of_differences(&sources[i], rec->attachments[i], ended_ms, &out[i]);
+        patterns_path(rec, &chosen[i], path);
+        if (sources[i].file && copy_one(&sources[i], path, folder, files, &out[i])) {
+            warn_of_differences(&sources[i], path, ended_ms, &out[i]);
         } else {
             out[i].file[0] = '\0';
             out[i].bytes = 0;
         }
+        warn_of_left_out(chosen[i].left_out, &out[i]);
         os_file_close(sources[i].file);
     }
+    return count;
 }

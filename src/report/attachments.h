@@ -16,9 +16,10 @@ typedef struct attachment {
     problem trouble; /* why the copy is missing or is not the whole truth; else empty */
 } attachment;
 
-/* Fills one of `out` for each of the recording's attachments. A file that cannot be copied
- * never costs the report. One that changed after `ended_ms` is copied with a warning. */
-void attachments_copy(const recording *rec, const char *folder, int64_t ended_ms,
-                      attachment out[CRASHCAM_MAX_ATTACHMENTS]);
+/* Fills one of `out` for each of the recording's attachments, or several for a pattern, and returns how many. A
+ * file that cannot be copied never costs the report. One that changed after `ended_ms` is copied with a warning.
+ */
+size_t attachments_copy(const recording *rec, const char *folder, int64_t ended_ms,
+                        attachment out[CRASHCAM_MAX_ATTACHMENTS]);
 
 #endif

@@ -118,7 +118,7 @@ static void put_tags(json_node root, const recording *rec)
 static void put_attachments(json_node root, const report_contents *c)
 {
     json_node list = json_put_array(root, "attachments");
-    for (size_t i = 0; i < c->rec->attachment_count && i < CRASHCAM_MAX_ATTACHMENTS; i++) {
+    for (size_t i = 0; i < c->attachment_count; i++) {
         const attachment *a = &c->attachments[i];
         json_node node = json_put_object(list, NULL);
         json_put_text(node, "name", a->name);
@@ -186,6 +186,7 @@ static void put_cause(json_node root, const report_contents *c)
     json_put_integer(root, "after_ms", c->request->after_ms);
     json_put_text_or_null(root, "user", c->rec->settings.user);
     json_put_bool(root, "end_seen", !c->request->end_unseen);
+    json_put_bool(root, "killed", c->request->killed);
     stacks_json_put(root, &c->stacks.result);
     if (c->has_minidump) {
         json_put_text(root, "minidump", REPORT_MINIDUMP);

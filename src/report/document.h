@@ -22,6 +22,7 @@ typedef struct report_contents {
     bool has_minidump;
     report_gist gist; /* of the JSON that was written */
     attachment attachments[CRASHCAM_MAX_ATTACHMENTS];
+    size_t attachment_count;
 } report_contents;
 
 /* Each is to free(), and null for want of memory. The stacks must be finished. */

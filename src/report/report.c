@@ -53,7 +53,7 @@ static void copy_attachments(report_contents *c, const char *draft)
     /* A recovered ring can end a keyframe interval and the disk's backlog before its game did. */
     int64_t ended_ms =
         c->request->reason == REPORT_RECOVERED ? c->wall_ms + c->rec->settings.keyframe_ms + 2000 : INT64_MAX;
-    attachments_copy(c->rec, draft, ended_ms, c->attachments);
+    c->attachment_count = attachments_copy(c->rec, draft, ended_ms, c->attachments);
 }
 
 /* After the clip, which matters more on a full disk. */

@@ -27,6 +27,7 @@ typedef struct report_request {
     bool has_exit_code;
     int64_t exit_code;
     bool end_unseen; /* the game is gone, and nobody could learn its status */
+    bool killed;     /* from outside, by all signs, on a system that does not say so */
     int64_t cut_ns;
     uint32_t after_ms;               /* how long before the cut the report was asked for */
     const char *title, *description; /* null or empty: a derived title, and no description */

@@ -17,5 +17,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 crashcam_add_fuzzer(fuzz_date fuzz_date.c)
+crashcam_add_fuzzer(fuzz_patterns fuzz_patterns.c)
 crashcam_add_fuzzer(fuzz_recording_header fuzz_recording_header.c)
 target_link_libraries(fuzz_recording_header PRIVATE report_scene)

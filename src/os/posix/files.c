@@ -17,6 +17,12 @@ struct os_file {
     int descriptor;
 };
 
+#ifdef __APPLE__
+const bool os_names_ignore_case = true;
+#else
+const bool os_names_ignore_case = false;
+#endif
+
 static bool is_regular(int descriptor)
 {
     struct stat facts;

@@ -13,6 +13,8 @@ struct os_file {
     _Atomic(HANDLE) spare_event; /* so that only calls which overlap need to make one */
 };
 
+const bool os_names_ignore_case = true;
+
 static int64_t ms_since_1970(FILETIME time)
 {
     const int64_t ms_from_1601_to_1970 = INT64_C(11644473600000);
