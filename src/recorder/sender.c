@@ -11,6 +11,8 @@
 
 enum {
     LOOK_EVERY_MS = 500,
+    /* Steam shows a game as running, and will not start it again, for as long as any descendant lives. */
+    LINGER_SECONDS = 30,
     /* An older report of this recording that is still queued goes with the backlog. */
     MOST_OWN_REPORTS = 256
 };
@@ -21,6 +23,7 @@ struct sender {
     const settings *settings;
     os_thread *thread;
     bool told_of_hold;
+    _Atomic int64_t deadline_ns; /* INT64_MAX until the recording is over */
 
     os_monitor *monitor; /* guards the rest */
     char own[MOST_OWN_REPORTS][REPORT_NAME_SIZE];
@@ -61,7 +64,7 @@ static bool is_own(sender *s, const char *folder)
 static bool may_send(void *user, const char *folder, bool released)
 {
     sender *s = user;
-    return (released || state_upload_allowed(s->state)) &&
+    return os_now_ns() < s->deadline_ns && (released || state_upload_allowed(s->state)) &&
            (state_backlog_may_go(s->state, os_now_ns()) || is_own(s, folder));
 }
 
@@ -129,6 +132,11 @@ static void run_sender(void *argument)
         }
         before = now;
     }
+    if (os_now_ns() >= s->deadline_ns) {
+        channel_say(
+            s->channel, CRASHCAM_LOG_WARNING, NULL,
+            "uploads took too long after the game's end: the rest goes next time, or with `crashcam upload`");
+    }
 }
 
 sender *sender_start(channel *c, recorder_state *state)
@@ -141,6 +149,7 @@ sender *sender_start(channel *c, recorder_state *state)
                   .state = state,
                   .settings = channel_settings(c),
                   .monitor = os_monitor_create(),
+                  .deadline_ns = INT64_MAX,
                   .has_news = true};
     if (!s->monitor || !(s->thread = os_thread_start("crashcam-send", run_sender, s))) {
         os_monitor_destroy(s->monitor);
@@ -167,6 +176,7 @@ void sender_finish(sender *s)
 {
     if (s) {
         os_monitor_enter(s->monitor);
+        s->deadline_ns = os_now_ns() + LINGER_SECONDS * NS_PER_SECOND;
         s->finishing = true;
         os_monitor_wake_all(s->monitor);
         os_monitor_leave(s->monitor);

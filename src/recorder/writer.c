@@ -211,7 +211,8 @@ static bool take_ring(writer *w)
     problem why;
     ring_open_result result = ring_open(w->path, &r, &why);
     /* Someone looking for rings to recover holds the lock for a moment. */
-    for (int tries = 0; result == RING_LIVE && tries < 100; tries++) {
+    int64_t deadline_ns = os_now_ns() + NS_PER_SECOND;
+    while (result == RING_LIVE && os_now_ns() < deadline_ns) {
         os_sleep_ms(10);
         result = ring_open(w->path, &r, &why);
     }
@@ -355,7 +356,8 @@ void writer_flush(writer *w)
 
 void writer_flush_in_haste(writer *w)
 {
-    for (int waited_ms = 0; w->written < w->queued && waited_ms < 1000; waited_ms++) {
+    int64_t deadline_ns = os_now_ns() + NS_PER_SECOND;
+    while (w->written < w->queued && os_now_ns() < deadline_ns) {
         os_sleep_ms(1);
     }
 }

@@ -81,13 +81,14 @@ static bool edit_and_replace(const char *folder, rewrite_edit edit, void *user, 
 /* The file is opened anew each time, since its last holder removes it. */
 static os_file *wait_for_lock(const char *path)
 {
-    for (int waited_ms = 0;; waited_ms += LOCK_POLL_MS) {
+    int64_t deadline_ns = os_now_ns() + LOCK_PATIENCE_MS * NS_PER_MS;
+    for (;;) {
         os_file *lock = os_file_open(path, OS_OPEN_LOCK_FILE);
         if (!lock || os_file_try_lock(lock)) {
             return lock;
         }
         os_file_close(lock);
-        if (os_error_kind_of(os_last_error()) != OS_ERROR_BUSY || waited_ms >= LOCK_PATIENCE_MS) {
+        if (os_error_kind_of(os_last_error()) != OS_ERROR_BUSY || os_now_ns() >= deadline_ns) {
             return NULL;
         }
         os_sleep_ms(LOCK_POLL_MS);

@@ -1,14 +1,15 @@
 /* Opens and locks a file that all senders of a directory share. */
 #include "sentry/shared_file.h"
 
-enum { LOCK_TRIES = 100, LOCK_PAUSE_MS = 10 };
+enum { LOCK_PAUSE_MS = 10 };
 
 os_file *shared_file_open(const char *directory, const char *name, os_open_mode mode)
 {
     char path[OS_PATH_SIZE];
     os_file *file = path_join(path, sizeof path, directory, name) ? os_file_open(path, mode) : NULL;
     /* Another sender holds it for one read and one write; past a second it is stuck, and we go on without. */
-    for (int tries = 0; file && tries < LOCK_TRIES && !os_file_try_lock(file); tries++) {
+    int64_t deadline_ns = os_now_ns() + NS_PER_SECOND;
+    while (file && !os_file_try_lock(file) && os_now_ns() < deadline_ns) {
         os_sleep_ms(LOCK_PAUSE_MS);
     }
     return file;

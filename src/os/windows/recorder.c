@@ -1,4 +1,4 @@
-/* The command's care of itself on Windows: its arguments, its priority, its own faults, and finding programs. */
+/* The command's care of itself on Windows: its arguments, its own faults, and finding programs. */
 #include "os/windows/win32.h"
 
 #include <inttypes.h>
@@ -10,9 +10,10 @@
 /* "PID BIRTH" of the recorder that this one replaces. */
 #define PREDECESSOR_VARIABLE L"CRASHCAM_PREDECESSOR"
 
+/* The priority stays normal. Windows does not share a core by weight, as niceness does: below a game that fills
+ * every core, we would not run at all. */
 void os_become_background(void)
 {
-    SetPriorityClass(GetCurrentProcess(), BELOW_NORMAL_PRIORITY_CLASS);
     /* A recorder has no business showing a dialog, and at a log-off it must go after the game. */
     enum { LAST_TO_SHUT_DOWN = 0x100 };
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
