@@ -1,2 +1,2 @@
-target_sources(crashcam_game PRIVATE courier.c front.c)
+target_sources(crashcam_game PRIVATE courier.c front.c picture_note.c)
 crashcam_add_rooms(.)

@@ -1,6 +1,7 @@
 /* The steps of a create, a capture and a flush that are the same for every API. */
 #include "capture/front.h"
 
+#include "capture/picture_note.h"
 #include "os/os.h"
 
 #include <string.h>
@@ -107,6 +108,7 @@ crashcam_result front_capture(void *backend, void *request, const void *their_pi
     if (!frame.due) {
         return result;
     }
+    picture_note(front->cam, &picture.presented, &frame, result == CRASHCAM_OK);
     uint64_t drops_before = front->drops_in_a_row;
     crashcam_result started = front->api->start(front, request, &frame);
     if (front->drops_in_a_row == drops_before) {

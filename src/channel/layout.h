@@ -9,6 +9,7 @@
 #include "channel/exceptions.h"
 #include "channel/faults.h"
 #include "channel/frames.h"
+#include "channel/input.h"
 #include "channel/log.h"
 #include "channel/marks.h"
 #include "channel/members.h"
@@ -115,6 +116,7 @@ typedef enum section_kind {
     SECTION_THREADS,
     SECTION_EXCEPTIONS,
     SECTION_WORDS,
+    SECTION_INPUT,
     SECTION_KINDS
 } section_kind;
 
@@ -186,6 +188,14 @@ typedef struct words_section {
     shared_word saves[CHANNEL_ANSWERS][CELL_WORDS(sizeof(channel_words))]; /* salted with the ticket */
 } words_section;
 
+typedef struct input_section {
+    shared_word picture_edition;
+    shared_word pictures[2][CELL_WORDS(sizeof(channel_picture))]; /* in turn, salted with the edition */
+    shared_word sources[INPUT_SOURCES];                           /* sealed */
+    shared_word hotkey_ns;                                        /* unchecked: it only tells two presses apart */
+    shared_word queues[INPUT_QUEUES][QUEUE_WORDS(CHANNEL_INPUTS, sizeof(input_event))];
+} input_section;
+
 /* ---- One process's view. Every size and address comes from values that were checked once and copied. ---- */
 
 struct channel {
@@ -197,7 +207,7 @@ struct channel {
     int64_t started_ns;
     frames_shape frames;
     /* Each reader is used by one thread of one process. */
-    queue_reader marks[MARK_SOURCES], sound, messages, ends;
+    queue_reader marks[MARK_SOURCES], sound, messages, ends, inputs[INPUT_QUEUES];
 };
 
 /* sections.c. `table` is where the frames end, and `size` is what the memory has from there on. */

@@ -3,6 +3,7 @@
 #define CRASHCAM_CHANNEL_SETTINGS_H
 
 #include "crashcam.h"
+#include "input/keys.h"
 #include "os/os.h"
 #include "store/id.h"
 
@@ -59,6 +60,9 @@ typedef struct settings {
     uint32_t after_ms;
     uint32_t kill_on_hang;     /* of `crashcam run` */
     uint32_t program_is_given; /* `program` stands, whatever the presenting process is called */
+    uint32_t input;            /* the hooks record it */
+    key_list input_keys;
+    hotkey hotkey;
 } settings;
 
 #define SETTINGS_FIRST_SIZE offsetof(settings, clip_limit)

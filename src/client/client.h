@@ -18,6 +18,7 @@ struct crashcam {
     privacy_file *privacy_file; /* either may be null */
     consent_file *consent_file;
     _Atomic bool has_withdrawn;
+    _Atomic uint32_t input_keys[KEY_LIST_WORDS]; /* a key_list */
     struct {
         uint64_t hash;
         int64_t time_ns;

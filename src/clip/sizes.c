@@ -18,6 +18,8 @@ static const struct {
     [RING_LOG] = {512 * KIB, 4 * KIB},
     /* Two thousand presents a second. */
     [RING_PRESENTS] = {128 * KIB, 16 * KIB},
+    /* A mouse, two pads in full swing, and forty presses a second. */
+    [RING_INPUT] = {64 * KIB, 12 * KIB},
 };
 
 void clip_lane_bytes(uint32_t window_ms, uint32_t keyframe_ms, uint32_t bitrate_kbps, uint32_t fps,

@@ -6,6 +6,7 @@
 #include "channel/sound.h"
 #include "recorder/events.h"
 #include "recorder/footage.h"
+#include "recorder/player_input.h"
 
 #include <stdlib.h>
 
@@ -19,6 +20,7 @@ struct intake {
     os_thread *thread;
     footage *footage;
     events events;
+    player_input input;
     int64_t discarded_ns;
     _Atomic int64_t last_ns;
     _Atomic bool ending, ended;
@@ -35,6 +37,7 @@ static void obey_discard(intake *in)
     if (discarded_ns > in->discarded_ns) {
         in->discarded_ns = discarded_ns;
         events_discard(&in->events, discarded_ns);
+        filter_discard(&in->input.filter, discarded_ns);
         footage_discard(in->footage, discarded_ns);
         writer_wipe(in->writer, discarded_ns);
     }
@@ -51,9 +54,11 @@ static void take_the_rest(intake *in, bool everything)
 {
     channel_fence_sound(in->channel);
     channel_fence_marks(in->channel);
+    player_input_fence(&in->input);
     obey_discard(in);
     footage_take_sound(in->footage, everything);
     events_move(&in->events, os_now_ns(), everything);
+    player_input_move(&in->input, in->last_ns, everything);
 }
 
 static void catch_up_if_asked(intake *in)
@@ -69,6 +74,7 @@ static void catch_up_if_asked(intake *in)
     for (int count = 0; count < 2 * CHANNEL_MOST_SLOTS && take_frame(in, until_ns); count++) {
     }
     take_the_rest(in, true);
+    filter_cut(&in->input.filter, until_ns, in->last_ns != INT64_MAX);
     if (drain) {
         footage_drain(in->footage);
     }
@@ -88,6 +94,7 @@ static void run_intake(void *argument)
     }
     if (in->discarded_ns) {
         events_discard(&in->events, in->discarded_ns);
+        filter_discard(&in->input.filter, in->discarded_ns);
         footage_discard(in->footage, in->discarded_ns);
     }
     while (!in->ending) {
@@ -114,6 +121,7 @@ intake *intake_start(channel *c, recorder_state *state, writer *w)
     in->state = state;
     in->writer = w;
     in->events = events_open(c, w);
+    player_input_open(&in->input, c, w);
     /* The recorder before this one may have wiped for a discard already, and recorded more since. */
     in->discarded_ns = channel_wiped_ns(c);
     in->monitor = os_monitor_create();

@@ -1,6 +1,6 @@
 if(CRASHCAM_RECORDER)
   target_sources(crashcam_core PRIVATE
-    amend.c attachments.c document.c gist.c json.c last_frame.c page.c patterns.c prune.c queue.c read.c recording.c recover.c
+    amend.c attachments.c document.c gist.c input.c json.c last_frame.c page.c patterns.c prune.c queue.c read.c recording.c recover.c
     report.c resolving.c rewrite.c snapshot.c stacks_json.c symbolize.c sync.c timeline.c)
 
   include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)

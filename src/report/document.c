@@ -2,6 +2,7 @@
 #include "report/document.h"
 
 #include "os/watch.h"
+#include "report/input.h"
 #include "report/stacks_json.h"
 #include "store/date.h"
 #include "store/delivery.h"
@@ -221,6 +222,7 @@ char *document_json(const report_contents *contents, report_gist *gist)
     put_marks(root, contents);
     put_upload_choices(root, &contents->rec->settings);
     put_cause(root, contents);
+    input_json_put(root, &contents->events, contents->footage, contents->request->cut_ns);
     gist_of(root.item, gist);
     return json_finish(root, true);
 }

@@ -1,5 +1,7 @@
-/* What happened beside the footage, gathered from a ring: marks, log lines and the time of each present. */
+/* What happened beside the footage, gathered from a ring: marks, log lines, input and the time of each present. */
 #include "report/timeline.h"
+
+#include "report/input.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,15 +104,16 @@ static int by_time_then_serial(const void *a, const void *b)
 bool timeline_read(ring *r, const timeline_span *span, timeline *out, problem *why)
 {
     /* Only the pages that get filled cost anything. */
-    *out = (timeline){.marks = malloc(sizeof *out->marks * 2 * TIMELINE_MAX_MARKS),
+    *out = (timeline){.marks = malloc(sizeof *out->marks * 3 * TIMELINE_MAX_MARKS),
+                      .input = malloc(sizeof *out->input * TIMELINE_MAX_INPUT),
                       .presents_ns = malloc(sizeof *out->presents_ns * TIMELINE_MAX_PRESENTS)};
-    if (!out->marks || !out->presents_ns) {
+    if (!out->marks || !out->presents_ns || !out->input) {
         timeline_free(out);
         return problem_set(why, "cannot gather the timeline: out of memory");
     }
     gathering g = {.span = span, .out = out};
     if (!gather_marks(r, RING_MARKS, &g, why) || !gather_marks(r, RING_LOG, &g, why) ||
-        !gather_presents(r, &g, why)) {
+        !gather_presents(r, &g, why) || !input_gather(r, span, out, why)) {
         timeline_free(out);
         return false;
     }
@@ -122,8 +125,10 @@ bool timeline_read(ring *r, const timeline_span *span, timeline *out, problem *w
 bool timeline_thin(timeline *t)
 {
     enum { FEW = 16 };
+    bool had_input = t->input_count > 0;
+    t->input_count = 0;
     if (t->mark_count <= FEW) {
-        return false;
+        return had_input;
     }
     size_t kept = t->mark_count / 4, left_out = t->mark_count - kept;
     memmove(t->marks, t->marks + left_out, kept * sizeof *t->marks);
@@ -136,5 +141,6 @@ void timeline_free(timeline *t)
 {
     free(t->marks);
     free(t->presents_ns);
+    free(t->input);
     *t = (timeline){0};
 }

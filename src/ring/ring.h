@@ -14,6 +14,7 @@ typedef enum ring_lane {
     RING_MARKS,    /* a category, a NUL, and a text */
     RING_LOG,      /* the same, for lines of the game's output */
     RING_PRESENTS, /* the time_ns of presented frames, each as 8 bytes, little-endian */
+    RING_INPUT,    /* one thing that the player did; not in the order of time */
     RING_LANES
 } ring_lane;
 
