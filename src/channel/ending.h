@@ -7,7 +7,15 @@
 #include "channel/members.h"
 #include "os/watch.h"
 
-typedef enum ending_kind { ENDING_NOT_YET, ENDING_CLEAN, ENDING_CRASH, ENDING_EXIT } ending_kind;
+typedef enum ending_kind {
+    ENDING_NOT_YET,
+    ENDING_CLEAN,
+    ENDING_CRASH,
+    ENDING_EXIT,
+    /* The game still lives, and `crashcam run` ends it once the report is made. */
+    ENDING_TIMEOUT,
+    ENDING_HANG
+} ending_kind;
 
 /* How the recording ends. It is published first, so that a recorder which dies during the cut can be followed. */
 typedef struct channel_ending {

@@ -117,6 +117,7 @@ typedef enum section_kind {
     SECTION_EXCEPTIONS,
     SECTION_WORDS,
     SECTION_INPUT,
+    SECTION_TIMEOUT,
     SECTION_KINDS
 } section_kind;
 
@@ -195,6 +196,10 @@ typedef struct input_section {
     shared_word hotkey_ns;                                        /* unchecked: it only tells two presses apart */
     shared_word queues[INPUT_QUEUES][QUEUE_WORDS(CHANNEL_INPUTS, sizeof(input_event))];
 } input_section;
+
+typedef struct timeout_section {
+    shared_word timeout[CELL_WORDS(sizeof(channel_timeout))];
+} timeout_section;
 
 /* ---- One process's view. Every size and address comes from values that were checked once and copied. ---- */
 

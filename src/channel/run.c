@@ -1,4 +1,4 @@
-/* The ends that `crashcam run` reaps, its finish, and its catching up with the output. */
+/* The ends that `crashcam run` reaps, its finish, its timeout, and its catching up with the output. */
 #include "channel/run.h"
 
 #include "channel/layout.h"
@@ -30,6 +30,22 @@ bool channel_read_finish(const channel *c, channel_finish *finish)
     return whole;
 }
 
+void channel_write_timeout(channel *c, const channel_timeout *timeout)
+{
+    timeout_section *section = c->sections[SECTION_TIMEOUT];
+    if (section) {
+        cell_write(section->timeout, 0, timeout, sizeof *timeout);
+    }
+}
+
+bool channel_read_timeout(const channel *c, channel_timeout *timeout)
+{
+    const timeout_section *section = c->sections[SECTION_TIMEOUT];
+    bool whole = section && cell_read(section->timeout, 0, timeout, sizeof *timeout, NULL);
+    timeout->no_frames[sizeof timeout->no_frames - 1] = '\0';
+    return whole;
+}
+
 void channel_give_output(channel *c, uint32_t request)
 {
     sealed_store(&c->shared->output_given, request);
@@ -48,7 +64,7 @@ void channel_await_output(channel *c, uint32_t timeout_ms)
     }
     uint32_t request = sealed_increment(&c->shared->output_wanted, 0);
     int64_t deadline_ns = os_now_ns() + timeout_ms * NS_PER_MS;
-    while (sealed_load(&c->shared->output_given, request) != request && os_now_ns() < deadline_ns) {
+    while ((int32_t)(sealed_load(&c->shared->output_given, request) - request) < 0 && os_now_ns() < deadline_ns) {
         os_sleep_ms(1);
     }
 }

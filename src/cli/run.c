@@ -9,11 +9,15 @@
 
 enum {
     LOOK_EVERY_MS = 20,
-    GRACE_MS = 2000,              /* for any descendant to show that it is a game */
-    STARTING_GAME_MS = 60000,     /* for one that may be, to present */
-    RECORDER_PATIENCE_MS = 10000, /* for a recorder that does not answer */
+    GRACE_MS = 2000,                 /* for any descendant to show that it is a game */
+    STARTING_GAME_MS = 60000,        /* for one that may be, to present */
+    RECORDER_PATIENCE_MS = 10000,    /* for a recorder that does not answer */
+    LAST_REPORT_PATIENCE_MS = 60000, /* before a game that must go is ended without it */
     DELIVERY_PATIENCE_MS = 10000
 };
+
+#define OUT_OF_TIME "the game has run for as long as --timeout allows"
+#define STUCK "the game has hung"
 
 /* Of a game that a launcher left behind and that died before its first frame; not of a daemon being cleared up. */
 static bool is_stragglers_crash(const run *r, os_end end)
@@ -28,7 +32,7 @@ static void tend(run *r, uint32_t timeout_ms)
     uint32_t request = 0;
     bool output_is_wanted = r->flags.log && channel_output_is_wanted(r->channel, &request);
     channel_end told;
-    for (timeout_ms = output_is_wanted ? 0 : timeout_ms; launch_next(r->launch, timeout_ms, &told.pid, &told.end);
+    for (timeout_ms = output_is_wanted ? 1 : timeout_ms; launch_next(r->launch, timeout_ms, &told.pid, &told.end);
          timeout_ms = 0) {
         channel_push_end(r->channel, &told);
         if (!r->child_ended && told.pid == launch_child(r->launch).pid) {
@@ -85,13 +89,42 @@ static bool may_still_present(run *r, int64_t now_ns)
     return r->game_is_starting || ((r->presents == 0 || quiet_ms < GRACE_MS) && launch_has_descendants(r->launch));
 }
 
-static void follow_processes(run *r)
+static void explain_no_frames(run *r, char *out, size_t size)
+{
+    if (r->presents == 0) {
+        problem why;
+        channel_error error;
+        launch_explain(r->launch, &why);
+        /* A hook that got in and failed knows better than our guess. */
+        problem_set(&why, "no frames seen: %s",
+                    channel_read_game_error(r->channel, &error) ? error.text : why.text);
+        text_copy_utf8(out, size, why.text, strlen(why.text));
+    }
+}
+
+/* Of a game that has ended, what is left is waited for only a moment, and is no reason for a timeout. */
+static bool declare_timeout(run *r)
+{
+    if (!run_limits_time_is_up(&r->limits) || (r->quiet_since_ns && r->presents > 0 && !r->game_is_starting)) {
+        return false;
+    }
+    channel_timeout timeout = {.likely_game = launch_likely_game(r->launch)};
+    explain_no_frames(r, timeout.no_frames, sizeof timeout.no_frames);
+    channel_write_timeout(r->channel, &timeout);
+    return true;
+}
+
+/* Returns why the game must be ended, or null when it and its descendants are done. */
+static const char *follow_processes(run *r)
 {
     for (;;) {
         tend(r, r->quiet_since_ns ? 5 * LOOK_EVERY_MS : LOOK_EVERY_MS);
         int64_t now_ns = os_now_ns();
         bool waiting;
         bool ended = run_read_state(r) == CRASHCAM_STATE_ENDED;
+        if (run_limits_game_is_stuck(&r->limits, r->channel, &r->status)) {
+            return STUCK;
+        }
         bool lives = a_game_lives(r, &waiting);
         if (ended && waiting) {
             run_renew(r);
@@ -103,19 +136,22 @@ static void follow_processes(run *r)
         inspect(r, now_ns);
         r->quiet_since_ns = !r->child_ended || lives ? 0 : r->quiet_since_ns ? r->quiet_since_ns : now_ns;
         if (r->quiet_since_ns && !may_still_present(r, now_ns)) {
-            return;
+            return NULL;
+        }
+        if (declare_timeout(r)) {
+            return OUT_OF_TIME;
         }
     }
 }
 
 /* False if the recording did not come to its end. */
-static bool await_report(run *r)
+static bool await_report(run *r, int64_t deadline_ns)
 {
     int64_t answered_ns = os_now_ns();
     for (uint32_t state; (state = run_read_state(r)) != CRASHCAM_STATE_ENDED && state != CRASHCAM_STATE_FAILED;
          tend(r, 2)) {
         answered_ns = state == CRASHCAM_STATE_STALLED || !r->status.recorder.pid ? answered_ns : os_now_ns();
-        if (os_now_ns() - answered_ns > RECORDER_PATIENCE_MS * NS_PER_MS) {
+        if (os_now_ns() - answered_ns > RECORDER_PATIENCE_MS * NS_PER_MS || os_now_ns() > deadline_ns) {
             cli_say("the recorder does not answer; if it dies, `crashcam recover` gets its footage");
             return false;
         }
@@ -139,19 +175,21 @@ static void await_delivery(run *r)
     }
 }
 
+/* The recording ends first, so the game's death makes no other report. */
+static int end_game(run *r, const char *reason)
+{
+    r->is_finishing = true;
+    await_report(r, os_now_ns() + LAST_REPORT_PATIENCE_MS * NS_PER_MS);
+    int status = run_limits_end_game(r->launch, reason);
+    await_delivery(r);
+    return status;
+}
+
 static void finish(run *r)
 {
     channel_finish finished = {0};
     r->is_finishing = true;
-    if (r->presents == 0) {
-        problem why;
-        channel_error error;
-        launch_explain(r->launch, &why);
-        /* A hook that got in and failed knows better than our guess. */
-        problem_set(&why, "no frames seen: %s",
-                    channel_read_game_error(r->channel, &error) ? error.text : why.text);
-        text_copy_utf8(finished.no_frames, sizeof finished.no_frames, why.text, strlen(why.text));
-    }
+    explain_no_frames(r, finished.no_frames, sizeof finished.no_frames);
     /* A game that was started again, and died during the last cut, has a report of its own to come. */
     bool waiting = true;
     for (int turn = 0; waiting && turn < CHANNEL_MEMBERS; turn++) {
@@ -163,7 +201,7 @@ static void finish(run *r)
         if (turn > 0) {
             run_renew(r);
         }
-        if (!await_report(r)) {
+        if (!await_report(r, INT64_MAX)) {
             return;
         }
         a_game_lives(r, &waiting);
@@ -198,26 +236,37 @@ static int run_recorded(run *r, char **arguments, problem *why)
     }
     /* So that the recorder can still see the child end if we are killed. */
     channel_join(r->channel, &(member_identity){.process = launch_child(r->launch), .role = MEMBER_CHILD});
-    follow_processes(r);
-    finish(r);
+    r->limits = run_limits_begin(r->flags.timeout_ms);
+    const char *reason_to_end = follow_processes(r);
+    if (reason_to_end) {
+        status = end_game(r, reason_to_end);
+    } else {
+        finish(r);
+        r->facts.game = r->status.game_end;
+        status = ending_of_run(&r->facts).status;
+    }
     launch_close(r->launch);
     why->text[0] = '\0';
-    r->facts.game = r->status.game_end;
-    return ending_of_run(&r->facts).status;
+    return status;
 }
 
-static int run_unrecorded(char **arguments, problem *why)
+static int run_unrecorded(char **arguments, uint32_t timeout_ms, problem *why)
 {
     launched_game *launch;
     int status = launch_start(&(launch_request){.arguments = arguments}, &launch, why);
     if (status != 0) {
         return status;
     }
+    run_limits limits = run_limits_begin(timeout_ms);
     channel_end told = {0};
-    while (!launch_next(launch, 1000, &told.pid, &told.end) || told.pid != launch_child(launch).pid) {
+    bool ended = false;
+    while (!ended && !run_limits_time_is_up(&limits)) {
+        ended = launch_next(launch, timeout_ms ? LOOK_EVERY_MS : 1000, &told.pid, &told.end) &&
+                told.pid == launch_child(launch).pid;
     }
+    status = ended ? os_end_status(told.end) : run_limits_end_game(launch, OUT_OF_TIME);
     launch_close(launch);
-    return os_end_status(told.end);
+    return status;
 }
 
 int command_run(int count, char **arguments)
@@ -228,7 +277,8 @@ int command_run(int count, char **arguments)
         return read == FLAGS_HELPED ? 0 : LAUNCH_FAILED;
     }
     problem why = {""};
-    int status = settings_switched_off() ? run_unrecorded(arguments, &why) : run_recorded(&r, arguments, &why);
+    int status = settings_switched_off() ? run_unrecorded(arguments, r.flags.timeout_ms, &why)
+                                         : run_recorded(&r, arguments, &why);
     supervisor_destroy(r.supervisor);
     channel_close(r.channel);
     os_monitor_destroy(r.output.monitor);

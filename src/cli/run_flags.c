@@ -8,11 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_TIMEOUT_MS = 14 * 24 * 3600 * 1000 };
+
 typedef struct typed {
     crashcam_options options;
     uint32_t size[2];
-    bool fragmented, save_on_exit, no_stacks, minidump;
-    const char *on_report;
+    bool fragmented, save_on_exit, no_stacks, minidump, kill_on_hang;
+    const char *on_report, *program;
     crashcam_rect masks[CRASHCAM_MAX_MASKS];
     uint32_t mask_count;
 } typed;
@@ -136,6 +138,12 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
          &o->max_clip_bytes, SETTINGS_LEAST_CLIP_BYTES, UINT64_C(1) << 40},
         {"--hang", "TIME", "report after this long with no frame (off)", flag_duration, &o->hang_ms,
          SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_HANG_MS},
+        {"--kill-on-hang", NULL, "after that report, end the game and its descendants; status 124", flag_switch,
+         &t->kill_on_hang, 0, 0},
+        {"--timeout", "TIME", "after this long, report, and end them likewise (off)", flag_duration,
+         &out->timeout_ms, SETTINGS_LEAST_INTERVAL_MS, MOST_TIMEOUT_MS},
+        {"--after", "TIME", "a saved clip, or a line's, also holds this much of what followed, up to 1m (0)",
+         flag_duration, &o->after_ms, 0, SETTINGS_MOST_AFTER_MS},
         {"--save-on-exit", NULL, "report even when the game ends well", flag_switch, &t->save_on_exit, 0, 0},
         {"--no-stacks", NULL, "install no fault handler, and read no thread", flag_switch, &t->no_stacks, 0, 0},
         {"--minidump", NULL, "on Windows, write crash.dmp too; it holds stack memory and paths", flag_switch,
@@ -147,8 +155,8 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
         {"--mask", "X,Y,W,H", "black out this area, in fractions from the top left; repeatable", flag_mask, t, 0,
          0},
         {"--log", NULL, "put the game's output on the report's timeline", flag_switch, &out->log, 0, 0},
-        {"--attach", "FILE", "copy this file into each report; repeatable", flag_attachment, &out->attachments, 0,
-         CRASHCAM_MAX_ATTACHMENTS},
+        {"--attach", "PATTERN", "copy this file into each report; its name may have * and ?; repeatable",
+         flag_attachment, &out->attachments, 0, CRASHCAM_MAX_ATTACHMENTS},
         {"--tag", "KEY=VALUE", "a tag of each report; repeatable", flag_tag, &out->tags, 0, CRASHCAM_MAX_TAGS},
         {"--dsn", "DSN", "send reports to this Sentry project", flag_dsn, &o->sentry_dsn, 0, 0},
         {"--send", "HOW", "the clip goes as replay, attachment or both (both)", flag_send, &o->send, 0, 0},
@@ -157,6 +165,8 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
         {"--clip-limit", "N", "the most clips uploaded in an hour for one title; 0 for no limit (5)",
          flag_clip_limit, &o->clip_limit, 0, SETTINGS_MOST_CLIP_LIMIT},
         {"--user", "ID", "the user of each report and event", flag_text, &o->user, 0, CRASHCAM_MAX_USER},
+        {"--program", "NAME", "the game's name in reports (its executable's)", flag_text, &t->program, 0,
+         sizeof out->settings.program - 1},
         {"--release", "NAME", "the game's version", flag_text, &o->release, 0, SETTINGS_MOST_RELEASE},
         {"--environment", "NAME", "such as qa or production", flag_text, &o->environment, 0,
          SETTINGS_MOST_ENVIRONMENT},
@@ -195,6 +205,10 @@ static bool settle(run_flags *out, typed *t, problem *why)
     if (t->minidump && t->no_stacks) {
         return problem_set(why, "--minidump needs stacks: leave out --no-stacks");
     }
+    if (t->kill_on_hang && !t->options.hang_ms) {
+        return problem_set(why, "--kill-on-hang needs --hang, such as --hang 30s");
+    }
+    t->options.program = t->program ? t->program : t->options.program;
     if (t->options.encoder && !video_check_choice(t->options.encoder, why)) {
         return problem_set(why, "--encoder: %s", why->text);
     }
@@ -206,6 +220,8 @@ static bool settle(run_flags *out, typed *t, problem *why)
         return problem_set(why, "%s", crashcam_result_string(result));
     }
     s->launched = true;
+    s->kill_on_hang = t->kill_on_hang;
+    s->program_is_given = t->program != NULL;
     s->save_on_exit = t->save_on_exit;
     s->mask_count = t->mask_count;
     memcpy(s->masks, t->masks, sizeof s->masks);

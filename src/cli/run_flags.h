@@ -14,6 +14,7 @@ typedef struct run_flags {
     settings settings;
     const char *directory; /* as typed */
     run_list attachments, tags;
+    uint32_t timeout_ms; /* 0: none */
     bool log, verbose;
 } run_flags;
 

@@ -76,7 +76,8 @@ static bool post_context(run *r, problem *why)
         tables_set_tag(r->channel, key, strchr(tag, '=') + 1);
     }
     if (r->flags.log) {
-        r->output = (run_output){.channel = r->channel, .monitor = os_monitor_create()};
+        r->output.channel = r->channel;
+        r->output.monitor = os_monitor_create();
         channel_give_output(r->channel, 0);
     }
     return !r->flags.log || r->output.monitor || problem_set(why, "out of memory");

@@ -4,6 +4,7 @@
 
 #include "channel/status.h"
 #include "cli/run_flags.h"
+#include "cli/run_limits.h"
 #include "cli/run_output.h"
 #include "launch/launch.h"
 #include "supervisor/supervisor.h"
@@ -14,6 +15,7 @@ typedef struct run {
     channel *channel;
     launched_game *launch;
     run_output output;
+    run_limits limits;
 
     run_facts facts; /* `game` is filled in last: the recorder sees that end, and weighs it for itself */
     bool child_ended, game_is_starting, is_finishing;

@@ -33,6 +33,13 @@ bool launch_next(launched_game *launch, uint32_t timeout_ms, uint32_t *pid, os_e
 bool launch_has_descendants(launched_game *launch);
 /* Whether one of them has loaded a graphics API, and so may be a game that is still starting. */
 bool launch_may_present(launched_game *launch);
+/* The one that is most likely the game: of those with a graphics API, or else of all, the one with the most
+ * memory. */
+os_process launch_likely_game(launched_game *launch);
+/* Each reaches the child and every descendant, and does not wait. The first sends SIGTERM, or on Windows closes
+ * their windows; false if there was nobody to ask. `status` is theirs where the system lets us choose it. */
+bool launch_ask_to_end(launched_game *launch);
+void launch_kill(launched_game *launch, uint32_t status);
 /* Whether we have been asked to go (SIGINT, SIGTERM, SIGHUP, Ctrl+C) since the launch. */
 bool launch_interrupted(const launched_game *launch);
 

@@ -40,6 +40,9 @@ void os_watch_wait(os_watch *const *watches, size_t count, uint32_t timeout_ms);
 bool os_process_suspended(os_process process);
 /* `kind` is a CRASHCAM_WINDOW_* value. False where it cannot be known. Waits half a second at most. */
 bool os_window_minimised(uint32_t kind, uint64_t window);
+/* Whether the window's program answers a message within the timeout: _NET_WM_PING, or WM_NULL. A window system
+ * that is itself stuck can hold the call for longer. */
+bool os_window_answers(uint32_t kind, uint64_t window, uint32_t timeout_ms);
 
 /* Makes this process a good neighbour to the game, deaf to broken pipes, and as free of the game's resource limits
  * as it may be. */

@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-enum { LOOK_EVERY_MS = 50, OUTPUT_PATIENCE_MS = 250 };
+enum { LOOK_EVERY_MS = 50 };
 
 /* Only on Windows is an exit ever a crash with no fault: the process said no goodbye, so it was terminated. This
  * is the code that Task Manager and taskkill give it. Any other may be an abort's. */
@@ -70,7 +70,7 @@ static channel_answer make_report(cutter *k, report_request *request, bool tags_
 {
     channel_answer answer = {.result = CRASHCAM_ERROR_REPORT};
     problem why;
-    channel_await_output(k->channel, OUTPUT_PATIENCE_MS);
+    channel_await_output(k->channel, CHANNEL_OUTPUT_PATIENCE_MS);
     intake_catch_up(k->intake, request->cut_ns, true);
     uint8_t *canvas = canvas_copy(state_canvas(k->state), &request->canvas_ns);
     request->canvas = canvas;
@@ -197,12 +197,18 @@ static void keep_snapshot(cutter *k)
     }
 }
 
+static report_reason reason_for(const channel_ending *ending)
+{
+    return ending->kind == ENDING_CRASH     ? REPORT_CRASH
+           : ending->kind == ENDING_TIMEOUT ? REPORT_TIMEOUT
+           : ending->kind == ENDING_HANG    ? REPORT_HANG
+                                            : REPORT_EXIT;
+}
+
 static report_request request_for(const cause *found, const char *id)
 {
     const channel_ending *ending = &found->ending;
-    report_request request = {.reason = ending->kind == ENDING_CRASH ? REPORT_CRASH : REPORT_EXIT,
-                              .cut_ns = ending->time_ns,
-                              .dump = found->dump};
+    report_request request = {.reason = reason_for(ending), .cut_ns = ending->time_ns, .dump = found->dump};
     bool signalled = ending->end.kind == OS_END_FAULT || ending->end.kind == OS_END_INTERRUPTED;
     text_copy(request.id, sizeof request.id, id);
     if (signalled || found->faulted.pid) {

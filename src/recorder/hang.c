@@ -2,6 +2,7 @@
 #include "recorder/hang.h"
 
 #include "channel/privacy.h"
+#include "recorder/ping.h"
 
 static uint64_t sign_of_life(const channel *c)
 {
@@ -27,6 +28,10 @@ bool hang_look(hang_watch *h, const channel *c, const processes *p, int64_t now_
     if (!excused && worth_asking) {
         h->asked_ns = now_ns;
         excused = os_process_suspended(process) || os_window_minimised(followed.window_kind, followed.window);
+    }
+    /* A tool draws only on demand. Asked well before the limit, so that it has time to answer. */
+    if (!excused && (idle_ns >= hang_ns / 2 || idle_ns >= NS_PER_SECOND)) {
+        excused = ping_look(&followed, now_ns);
     }
     if (excused) {
         h->idleness.idle_ns = 0;

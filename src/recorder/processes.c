@@ -111,7 +111,7 @@ static void read_members(processes *p)
         }
     }
     const watched_process *named = &p->watched[p->followed.member < CHANNEL_MEMBERS ? p->followed.member : 0];
-    if (named->identity.program[0]) {
+    if (named->identity.program[0] && !channel_settings(p->channel)->program_is_given) {
         state_set_program(p->state, named->identity.program);
     }
 }

@@ -3,6 +3,7 @@
 #include "recorder/recorder.h"
 
 #include "channel/requests.h"
+#include "channel/run.h"
 #include "recorder/cutter.h"
 #include "recorder/dumps.h"
 #include "recorder/encoder_watchdog.h"
@@ -55,26 +56,38 @@ static void pass_saves_on(recorder *r)
     }
 }
 
-static void report_hang(recorder *r, int64_t now_ns)
+static stack_dump *dump_stuck_game(recorder *r)
 {
     followed_window followed;
-    os_process process;
-    processes_presenter(r->processes, &followed, &process);
-    cutter_hang(r->cutter, now_ns, dumps_take_or_explain(r->channel, process, NULL));
+    os_process process = {0};
+    channel_timeout timeout;
+    if (!processes_presenter(r->processes, &followed, &process) && channel_read_timeout(r->channel, &timeout)) {
+        process = timeout.likely_game;
+    }
+    return dumps_take_or_explain(r->channel, process, NULL);
 }
 
-/* Of a game that lives. Gives an ending if that is stuck in a fault. */
+/* Of a game that lives. Gives an ending if that is stuck in a fault, or if `crashcam run` is to end it. */
 static channel_ending look_for_stall(recorder *r, int64_t now_ns)
 {
     uint32_t pid = 0;
     standing_fault fault = processes_standing_fault(r->processes, &pid);
     /* What is drawn behind a crash dialog must not push the footage of the fault out of the ring. */
     intake_close_at(r->intake, fault.is_certain ? fault.time_ns : INT64_MAX);
-    if (hang_outlasts_fault(r->channel, &fault, now_ns)) {
+    channel_timeout timeout;
+    bool time_is_up = channel_read_timeout(r->channel, &timeout);
+    if (hang_outlasts_fault(r->channel, &fault, now_ns) || (time_is_up && fault.is_certain)) {
         return (channel_ending){.time_ns = fault.time_ns, .kind = ENDING_CRASH, .pid = pid};
     }
+    if (time_is_up) {
+        state_explain_no_video(r->state, timeout.no_frames, false);
+        return (channel_ending){.time_ns = now_ns, .kind = ENDING_TIMEOUT};
+    }
     if (hang_look(&r->hang, r->channel, r->processes, now_ns)) {
-        report_hang(r, now_ns);
+        if (channel_settings(r->channel)->kill_on_hang) {
+            return (channel_ending){.time_ns = now_ns, .kind = ENDING_HANG};
+        }
+        cutter_hang(r->cutter, now_ns, dump_stuck_game(r));
     }
     return (channel_ending){0};
 }
@@ -103,7 +116,16 @@ static void end_recording(recorder *r, const channel_ending *ending)
     state_set_ending(r->state, ending);
     intake_close_at(r->intake, os_now_ns());
     cause found = cause_of(r->channel, r->faults, ending);
+    if (ending->kind == ENDING_TIMEOUT || ending->kind == ENDING_HANG) {
+        found.dump = dump_stuck_game(r);
+    }
     processes_mark_reported(r->processes, ending->pid);
+    if (ending->kind != ENDING_CLEAN) {
+        /* The game's last line may ask for a report of its own. */
+        show_life(r);
+        channel_await_output(r->channel, CHANNEL_OUTPUT_PATIENCE_MS);
+        pass_saves_on(r);
+    }
     cutter_end(r->cutter, &found, !found.faulted.pid && hang_is_ended_by(&r->hang, r->channel, ending));
     for (; !cutter_has_ended(r->cutter); os_sleep_ms(1)) {
         show_life(r);

@@ -41,6 +41,8 @@ static void act_die(game *g, const char *how)
 #ifdef _WIN32
     if (strcmp(how, "kill") == 0) {
         TerminateProcess(GetCurrentProcess(), 0xdead);
+    } else if (text_starts_with(how, "kill:")) {
+        TerminateProcess(GetCurrentProcess(), (UINT)atoi(how + strlen("kill:")));
     }
 #else
     if (strcmp(how, "segv") == 0) {

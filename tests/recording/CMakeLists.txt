@@ -12,3 +12,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     set_target_properties(${shim} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   endforeach()
 endif()
+
+if(WIN32 OR CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  crashcam_add_test_program(tool_window tool_window.c)
+  target_link_libraries(tool_window PRIVATE $<IF:$<PLATFORM_ID:Windows>,user32,X11>)
+endif()

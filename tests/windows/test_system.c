@@ -1,8 +1,10 @@
 /* The Windows system layer. It starts copies of itself as the other processes. */
 #include "os/child.h"
+#include "os/readers.h"
 #include "os/windows/win32.h"
 #include "support/check.h"
 
+#include <aclapi.h>
 #include <shellapi.h>
 #include <wchar.h>
 
@@ -229,6 +231,44 @@ static void a_suspended_process_is_held(void)
     win_close(child.hProcess);
 }
 
+static bool everyone_may_read(const char *path)
+{
+    win_path native;
+    PSECURITY_DESCRIPTOR descriptor;
+    ACL *list;
+    CHECK(win_path_from(path, &native) &&
+          GetNamedSecurityInfoW(native.text, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, NULL, NULL, &list, NULL,
+                                &descriptor) == ERROR_SUCCESS);
+    bool may = false;
+    ACCESS_ALLOWED_ACE *entry;
+    for (DWORD i = 0; GetAce(list, i, (void **)&entry); i++) {
+        may = may || (entry->Header.AceType == ACCESS_ALLOWED_ACE_TYPE && entry->Mask & FILE_READ_DATA &&
+                      IsWellKnownSid(&entry->SidStart, WinWorldSid));
+    }
+    LocalFree(descriptor);
+    return may;
+}
+
+static void a_copy_has_the_readers_of_its_original(void)
+{
+    char open[OS_PATH_SIZE];
+    char secret[OS_PATH_SIZE];
+    char copy[OS_PATH_SIZE];
+    os_file_close(os_file_open(in_scratch(open, "open"), OS_OPEN_REPLACE));
+    os_file_close(os_file_open(in_scratch(secret, "secret"), OS_OPEN_CREATE_PRIVATE));
+    os_file_close(os_file_open(in_scratch(copy, "copy"), OS_OPEN_CREATE_PRIVATE));
+    CHECK(os_copy_readers(secret, copy) && !everyone_may_read(copy));
+    CHECK(os_copy_readers(open, copy) && everyone_may_read(copy) == everyone_may_read(open));
+    CHECK(os_remove_file(copy));
+}
+
+static void the_recorder_keeps_its_priority(void)
+{
+    CHECK(SetPriorityClass(GetCurrentProcess(), NORMAL_PRIORITY_CLASS));
+    os_become_background();
+    CHECK(GetPriorityClass(GetCurrentProcess()) == NORMAL_PRIORITY_CLASS);
+}
+
 int main(int count, char **arguments)
 {
     os_prepare_main(&count, &arguments);
@@ -251,6 +291,8 @@ int main(int count, char **arguments)
     RUN(memory_outlives_its_maker);
     RUN(a_fault_leads_to_a_new_process_that_can_take_the_locks);
     RUN(a_suspended_process_is_held);
+    RUN(a_copy_has_the_readers_of_its_original);
+    RUN(the_recorder_keeps_its_priority);
     CHECK(path_remove_tree(scratch));
     return 0;
 }

@@ -83,6 +83,14 @@ static void find_descendants(launched_game *launch)
     }
 }
 
+static void signal_descendants(launched_game *launch, int number)
+{
+    find_descendants(launch);
+    for (size_t i = 0; i < launch->descendant_count; i++) {
+        kill((pid_t)launch->descendants[i], number);
+    }
+}
+
 static void pass_signal_on(launched_game *launch, const struct signalfd_siginfo *signal)
 {
     int number = (int)signal->ssi_signo;
@@ -99,10 +107,7 @@ static void pass_signal_on(launched_game *launch, const struct signalfd_siginfo 
         launch->owed_signal = launch->interrupted ? number : launch->owed_signal;
         return;
     }
-    find_descendants(launch);
-    for (size_t i = 0; i < launch->descendant_count; i++) {
-        kill((pid_t)launch->descendants[i], number);
-    }
+    signal_descendants(launch, number);
 }
 
 /* Runs in the forked child, beside no other thread: only async-signal-safe calls. */
@@ -282,6 +287,43 @@ bool launch_may_present(launched_game *launch)
         }
     }
     return false;
+}
+
+static uint64_t resident_pages(uint32_t pid)
+{
+    char sizes[128];
+    proc_read_of(pid, "statm", sizes, sizeof sizes);
+    return strtoull(sizes + strcspn(sizes, " "), NULL, 10);
+}
+
+os_process launch_likely_game(launched_game *launch)
+{
+    uint32_t likeliest = launch->child.pid;
+    uint64_t best = 0;
+    find_descendants(launch);
+    for (size_t i = 0; i < launch->descendant_count; i++) {
+        uint32_t pid = launch->descendants[i];
+        uint64_t rank = (uint64_t)hooks_uses_graphics(pid) << 63 | resident_pages(pid);
+        if (rank > best) {
+            best = rank;
+            likeliest = pid;
+        }
+    }
+    return proc_identify(likeliest);
+}
+
+bool launch_ask_to_end(launched_game *launch)
+{
+    signal_descendants(launch, SIGTERM);
+    /* One that is stopped would not hear it. */
+    signal_descendants(launch, SIGCONT);
+    return true;
+}
+
+void launch_kill(launched_game *launch, uint32_t status)
+{
+    (void)status;
+    signal_descendants(launch, SIGKILL);
 }
 
 bool launch_interrupted(const launched_game *launch)

@@ -37,6 +37,9 @@ bool launch_next(launched_game *launch, uint32_t timeout_ms, uint32_t *pid, os_e
 { (void)launch; (void)timeout_ms; (void)pid; (void)end; abort(); }
 bool launch_has_descendants(launched_game *launch) { (void)launch; abort(); }
 bool launch_may_present(launched_game *launch) { (void)launch; abort(); }
+os_process launch_likely_game(launched_game *launch) { (void)launch; abort(); }
+bool launch_ask_to_end(launched_game *launch) { (void)launch; abort(); }
+void launch_kill(launched_game *launch, uint32_t status) { (void)launch; (void)status; abort(); }
 bool launch_interrupted(const launched_game *launch) { (void)launch; abort(); }
 void launch_inspect(launched_game *launch) { (void)launch; abort(); }
 void launch_explain(const launched_game *launch, problem *why) { (void)launch; (void)why; abort(); }

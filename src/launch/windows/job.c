@@ -67,6 +67,15 @@ void job_close(job *j)
     win_close(j->port);
 }
 
+void job_kill(job *j, uint32_t status)
+{
+    if (j->handle) {
+        TerminateJobObject(j->handle, status);
+    } else {
+        TerminateProcess(j->members[0].process, status);
+    }
+}
+
 static void take_news(job *j, DWORD message, uint32_t pid)
 {
     const job_member *member = find_member(j, pid);

@@ -23,6 +23,7 @@ typedef struct job {
 void job_open(job *j, HANDLE first);
 /* Leaves the processes running. */
 void job_close(job *j);
+void job_kill(job *j, uint32_t status);
 
 /* Learns of new processes, waiting up to the timeout for news of any kind. */
 void job_update(job *j, uint32_t timeout_ms);

@@ -3,6 +3,7 @@
 #include "launch/windows/job.h"
 #include "launch/windows/relay.h"
 
+#include <psapi.h>
 #include <stdlib.h>
 
 struct launched_game {
@@ -28,18 +29,34 @@ static BOOL WINAPI on_console_event(DWORD event)
     return TRUE;
 }
 
-/* A game that has windows and no console hears nothing of Ctrl+C. */
+typedef struct closing {
+    const job *job;
+    bool found;
+} closing;
+
 static BOOL CALLBACK close_if_ours(HWND window, LPARAM user)
 {
-    const job *j = (const job *)user;
+    closing *c = (closing *)user;
     DWORD pid = 0;
     GetWindowThreadProcessId(window, &pid);
     for (size_t i = 0; i < JOB_MEMBERS; i++) {
-        if (j->members[i].living && j->members[i].pid == pid && IsWindowVisible(window)) {
-            PostMessageW(window, WM_CLOSE, 0, 0);
+        if (c->job->members[i].living && c->job->members[i].pid == pid && IsWindowVisible(window)) {
+            c->found = PostMessageW(window, WM_CLOSE, 0, 0) || c->found;
         }
     }
     return TRUE;
+}
+
+bool launch_ask_to_end(launched_game *launch)
+{
+    closing c = {.job = &launch->job};
+    EnumWindows(close_if_ours, (LPARAM)&c);
+    return c.found;
+}
+
+void launch_kill(launched_game *launch, uint32_t status)
+{
+    job_kill(&launch->job, status);
 }
 
 static HANDLE inheritable(DWORD standard)
@@ -136,7 +153,8 @@ bool launch_next(launched_game *launch, uint32_t timeout_ms, uint32_t *pid, os_e
 {
     if (launch->interruptions_passed_on != atomic_load(&interruptions)) {
         launch->interruptions_passed_on = atomic_load(&interruptions);
-        EnumWindows(close_if_ours, (LPARAM)&launch->job);
+        /* A game that has windows and no console hears nothing of Ctrl+C. */
+        launch_ask_to_end(launch);
     }
     if (job_next_end(&launch->job, pid, end)) {
         return true;
@@ -165,6 +183,23 @@ bool launch_has_descendants(launched_game *launch)
 bool launch_may_present(launched_game *launch)
 {
     return any_living(launch, hooks_uses_graphics);
+}
+
+os_process launch_likely_game(launched_game *launch)
+{
+    os_process likeliest = launch->child;
+    uint64_t best = 0;
+    for (const job_member *m = launch->job.members; m < launch->job.members + JOB_MEMBERS; m++) {
+        PROCESS_MEMORY_COUNTERS memory = {0};
+        if (m->living && K32GetProcessMemoryInfo(m->process, &memory, sizeof memory)) {
+            uint64_t rank = (uint64_t)hooks_uses_graphics(m->process) << 63 | memory.WorkingSetSize;
+            if (rank > best) {
+                best = rank;
+                likeliest = win_process_of(m->process);
+            }
+        }
+    }
+    return likeliest;
 }
 
 bool launch_interrupted(const launched_game *launch)

@@ -108,6 +108,14 @@ bool os_window_minimised(uint32_t kind, uint64_t window)
     return false;
 }
 
+bool os_window_answers(uint32_t kind, uint64_t window, uint32_t timeout_ms)
+{
+    (void)kind;
+    (void)window;
+    (void)timeout_ms;
+    return false;
+}
+
 const char *posix_keep_across_exec(const os_shared *shared)
 {
     return macos_keepers_name(shared);

@@ -187,3 +187,11 @@ bool os_window_minimised(uint32_t kind, uint64_t window)
     /* Neither call sends the window a message, so a game that hangs cannot hold us up. */
     return kind == CRASHCAM_WINDOW_WIN32 && IsIconic(GetAncestor((HWND)(uintptr_t)window, GA_ROOT));
 }
+
+bool os_window_answers(uint32_t kind, uint64_t window, uint32_t timeout_ms)
+{
+    DWORD_PTR answer;
+    return kind == CRASHCAM_WINDOW_WIN32 &&
+           SendMessageTimeoutW((HWND)(uintptr_t)window, WM_NULL, 0, 0, SMTO_BLOCK | SMTO_ERRORONEXIT, timeout_ms,
+                               &answer);
+}
