@@ -114,7 +114,7 @@ typedef struct crashcam_input {
 } crashcam_input;
 
 /* Call it as the game receives each event; it thins a fast mouse itself. It takes no lock and allocates nothing.
- * From the first call on, `crashcam run` takes its input and its hotkey from these calls alone. */
+ * From the first event that is not a pad's, the hook of `crashcam run --input` records nothing in this process. */
 CRASHCAM_API crashcam_result crashcam_submit_input(crashcam *cam, const crashcam_input *input);
 
 /* Lists the character keys that may be named, in ASCII and in either case: "WASD" until then, and "" for none.

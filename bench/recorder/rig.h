@@ -39,6 +39,7 @@ void bench_cost(void);
 void bench_disk(void);
 void bench_frame_rate(void);
 void bench_faults(void);
+void bench_input(void);
 /* The process that bench_faults starts, as `bench_recorder mend [linked]`. */
 int faults_serve_mending(bool linked);
 

@@ -11,7 +11,7 @@ builds_make() {
 # The libraries, the command and its hooks, in the tree of scripts/test, which may have built them already.
 builds_product() {
     cmake -S . -B build/test -G Ninja -DCRASHCAM_TESTS=ON -DCRASHCAM_WERROR=ON --log-level=WARNING >/dev/null
-    builds_make build/test crashcam crashcam_static crashcam_command crashcam_gl_hook crashcam_layer
+    builds_make build/test crashcam crashcam_static crashcam_command crashcam_gl_hook crashcam_input_hook crashcam_layer
 }
 
 # Builds the library in the tree $1 with the toolchain $2, and runs its unit tests.

@@ -13,7 +13,7 @@ enum { CHANNEL_INPUTS = 1024 }; /* in each */
 bool channel_takes_input(const channel *c);
 void channel_push_input(channel *c, const input_event *event);
 
-/* Who has offered input. A game's own calls prevail over a hook, for as long as that game is a member. */
+/* Who sees the keys and the mouse. In one process, the game's own calls prevail over the hook. */
 typedef enum input_source { INPUT_OF_HOOK, INPUT_OF_GAME, INPUT_SOURCES } input_source;
 void channel_note_input_source(channel *c, input_source source, uint32_t pid);
 /* The pid of the last; 0 if there has been none. */

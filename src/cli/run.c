@@ -226,6 +226,7 @@ static int run_recorded(run *r, char **arguments, problem *why)
     launch_request request = {.arguments = arguments,
                               .memory = channel_memory(r->channel),
                               .masked = r->flags.settings.mask_count > 0,
+                              .watches_input = r->flags.settings.input || r->flags.settings.hotkey.code,
                               .on_sandbox = run_move_for_sandbox,
                               .on_output = r->flags.log ? on_output : NULL,
                               .user = r};

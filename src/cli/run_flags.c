@@ -1,6 +1,7 @@
 /* The flags of `crashcam run`. */
 #include "cli/run_flags.h"
 
+#include "cli/input_flags.h"
 #include "encode/video.h"
 #include "os/files.h"
 #include "store/dsn.h"
@@ -17,6 +18,9 @@ typedef struct typed {
     const char *on_report, *program;
     crashcam_rect masks[CRASHCAM_MAX_MASKS];
     uint32_t mask_count;
+    bool input;
+    key_list input_keys;
+    hotkey hotkey;
 } typed;
 
 /* A fraction or a percentage, and the comma after it. */
@@ -155,6 +159,12 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
         {"--mask", "X,Y,W,H", "black out this area, in fractions from the top left; repeatable", flag_mask, t, 0,
          0},
         {"--log", NULL, "put the game's output on the report's timeline", flag_switch, &out->log, 0, 0},
+        {"--input", NULL, "put keys and the mouse on the timeline; typing stays private", flag_switch, &t->input,
+         0, 0},
+        {"--input-keys", "KEYS", "the character keys that may be named (" KEY_LIST_DEFAULT ")", flag_key_list,
+         &t->input_keys, 0, 0},
+        {"--hotkey", "KEY", "save a report when the game gets this key, such as F9 or Ctrl+Shift+F9", flag_hotkey,
+         &t->hotkey, 0, 0},
         {"--attach", "PATTERN", "copy this file into each report; its name may have * and ?; repeatable",
          flag_attachment, &out->attachments, 0, CRASHCAM_MAX_ATTACHMENTS},
         {"--tag", "KEY=VALUE", "a tag of each report; repeatable", flag_tag, &out->tags, 0, CRASHCAM_MAX_TAGS},
@@ -205,6 +215,9 @@ static bool settle(run_flags *out, typed *t, problem *why)
     if (t->minidump && t->no_stacks) {
         return problem_set(why, "--minidump needs stacks: leave out --no-stacks");
     }
+    if (key_list_is_given(&t->input_keys) && !t->input) {
+        return problem_set(why, "--input-keys needs --input");
+    }
     if (t->kill_on_hang && !t->options.hang_ms) {
         return problem_set(why, "--kill-on-hang needs --hang, such as --hang 30s");
     }
@@ -223,6 +236,9 @@ static bool settle(run_flags *out, typed *t, problem *why)
     s->kill_on_hang = t->kill_on_hang;
     s->program_is_given = t->program != NULL;
     s->save_on_exit = t->save_on_exit;
+    s->input = t->input;
+    s->input_keys = t->input_keys;
+    s->hotkey = t->hotkey;
     s->mask_count = t->mask_count;
     memcpy(s->masks, t->masks, sizeof s->masks);
     out->directory = t->options.directory;

@@ -115,8 +115,12 @@ crashcam_result crashcam_submit_input(crashcam *cam, const crashcam_input *given
     if (!client_pass_input(c, &listed, &input, false)) {
         return CRASHCAM_ERROR_ARGUMENT;
     }
-    channel_note_input_source(c, INPUT_OF_GAME, cam->sink.pid);
-    client_obey_hotkey(c, &input);
+    if (input.kind != CRASHCAM_INPUT_PAD_BUTTON && input.kind != CRASHCAM_INPUT_PAD_AXIS) {
+        channel_note_input_source(c, INPUT_OF_GAME, cam->sink.pid);
+    }
+    if (channel_input_source(c, INPUT_OF_HOOK) != cam->sink.pid) {
+        client_obey_hotkey(c, &input);
+    }
     return CRASHCAM_OK;
 }
 

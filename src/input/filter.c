@@ -7,7 +7,8 @@
 
 /* The ends of a span are moved outwards onto this grid, so that its length tells one key from no few. */
 #define SPAN_GRID_NS (NS_PER_SECOND / 2)
-/* X11 repeats a key as a release and a press, so a release waits this long to be taken back. */
+/* X11 repeats a key as a release and a press, so a release waits this long to be taken back. Two presses this near
+ * are one that came by two roads. */
 #define REPEAT_PATIENCE_NS (50 * NS_PER_MS)
 
 void filter_open(input_filter *f, input_output output, int64_t earliest_ns)
@@ -166,7 +167,11 @@ static void take_stroke(input_filter *f, const input_event *event)
 {
     stroke *s = newest_stroke_of(f, event);
     bool is_held = s && !s->released_ns;
-    if (event->state == CRASHCAM_PRESSED && !is_held) {
+    if (event->state == CRASHCAM_PRESSED && !(is_held && event->time_ns - s->press.time_ns < REPEAT_PATIENCE_NS)) {
+        /* Not every game listens for releases. */
+        if (is_held) {
+            s->released_ns = event->time_ns;
+        }
         take_press(f, event);
     } else if (event->state == CRASHCAM_RELEASED && is_held) {
         s->released_ns = event->time_ns;

@@ -12,6 +12,7 @@ typedef struct launch_request {
     char *const *arguments;  /* the game and its arguments, then null */
     const os_shared *memory; /* the channel's; null: start the game with no hooks */
     bool masked;
+    bool watches_input;
     /* Called during launch_next when a game in a sandbox cannot open the memory, to move it. */
     bool (*on_sandbox)(void *user, problem *why);
     /* If set, it gets what the game writes to stream 1 or 2, which still reaches our own stream. Where our two

@@ -121,7 +121,7 @@ intake *intake_start(channel *c, recorder_state *state, writer *w)
     in->state = state;
     in->writer = w;
     in->events = events_open(c, w);
-    player_input_open(&in->input, c, w);
+    player_input_open(&in->input, c, state, w);
     /* The recorder before this one may have wiped for a discard already, and recorded more since. */
     in->discarded_ns = channel_wiped_ns(c);
     in->monitor = os_monitor_create();

@@ -2,6 +2,7 @@
 #include "recorder/player_input.h"
 
 #include "channel/input.h"
+#include "channel/presents.h"
 #include "channel/privacy.h"
 #include "input/record.h"
 
@@ -16,9 +17,11 @@ static void suspect_typing(player_input *p, int64_t time_ns)
     filter_take(&p->filter, &(input_event){.time_ns = time_ns, .kind = INPUT_UNSEEN_TYPING});
 }
 
-void player_input_open(player_input *p, channel *c, writer *w)
+void player_input_open(player_input *p, channel *c, recorder_state *state, writer *w)
 {
     p->channel = c;
+    p->state = state;
+    p->may_be_blind = channel_settings(c)->input || channel_settings(c)->hotkey.code;
     filter_open(&p->filter, (input_output){append, w}, channel_started_ns(c));
     if (channel_open_input(c)) {
         suspect_typing(p, os_now_ns());
@@ -54,6 +57,22 @@ static void move_queue(player_input *p, input_queue which, int64_t last_ns, bool
     }
 }
 
+/* A game that draws has long since looked for events. */
+static void say_if_blind(player_input *p, bool is_cut)
+{
+    const int64_t patience_ns = 10 * NS_PER_SECOND;
+    p->may_be_blind =
+        !channel_input_source(p->channel, INPUT_OF_HOOK) && !channel_input_source(p->channel, INPUT_OF_GAME);
+    if (!p->first_frame_ns && channel_presents(p->channel) > 0) {
+        p->first_frame_ns = p->fenced_ns;
+    }
+    if (p->may_be_blind && p->first_frame_ns && (is_cut || p->fenced_ns - p->first_frame_ns > patience_ns)) {
+        p->may_be_blind = false;
+        state_note(p->state, "--input and --hotkey see no events in this game: they need a 64-bit game, linked "
+                             "dynamically, on Windows or X11. Under Wayland, start it with WAYLAND_DISPLAY unset");
+    }
+}
+
 void player_input_move(player_input *p, int64_t last_ns, bool hurry)
 {
     /* An event is stamped a moment before it is pushed, and one that is half written holds up the rest. */
@@ -65,4 +84,7 @@ void player_input_move(player_input *p, int64_t last_ns, bool hurry)
         filter_pause(&p->filter, now_ns);
     }
     filter_advance(&p->filter, now_ns - margin_ns);
+    if (p->may_be_blind) {
+        say_if_blind(p, hurry);
+    }
 }

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #define GL_HOOK "libcrashcam_gl_hook.so"
+#define INPUT_HOOK "libcrashcam_input_hook.so"
 #define VULKAN_MANIFEST "vulkan/implicit_layer.d/crashcam_layer.json"
 #define PRELOAD_SEPARATORS " :"
 
@@ -84,6 +85,9 @@ bool hooks_prepare(hooks *h, const launch_request *request, problem *why)
     }
     char folder[OS_PATH_SIZE];
     problem missing = {""};
+    if (request->watches_input && !find_hook(INPUT_HOOK, folder, why)) {
+        return false;
+    }
     os_run_name(&(os_outer_run){os_this_process(), request->masked}, h->run);
     bool added = add_change(h, OS_CHANNEL_VARIABLE "=%s", os_shared_name(request->memory)) &&
                  add_change(h, OS_RUN_VARIABLE "=%s", h->run);
@@ -93,8 +97,12 @@ bool hooks_prepare(hooks *h, const launch_request *request, problem *why)
         int first = sanitizers_length(users);
         const char *rest = users + first + strspn(users + first, PRELOAD_SEPARATORS);
         plain_path(folder, PRELOAD_SEPARATORS, &h->descriptor);
-        added = added && add_change(h, "LD_PRELOAD=%.*s%s%s/" GL_HOOK "%s%s", first, users, first ? ":" : "",
-                                    folder, rest[0] ? ":" : "", rest);
+        char input[OS_PATH_SIZE + sizeof ":/" INPUT_HOOK] = "";
+        if (request->watches_input) {
+            text_format(input, sizeof input, ":%s/" INPUT_HOOK, folder);
+        }
+        added = added && add_change(h, "LD_PRELOAD=%.*s%s%s/" GL_HOOK "%s%s%s", first, users, first ? ":" : "",
+                                    folder, input, rest[0] ? ":" : "", rest);
         /* A game built with AddressSanitizer refuses to start behind a preload, lest that replace malloc. */
         added =
             added && add_change(h, "ASAN_OPTIONS=verify_asan_link_order=0:%s", variable_or("ASAN_OPTIONS", ""));
