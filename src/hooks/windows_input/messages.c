@@ -5,6 +5,7 @@
 #include "hooks/windows_input/keys.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 /* Not imported, since this library is also put into programs that must not load it. */
 static struct {
@@ -20,13 +21,20 @@ static struct {
     int(WINAPI *MapWindowPoints)(HWND, HWND, POINT *, UINT);
 } user32;
 
+static bool load(void *library, const char *name, void *place)
+{
+    function found = os_library_function(library, name);
+    memcpy(place, (const void *)&found, sizeof found);
+    return found != NULL;
+}
+
 static BOOL CALLBACK load_user32(INIT_ONCE *once, void *parameter, void **context)
 {
     (void)once;
     (void)parameter;
     (void)context;
     void *library = os_library_open("user32.dll");
-#define LOAD(name) (*(function *)&user32.name = os_library_function(library, #name))
+#define LOAD(name) load(library, #name, (void *)&user32.name)
     return library && LOAD(GetAncestor) && LOAD(GetAsyncKeyState) && LOAD(GetClientRect) &&
            LOAD(GetForegroundWindow) && LOAD(GetKeyState) && LOAD(GetRawInputData) &&
            LOAD(GetRegisteredRawInputDevices) && LOAD(GetWindowThreadProcessId) && LOAD(MapVirtualKeyW) &&
