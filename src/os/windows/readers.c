@@ -5,6 +5,16 @@
 
 #include <aclapi.h>
 
+/* SetNamedSecurityInfo would, under Wine, add what the folder hands down. */
+static bool set_only_list(const win_path *file, ACL *list)
+{
+    SECURITY_DESCRIPTOR descriptor;
+    return InitializeSecurityDescriptor(&descriptor, SECURITY_DESCRIPTOR_REVISION) &&
+           SetSecurityDescriptorDacl(&descriptor, TRUE, list, FALSE) &&
+           SetSecurityDescriptorControl(&descriptor, SE_DACL_PROTECTED, SE_DACL_PROTECTED) &&
+           SetFileSecurityW(file->text, DACL_SECURITY_INFORMATION, &descriptor);
+}
+
 bool os_copy_readers(const char *original, const char *copy)
 {
     win_path from;
@@ -28,10 +38,9 @@ bool os_copy_readers(const char *original, const char *copy)
         entry->AceFlags &= (BYTE)~INHERITED_ACE;
     }
     error = error ? error : SetEntriesInAclW(1, &ours, theirs, &both);
-    error = error ? error
-                  : SetNamedSecurityInfoW(to.text, SE_FILE_OBJECT,
-                                          DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION, NULL,
-                                          NULL, both, NULL);
+    if (!error && !set_only_list(&to, both)) {
+        error = GetLastError();
+    }
     LocalFree(both);
     LocalFree(descriptor);
     return !error || win_fail(error);
