@@ -4,11 +4,13 @@
 #include "gl/headless.h"
 #include "measure.h"
 
+#include <time.h>
+
 /* A game at 180 fps, captured at 30. */
 enum { WIDTH = 3840, HEIGHT = 2160, FRAMES_A_CAPTURE = 6 };
 
 typedef enum method { NOTHING, OURS, BASELINE } method;
-typedef enum quantity { FRAME_TIME, THREAD_TIME, GPU_TIME, QUANTITIES } quantity;
+typedef enum quantity { FRAME_TIME, THREAD_TIME, GPU_TIME, PROCESS_TIME, QUANTITIES } quantity;
 
 static struct {
     bool software;
@@ -112,20 +114,22 @@ static double play(method m, quantity q)
 }
 
 /* A software renderer's timer misses the work that it does on the calling thread, so there the clock is used. */
-static double gpu_time(method m)
+static double gpu_time(method m, quantity q)
 {
     GLuint64 timed_ns = 0;
     draw_game();
     GL(glFinish)();
     int64_t start_ns = os_now_ns();
+    clock_t start = clock();
     GL(glBeginQuery)(GL_TIME_ELAPSED, stage.timer);
     capture(m, true);
     GL(glEndQuery)(GL_TIME_ELAPSED);
     GL(glFinish)();
     int64_t wall_ns = os_now_ns() - start_ns;
+    double process_ms = (double)(clock() - start) * 1000 / CLOCKS_PER_SEC;
     GL(glGetQueryObjectui64v)(stage.timer, GL_QUERY_RESULT, &timed_ns);
     settle(m);
-    return ms(stage.software ? wall_ns : (int64_t)timed_ns);
+    return q == PROCESS_TIME ? process_ms : ms(stage.software ? wall_ns : (int64_t)timed_ns);
 }
 
 typedef struct probe {
@@ -136,7 +140,7 @@ typedef struct probe {
 static double run_probe(void *context)
 {
     const probe *p = context;
-    return p->quantity == GPU_TIME ? gpu_time(p->method)
+    return p->quantity >= GPU_TIME ? gpu_time(p->method, p->quantity)
                                    : play(p->method, p->quantity) - play(NOTHING, p->quantity);
 }
 
@@ -149,7 +153,8 @@ typedef struct route {
 
 static void measure_route(const route *r, const char *device, size_t samples)
 {
-    static const char *const names[] = {"added frame time", "render-thread time a frame", "GPU time a capture"};
+    static const char *const names[] = {"added frame time", "render-thread time a frame", "GPU time a capture",
+                                        "CPU time of all threads a capture"};
     crashcam_gl_options options = {
         .struct_size = sizeof options, .convert = r->convert, .get_proc_address = test_gl_function};
     CHECK(crashcam_gl_create(stage.cam, &options, &stage.capture) == CRASHCAM_OK);

@@ -10,12 +10,16 @@
 #include "measure.h"
 #include "os/os.h"
 
+#include <sys/resource.h>
+#include <time.h>
+
 enum { WIDTH = 3840, HEIGHT = 2160, FRAMES_PER_CAPTURE = 6, PATIENCE_MS = 60000 };
 
 typedef enum method { METHOD_NONE, METHOD_OURS, METHOD_BASELINE } method;
 
 typedef struct stage {
     gpu gpu;
+    char device[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE + 32];
     gpu_image source;
     baseline baseline;
     crashcam *cam;
@@ -26,7 +30,7 @@ typedef struct stage {
 
 /* In milliseconds. */
 typedef struct cost {
-    double frame, thread, gpu;
+    double frame, thread, gpu, process;
 } cost;
 
 /* Whether the frame is due is decided here, not by the clock, so that a slow device plays the same game. */
@@ -60,6 +64,7 @@ static void play_frame(stage *s, method m, bool due)
 
 static cost play_frames(stage *s, method m)
 {
+    clock_t start = clock();
     cost total = {0};
     int64_t start_ns = os_now_ns();
     for (int frame = 0; frame < FRAMES_PER_CAPTURE; frame++) {
@@ -73,6 +78,9 @@ static cost play_frames(stage *s, method m)
                                        VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT));
         total.gpu += (double)(ticks[1] - ticks[0]) * s->gpu.properties.limits.timestampPeriod / NS_PER_MS;
     }
+    CHECK(crashcam_vulkan_flush(s->vulkan, PATIENCE_MS) == CRASHCAM_OK &&
+          tap_take(s->cam, NULL) == (m == METHOD_OURS));
+    total.process = (double)(clock() - start) * 1000 / CLOCKS_PER_SEC;
     total.frame = (double)(os_now_ns() - start_ns) / NS_PER_MS;
     return total;
 }
@@ -88,7 +96,8 @@ static double run_probe(void *context)
     const probe *p = context;
     cost with = play_frames(p->stage, p->method);
     cost without = play_frames(p->stage, METHOD_NONE);
-    return p->pick((cost){with.frame - without.frame, with.thread - without.thread, with.gpu - without.gpu});
+    return p->pick((cost){with.frame - without.frame, with.thread - without.thread, with.gpu - without.gpu,
+                          with.process - without.process});
 }
 
 static double frame_time(cost added)
@@ -104,6 +113,11 @@ static double thread_time(cost added)
 static double gpu_time(cost added)
 {
     return added.gpu;
+}
+
+static double process_time(cost added)
+{
+    return added.process;
 }
 
 typedef struct route {
@@ -125,11 +139,9 @@ static void measure_route(stage *s, const route *r, size_t samples)
         double (*pick)(cost added);
     } quantities[] = {{"added frame time", frame_time},
                       {"render-thread time a frame", thread_time},
-                      {"GPU time a capture", gpu_time}};
+                      {"GPU time a capture", gpu_time},
+                      {"CPU time of all threads a capture", process_time}};
     char what[128];
-    char device[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE + 32];
-    text_format(device, sizeof device, "%s%s", s->gpu.properties.deviceName,
-                is_software(s) ? " (software renderer)" : "");
     crashcam_vulkan_options options = gpu_options(&s->gpu, r->convert);
     CHECK(crashcam_vulkan_create(s->cam, &options, &s->vulkan) == CRASHCAM_OK);
     s->source.picture.usage = r->usage;
@@ -138,7 +150,7 @@ static void measure_route(stage *s, const route *r, size_t samples)
         measure_row row = {.what = what,
                            .peer_name = "full-size copy and draw",
                            .unit = "ms",
-                           .device = device,
+                           .device = s->device,
                            .target = quantities[i].pick == gpu_time ? r->gpu_target : 0};
         probe ours = {s, METHOD_OURS, quantities[i].pick};
         probe peer = {s, METHOD_BASELINE, quantities[i].pick};
@@ -151,6 +163,62 @@ static void measure_route(stage *s, const route *r, size_t samples)
             measure_print(&row);
         }
     }
+    CHECK(crashcam_vulkan_destroy(s->vulkan, PATIENCE_MS) == CRASHCAM_OK);
+}
+
+static long page_faults(void)
+{
+    struct rusage usage;
+    CHECK(getrusage(RUSAGE_THREAD, &usage) == 0);
+    return usage.ru_minflt + usage.ru_majflt;
+}
+
+/* The render thread's time within our two calls for a frame that is due. Adds its page faults there. */
+static double time_calls(stage *s, long *faults)
+{
+    VkFence fence;
+    gpu_begin(s->commands);
+    tap_make_due(s->cam);
+    *faults -= page_faults();
+    int64_t ns = -measure_thread_ns();
+    CHECK(crashcam_vulkan_capture(s->vulkan, &s->source.picture, &fence) == CRASHCAM_OK);
+    ns += measure_thread_ns();
+    *faults += page_faults();
+    gpu_submit(&s->gpu, s->commands, fence);
+    *faults -= page_faults();
+    ns -= measure_thread_ns();
+    CHECK(crashcam_vulkan_submitted(s->vulkan, fence) == CRASHCAM_OK);
+    ns += measure_thread_ns();
+    *faults += page_faults();
+    CHECK(crashcam_vulkan_flush(s->vulkan, PATIENCE_MS) == CRASHCAM_OK && tap_take(s->cam, NULL));
+    return (double)ns / NS_PER_MS;
+}
+
+/* The frame cannot go straight into the channel, so someone must copy it. */
+static void measure_calls(stage *s, bool masked, size_t samples)
+{
+    static const crashcam_rect masks[] = {{.1f, .1f, .2f, .1f}, {.5f, .8f, .4f, .1f}};
+    crashcam_vulkan_options options = gpu_options(&s->gpu, CRASHCAM_VULKAN_CONVERT_GPU);
+    options.host_import = options.host_import && masked;
+    CHECK(crashcam_vulkan_create(s->cam, &options, &s->vulkan) == CRASHCAM_OK);
+    s->source.picture.usage = VK_IMAGE_USAGE_SAMPLED_BIT;
+    s->source.picture.masks = masks;
+    s->source.picture.mask_count = masked ? COUNT_OF(masks) : 0;
+    double *times = malloc(samples * sizeof *times);
+    long faults = 0;
+    CHECK(times);
+    time_calls(s, &(long){0});
+    for (size_t i = 0; i < samples; i++) {
+        times[i] = time_calls(s, &faults);
+    }
+    char what[128];
+    const char *way = masked ? "with masks" : "with no host import";
+    text_format(what, sizeof what, "Vulkan at 4K, %s: render-thread time a capture", way);
+    measure_print(
+        &(measure_row){what, "the budget", "ms", s->device, 1, measure_summarise(times, samples), {0.05, 0.05}});
+    text_format(what, sizeof what, "Vulkan at 4K, %s: render-thread page faults in all", way);
+    measure_print(&(measure_row){what, "none", "", s->device, 0, {(double)faults, (double)faults}, {0, 0}});
+    free(times);
     CHECK(crashcam_vulkan_destroy(s->vulkan, PATIENCE_MS) == CRASHCAM_OK);
 }
 
@@ -186,6 +254,8 @@ int main(int count, char **arguments)
                .cam = tap_open(1280, 720)};
     int samples = count - validate > 1 ? atoi(arguments[1]) : is_software(&s) ? 20 : 500;
     CHECK_THAT(samples > 0, "usage: bench_vulkan [SAMPLES] [--validate]");
+    text_format(s.device, sizeof s.device, "%s%s", s.gpu.properties.deviceName,
+                is_software(&s) ? " (software renderer)" : "");
     VkQueryPoolCreateInfo timestamps = {
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
     CHECK_VK(vkCreateQueryPool(s.gpu.device, &timestamps, NULL, &s.timestamps));
@@ -198,6 +268,8 @@ int main(int count, char **arguments)
             measure_route(&s, &routes[i], (size_t)samples);
         }
     }
+    measure_calls(&s, true, (size_t)samples);
+    measure_calls(&s, false, (size_t)samples);
 
     baseline_free(&s.gpu, &s.baseline);
     gpu_image_free(&s.gpu, &s.source);

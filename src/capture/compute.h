@@ -1,4 +1,4 @@
-/* How to dispatch vulkan/convert.comp, in Vulkan or translated to Metal. All of this mirrors that file. */
+/* How to dispatch compute.glsl, in Vulkan, OpenGL or Metal. All of this mirrors that file. */
 #ifndef CRASHCAM_CAPTURE_COMPUTE_H
 #define CRASHCAM_CAPTURE_COMPUTE_H
 
@@ -8,13 +8,15 @@
 enum { COMPUTE_GROUP_WIDTH = 32, COMPUTE_GROUP_HEIGHT = 2 };
 
 typedef struct convert_constants {
-    uint32_t picture_size[2];
+    float picture_size[2];
+    float ratio[2]; /* texels to a canvas pixel */
     uint32_t box_origin[2];
     uint32_t box_size[2];
+    uint32_t reach[2]; /* the most texels that a canvas pixel touches */
     uint32_t row_words;
-    uint32_t chroma_word;
+    uint32_t chroma_word; /* where the second plane starts */
     uint32_t color_space;
-    uint32_t decodes_srgb;
+    uint32_t decodes_srgb; /* never with FILTERS */
 } convert_constants;
 
 typedef struct compute_plan {
@@ -28,15 +30,18 @@ static inline compute_plan compute_plan_for(canvas c, canvas_box box, uint32_t w
 {
     enum { WORD_PIXELS = 4, ACROSS = COMPUTE_GROUP_WIDTH * WORD_PIXELS, DOWN = COMPUTE_GROUP_HEIGHT * 2 };
     uint32_t row_words = c.stride / WORD_PIXELS;
-    return (compute_plan){.constants = {.picture_size = {width, height},
-                                        .box_origin = {box.x, box.y},
-                                        .box_size = {box.width, box.height},
-                                        .row_words = row_words,
-                                        .chroma_word = row_words * c.height,
-                                        .color_space = color_space,
-                                        .decodes_srgb = decodes_srgb},
-                          .groups_across = (box.x % WORD_PIXELS + box.width + ACROSS - 1) / ACROSS,
-                          .groups_down = (box.height + DOWN - 1) / DOWN};
+    return (compute_plan){
+        .constants = {.picture_size = {(float)width, (float)height},
+                      .ratio = {(float)width / (float)box.width, (float)height / (float)box.height},
+                      .box_origin = {box.x, box.y},
+                      .box_size = {box.width, box.height},
+                      .reach = {canvas_reach(width, box.width), canvas_reach(height, box.height)},
+                      .row_words = row_words,
+                      .chroma_word = row_words * c.height,
+                      .color_space = color_space,
+                      .decodes_srgb = decodes_srgb},
+        .groups_across = (box.x % WORD_PIXELS + box.width + ACROSS - 1) / ACROSS,
+        .groups_down = (box.height + DOWN - 1) / DOWN};
 }
 
 #endif

@@ -25,6 +25,20 @@ canvas_box canvas_fit(canvas c, uint32_t picture_width, uint32_t picture_height)
                         (uint16_t)width, (uint16_t)height};
 }
 
+uint32_t canvas_reach(uint32_t picture_side, uint32_t box_side)
+{
+    /* In units of which a picture pixel has `box_side`, a span is `picture_side` long and starts at a multiple of
+     * the two sides' greatest common divisor. */
+    uint32_t divisor = box_side;
+    for (uint32_t rest = picture_side % box_side; rest > 0;) {
+        uint32_t next = divisor % rest;
+        divisor = rest;
+        rest = next;
+    }
+    uint32_t latest_start = box_side - divisor;
+    return (latest_start + picture_side + box_side - 1) / box_side;
+}
+
 /* Along one axis: fractions of the source to whole source pixels, and those to even canvas pixels. */
 static bool cover_span(double start, double length, uint32_t source, uint32_t target, uint32_t span[2])
 {

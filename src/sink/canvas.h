@@ -30,6 +30,9 @@ static inline size_t canvas_bytes(canvas c)
 /* The largest centred box with the picture's aspect; at least 2 by 2. */
 canvas_box canvas_fit(canvas c, uint32_t picture_width, uint32_t picture_height);
 
+/* The most picture pixels that one pixel of the box touches along an axis. */
+uint32_t canvas_reach(uint32_t picture_side, uint32_t box_side);
+
 /* Every canvas pixel that the masked source pixels can colour, through the filter or through chroma, and two
  * more on each side. Empty if the mask misses the picture. `mask` must be finite. */
 canvas_box canvas_cover(canvas_box picture, uint32_t picture_width, uint32_t picture_height, crashcam_rect mask);

@@ -178,6 +178,35 @@ static void set_bindings(const awkward *a, bool on)
     }
 }
 
+/* In turn whole and in part. */
+static void set_storage(const awkward *a, bool on)
+{
+    for (GLuint index = 0; at_least(a, 43, 31) && index < 8; index++) {
+        if (on && a->presents % 2) {
+            GL(glBindBufferRange)(GL_SHADER_STORAGE_BUFFER, index, a->buffers[3], 16, 32);
+        } else {
+            GL(glBindBufferBase)(GL_SHADER_STORAGE_BUFFER, index, on ? a->buffers[4] : 0);
+        }
+        GL(glBindBuffer)(GL_SHADER_STORAGE_BUFFER, on ? a->buffers[5] : 0);
+    }
+}
+
+/* On every other present. */
+static void fill_attribute_stack(const awkward *a, bool on)
+{
+    GLint size = 0;
+    if (is_legacy(a) && a->presents % 2) {
+        GL(glGetIntegerv)(GL_MAX_ATTRIB_STACK_DEPTH, &size);
+    }
+    for (GLint i = 0; i < size; i++) {
+        if (on) {
+            GL(glPushAttrib)(GL_HINT_BIT);
+        } else {
+            GL(glPopAttrib)();
+        }
+    }
+}
+
 /* With an error pending on every present, one of ours could hide behind it. */
 static bool leaves_an_error(const awkward *a)
 {
@@ -190,6 +219,8 @@ void awkward_enter(awkward *a)
     set_drawing(a, true);
     set_reading(a, true);
     set_bindings(a, true);
+    set_storage(a, true);
+    fill_attribute_stack(a, true);
     snapshot_take(a->snapshot);
     CHECK(GL(glGetError)() == GL_NO_ERROR);
     if (leaves_an_error(a)) {
@@ -220,6 +251,8 @@ void awkward_leave(awkward *a)
     set_reading(a, false);
     set_drawing(a, false);
     set_bindings(a, false);
+    set_storage(a, false);
+    fill_attribute_stack(a, false);
     check_objects(a);
     CHECK(GL(glGetError)() == GL_NO_ERROR);
 }

@@ -82,7 +82,7 @@ static void finish(void *self)
     backend *b = self;
     GL(glFinish)();
     awkward_enter(b->awkward);
-    /* A context with no fences hands a frame over two presents later. */
+    /* A context with no fences hands a frame over two polls later. */
     CHECK(crashcam_gl_poll(b->capture) == CRASHCAM_OK && crashcam_gl_poll(b->capture) == CRASHCAM_OK);
     awkward_leave(b->awkward);
 }

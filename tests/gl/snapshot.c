@@ -4,7 +4,15 @@
 /* Mesa 22 crashes when asked for the device ids that lie just beyond the last name. */
 enum { LAST_NAME = 0x9590, MOST_FACTS = 2048, MOST_VALUES = 512, GL_GPU_DISJOINT = 0x8fbb };
 
-typedef enum place { PLAIN, AT_INDEX_0, AT_INDEX_1, IN_EVERY_UNIT, IN_THE_WINDOW, PLACES } place;
+typedef enum place {
+    PLAIN,
+    AT_INDEX_0,
+    AT_INDEX_1,
+    AT_INDEX_7 = AT_INDEX_0 + 7,
+    IN_EVERY_UNIT,
+    IN_THE_WINDOW,
+    PLACES
+} place;
 
 typedef struct fact {
     GLenum name;
@@ -66,8 +74,12 @@ static bool worth_asking(const fact *f, test_gl_version version)
         return f->name == GL_TEXTURE_BINDING_2D || f->name == GL_SAMPLER_BINDING;
     case IN_THE_WINDOW:
         return f->name == GL_READ_BUFFER && (!version.es || version.number >= 30);
-    default:
+    case AT_INDEX_0:
+    case AT_INDEX_1:
         return version.number >= 30;
+    default:
+        return version.number >= 30 && f->name >= GL_SHADER_STORAGE_BUFFER_BINDING &&
+               f->name <= GL_SHADER_STORAGE_BUFFER_SIZE;
     }
 }
 

@@ -5,6 +5,7 @@
 #include "gl/awkward.h"
 #include "gl/headless.h"
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,7 +16,7 @@ static struct driver {
     const char *renderer;
     const char *missing;
     bool spoils_shaders;
-    int draws, queries;
+    int draws, blits, copies, compiles, queries;
 } driver;
 
 static crashcam *cam;
@@ -32,7 +33,8 @@ static GLenum client_wait_sync(GLsync fence, GLbitfield flags, GLuint64 timeout)
 
 static const GLubyte *get_string(GLenum name)
 {
-    return name == GL_RENDERER && driver.renderer ? (const GLubyte *)driver.renderer : GL(glGetString)(name);
+    return name == GL_RENDERER ? (const GLubyte *)(driver.renderer ? driver.renderer : "a GPU")
+                               : GL(glGetString)(name);
 }
 
 static void shader_source(GLuint shader, GLsizei count, const char *const *texts, const GLint *lengths)
@@ -42,17 +44,22 @@ static void shader_source(GLuint shader, GLsizei count, const char *const *texts
      lengths);
 }
 
-static void draw_arrays(GLenum mode, GLint first, GLsizei count)
-{
-    driver.draws++;
-    GL(glDrawArrays)(mode, first, count);
-}
+/* clang-format off */
+#define COUNTED(X) \
+    X(draws, glDrawArrays, (GLenum a, GLint b, GLsizei c), (a, b, c)) \
+    X(draws, glDispatchCompute, (GLuint a, GLuint b, GLuint c), (a, b, c)) \
+    X(blits, glBlitFramebuffer, (GLint a, GLint b, GLint c, GLint d, GLint e, GLint f, GLint g, GLint h, GLbitfield i, \
+                                 GLenum j), (a, b, c, d, e, f, g, h, i, j)) \
+    X(copies, glCopyTexSubImage2D, (GLenum a, GLint b, GLint c, GLint d, GLint e, GLint f, GLsizei g, GLsizei h), \
+      (a, b, c, d, e, f, g, h)) \
+    X(compiles, glCompileShader, (GLuint a), (a)) \
+    X(queries, glGetIntegerv, (GLenum a, GLint *b), (a, b))
 
-static void get_integer(GLenum name, GLint *value)
-{
-    driver.queries++;
-    GL(glGetIntegerv)(name, value);
-}
+#define DEFINE_COUNTED(counter, name, parameters, arguments) \
+    static void counted_##name parameters { driver.counter++; GL(name) arguments; }
+#define COUNTED_ROW(counter, name, parameters, arguments) {#name, (crashcam_gl_function)counted_##name},
+COUNTED(DEFINE_COUNTED)
+/* clang-format on */
 
 static crashcam_gl_function loader(const char *name)
 {
@@ -62,8 +69,7 @@ static crashcam_gl_function loader(const char *name)
     } ours[] = {{"glClientWaitSync", (crashcam_gl_function)client_wait_sync},
                 {"glGetString", (crashcam_gl_function)get_string},
                 {"glShaderSource", (crashcam_gl_function)shader_source},
-                {"glDrawArrays", (crashcam_gl_function)draw_arrays},
-                {"glGetIntegerv", (crashcam_gl_function)get_integer}};
+                COUNTED(COUNTED_ROW)};
     CHECK(strcmp(name, "glFinish") != 0 && strcmp(name, "glGetError") != 0);
     for (size_t i = 0; i < COUNT_OF(ours); i++) {
         if (strcmp(name, ours[i].name) == 0) {
@@ -186,7 +192,7 @@ static void the_renderer_chooses_the_path_unless_the_game_does(void)
         uint32_t convert;
         bool draws, is_queued;
     } rows[] = {{"llvmpipe (LLVM 15)", CRASHCAM_GL_CONVERT_AUTO, false, false},
-                {"llvmpipe (LLVM 15)", CRASHCAM_GL_CONVERT_GPU, true, true},
+                {"llvmpipe (LLVM 15)", CRASHCAM_GL_CONVERT_GPU, true, false},
                 {"NVIDIA GeForce RTX 3080", CRASHCAM_GL_CONVERT_AUTO, true, true},
                 {"NVIDIA GeForce RTX 3080", CRASHCAM_GL_CONVERT_CPU, false, true}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
@@ -204,6 +210,61 @@ static void a_shader_that_does_not_compile_leaves_the_work_to_the_cpu(void)
     for (int frame = 0; frame < 2; frame++) {
         CHECK(capture() == CRASHCAM_OK && next_luma() == WHITE_LUMA && driver.draws == 0);
     }
+    end();
+}
+
+static void no_frame_waits_for_the_compiler(void)
+{
+    static const uint32_t sides[] = {SIDE / 2, SIDE * 3 / 2, SIDE * 3, SIDE * 7};
+    begin((struct driver){0}, CRASHCAM_GL_CONVERT_GPU);
+    int at_creation = driver.compiles;
+    bool has_compute = test_gl_current_version().number >= 43;
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        test_target_delete(target);
+        target = test_target_make(GL_RGBA8, sides[i], sides[i], GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        paint(1);
+        crashcam_gl_picture picture = {.texture = target.texture, .width = sides[i], .height = sides[i]};
+        CHECK(capture_this(picture) == CRASHCAM_OK && next_luma() == WHITE_LUMA);
+        picture.color_space = has_compute ? CRASHCAM_COLOR_SPACE_PQ : 0;
+        CHECK(capture_this(picture) == CRASHCAM_OK && next_luma() == WHITE_LUMA);
+    }
+    CHECK(at_creation > 0 && driver.compiles == at_creation);
+    end();
+}
+
+static void a_picture_is_halved_in_place_of_its_copy_where_that_is_exact(void)
+{
+    for (uint32_t ratio = 2; ratio <= 4; ratio++) {
+        begin((struct driver){0}, CRASHCAM_GL_CONVERT_GPU);
+        test_target_delete(target);
+        target = test_target_make(GL_RGBA8, ratio * SIDE, ratio * SIDE, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        paint(1);
+        crashcam_gl_picture picture = {
+            .framebuffer = target.framebuffer, .width = ratio * SIDE, .height = ratio * SIDE};
+        CHECK(capture_this(picture) == CRASHCAM_OK && next_luma() == WHITE_LUMA);
+        CHECK(driver.blits == (ratio != 3) && driver.copies == (ratio == 3));
+        end();
+    }
+}
+
+static long page_faults(void)
+{
+    struct rusage usage;
+    CHECK(getrusage(RUSAGE_THREAD, &usage) == 0);
+    return usage.ru_minflt;
+}
+
+static void the_first_slots_are_mapped_before_the_first_frame(void)
+{
+    enum { PAGE = 4096, PAGES = 48 };
+    begin((struct driver){0}, CRASHCAM_GL_CONVERT_CPU);
+    volatile uint8_t *slots = sink_slots(cam).data;
+    long before = page_faults();
+    for (size_t page = 0; page < PAGES; page++) {
+        slots[page * PAGE] = 1;
+    }
+    /* A sanitizer's own pages fault too. */
+    CHECK(page_faults() - before < PAGES / 4);
     end();
 }
 
@@ -280,7 +341,7 @@ static void destroy_leaves_no_object_even_after_the_stop(void)
           CRASHCAM_OK);
     crashcam_stop(cam);
     cam = NULL;
-    CHECK(crashcam_gl_poll(gl) == CRASHCAM_OFF && count_objects() > before + 10);
+    CHECK(crashcam_gl_poll(gl) == CRASHCAM_OFF && count_objects() > before + 8);
     end();
     CHECK(count_objects() == before);
 }
@@ -366,6 +427,9 @@ int main(void)
     RUN(a_frame_that_is_not_due_polls_and_asks_nothing_else);
     RUN(the_renderer_chooses_the_path_unless_the_game_does);
     RUN(a_shader_that_does_not_compile_leaves_the_work_to_the_cpu);
+    RUN(no_frame_waits_for_the_compiler);
+    RUN(a_picture_is_halved_in_place_of_its_copy_where_that_is_exact);
+    RUN(the_first_slots_are_mapped_before_the_first_frame);
     RUN(an_open_query_counts_nothing_of_ours);
     RUN(a_program_that_lives_only_by_being_in_use_survives);
     RUN(a_picture_can_be_a_corner_of_its_texture);

@@ -31,7 +31,8 @@ static bool fails(void *output)
 
 /* clang-format off */
 #define CREATORS(X) \
-    X(Buffer) X(Image) X(ImageView) X(Fence) X(ShaderModule) X(PipelineLayout) X(DescriptorSetLayout) X(DescriptorPool)
+    X(Buffer) X(Image) X(ImageView) X(Sampler) X(Fence) X(ShaderModule) X(PipelineLayout) \
+    X(DescriptorSetLayout) X(DescriptorPool)
 
 #define DEFINE_CREATOR(Thing) \
     static VkResult create_##Thing(VkDevice device, const Vk##Thing##CreateInfo *info, \

@@ -51,7 +51,14 @@ static const struct {
     {HAS_QUERIES, 15, 30, NULL, ""},
     {HAS_FEEDBACK_QUERY, 40, 30, "GL_ARB_transform_feedback2", ""},
     {HAS_SUBROUTINES, 40, 0, NULL, ""},
+    {HAS_BLIT, 30, 30, NULL, ""},
+    {HAS_COMPUTE, 43, 31, NULL, ""},
 };
+
+/* Some drivers give a game that asks for GL 3.3 just that version, and the rest as extensions. */
+static const char *const compute_extensions[] = {"GL_ARB_compute_shader", "GL_ARB_shader_storage_buffer_object",
+                                                 "GL_ARB_shader_image_load_store",
+                                                 "GL_ARB_shading_language_420pack", "GL_ARB_texture_storage"};
 
 static const struct {
     const char *name;
@@ -173,6 +180,28 @@ static void identify_device(gl_api *gl)
     }
 }
 
+static bool computes_by_extension(const gl_api *gl)
+{
+    bool has_all = gl_at_least(gl, 33, 0);
+    for (size_t i = 0; has_all && i < COUNT_OF(compute_extensions); i++) {
+        has_all = has_extension(gl, compute_extensions[i]);
+    }
+    return has_all;
+}
+
+static void learn_limits(gl_api *gl)
+{
+    gl->largest_texture = (uint32_t)gl_integer(gl, GL_MAX_TEXTURE_SIZE);
+    if (gl_has(gl, HAS_FIXED_FUNCTION)) {
+        gl->attribute_stack_size = (uint32_t)gl_integer(gl, GL_MAX_ATTRIB_STACK_DEPTH);
+    }
+    if (gl_has(gl, HAS_SHADERS)) {
+        gl->texture_unit = (GLuint)gl_integer(gl, GL_MAX_TEXTURE_IMAGE_UNITS) - 1;
+    }
+    /* Of those that every context has. */
+    gl->storage_binding = gl_has(gl, HAS_DESKTOP) ? 7 : 3;
+}
+
 bool gl_api_load(gl_api *gl, crashcam_gl_loader loader, problem *why)
 {
     *gl = (gl_api){0};
@@ -199,6 +228,10 @@ bool gl_api_load(gl_api *gl, crashcam_gl_loader loader, problem *why)
             load_feature(gl, loader, grants[i].feature, grants[i].suffix);
         }
     }
+    if (loaded && !gl_has(gl, HAS_COMPUTE) && computes_by_extension(gl)) {
+        load_feature(gl, loader, HAS_COMPUTE, "");
+    }
+    learn_limits(gl);
     identify_device(gl);
     return loaded || problem_set(why, "get_proc_address does not give all the functions of %s", version);
 }

@@ -50,7 +50,9 @@ typedef enum gl_feature {
     HAS_CLIP_DISTANCES = 1 << 25,
     HAS_QUERIES = 1 << 26,
     HAS_FEEDBACK_QUERY = 1 << 27,
-    HAS_SUBROUTINES = 1 << 28
+    HAS_SUBROUTINES = 1 << 28,
+    HAS_BLIT = 1 << 29,
+    HAS_COMPUTE = 1 << 30 /* with storage buffers and all of GL 3.3 or GLES 3.1 */
 } gl_feature;
 
 /* clang-format off */
@@ -75,6 +77,8 @@ typedef enum gl_feature {
     X(HAS_BASICS, void, Viewport, (GLint, GLint, GLint, GLint)) \
     X(HAS_DESKTOP, void, PolygonMode, (GLenum, GLenum)) \
     X(HAS_FIXED_FUNCTION, void, PixelTransferf, (GLenum, float)) \
+    X(HAS_FIXED_FUNCTION, void, PopAttrib, (void)) \
+    X(HAS_FIXED_FUNCTION, void, PushAttrib, (GLuint)) \
     X(HAS_VERSION_3, const char *, GetStringi, (GLenum, GLuint)) \
     X(HAS_SHADERS, void, ActiveTexture, (GLenum)) \
     X(HAS_SHADERS, void, AttachShader, (GLuint, GLuint)) \
@@ -95,7 +99,6 @@ typedef enum gl_feature {
     X(HAS_SHADERS, void, GetShaderInfoLog, (GLuint, GLint, GLint *, char *)) \
     X(HAS_SHADERS, void, GetShaderiv, (GLuint, GLenum, GLint *)) \
     X(HAS_SHADERS, GLint, GetUniformLocation, (GLuint, const char *)) \
-    X(HAS_SHADERS, GLboolean, IsBuffer, (GLuint)) \
     X(HAS_SHADERS, void, LinkProgram, (GLuint)) \
     X(HAS_SHADERS, void, ShaderSource, (GLuint, GLint, const char *const *, const GLint *)) \
     X(HAS_SHADERS, void, Uniform1i, (GLint, GLint)) \
@@ -130,7 +133,16 @@ typedef enum gl_feature {
     X(HAS_INDEXED_STATE, void, Enablei, (GLenum, GLuint)) \
     X(HAS_VIEWPORT_ARRAY, void, ViewportIndexedfv, (GLuint, const float *)) \
     X(HAS_QUERIES, void, GetQueryiv, (GLenum, GLenum, GLint *)) \
-    X(HAS_SUBROUTINES, void, GetProgramStageiv, (GLuint, GLenum, GLenum, GLint *))
+    X(HAS_SUBROUTINES, void, GetProgramStageiv, (GLuint, GLenum, GLenum, GLint *)) \
+    X(HAS_BLIT, void, BlitFramebuffer, (GLint, GLint, GLint, GLint, GLint, GLint, GLint, GLint, GLuint, GLenum)) \
+    X(HAS_COMPUTE, void, BindBufferBase, (GLenum, GLuint, GLuint)) \
+    X(HAS_COMPUTE, void, BindBufferRange, (GLenum, GLuint, GLuint, ptrdiff_t, ptrdiff_t)) \
+    X(HAS_COMPUTE, void, DispatchCompute, (GLuint, GLuint, GLuint)) \
+    X(HAS_COMPUTE, void, GetInteger64i_v, (GLenum, GLuint, int64_t *)) \
+    X(HAS_COMPUTE, void, GetIntegeri_v, (GLenum, GLuint, GLint *)) \
+    X(HAS_COMPUTE, void, MemoryBarrier, (GLuint)) \
+    X(HAS_COMPUTE, void, TexStorage2D, (GLenum, GLint, GLenum, GLint, GLint)) \
+    X(HAS_COMPUTE, void, Uniform4uiv, (GLint, GLint, const GLuint *))
 /* clang-format on */
 
 typedef struct gl_api {
@@ -138,6 +150,10 @@ typedef struct gl_api {
     uint32_t version; /* 33 for 3.3 */
     uint32_t vendor_id;
     bool software;
+    uint32_t largest_texture, attribute_stack_size;
+    /* The last of each, which are the least likely to hold an object that another context has deleted. Such a one
+     * could not be bound again. */
+    GLuint texture_unit, storage_binding;
     char renderer[128];
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declarator */
 #define GL_MEMBER(feature, result, name, parameters) result(GL_CALL *name) parameters;

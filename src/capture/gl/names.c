@@ -63,18 +63,16 @@ size_t gl_buffer_size(const gl_api *gl, size_t size)
     return gl_game_may_choose_names(gl) ? size | 1 : size;
 }
 
-bool gl_buffer_bind(const gl_api *gl, GLuint name, size_t size)
+bool gl_buffer_bind(const gl_api *gl, GLenum target, GLuint name, size_t size)
 {
-    bool checked = gl_game_may_choose_names(gl);
-    if (!name || (checked && !gl->IsBuffer(name))) {
+    if (!name) {
         return false;
     }
-    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, name);
-    GLint found_size = 0;
-    GLint usage = 0;
-    if (checked) {
-        gl->GetBufferParameteriv(GL_PIXEL_PACK_BUFFER, GL_BUFFER_SIZE, &found_size);
-        gl->GetBufferParameteriv(GL_PIXEL_PACK_BUFFER, GL_BUFFER_USAGE, &usage);
+    /* Where names can be chosen any may be bound, and one that the game has deleted is then an empty buffer. */
+    gl->BindBuffer(target, name);
+    GLint found_size = (GLint)size;
+    if (gl_game_may_choose_names(gl)) {
+        gl->GetBufferParameteriv(target, GL_BUFFER_SIZE, &found_size);
     }
-    return !checked || ((size_t)found_size == size && usage == GL_STREAM_READ);
+    return found_size == (GLint)size;
 }

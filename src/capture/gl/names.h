@@ -28,9 +28,9 @@ void gl_framebuffer_bind(const gl_api *gl, GLuint *name);
 /* Changes the binding. */
 void gl_framebuffer_delete(const gl_api *gl, GLuint name);
 
-/* The size to give a pixel buffer of at least `size` bytes, by which it can be told from the game's. */
+/* The size to give a buffer of at least `size` bytes, by which it can be told from the game's. */
 size_t gl_buffer_size(const gl_api *gl, size_t size);
-/* Binds it for packing. False if it is 0 or has been taken. */
-bool gl_buffer_bind(const gl_api *gl, GLuint name, size_t size);
+/* False if it is 0 or has been taken. */
+bool gl_buffer_bind(const gl_api *gl, GLenum target, GLuint name, size_t size);
 
 #endif

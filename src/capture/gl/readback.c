@@ -1,11 +1,11 @@
-/* A queue of transfers from the GPU, each with a pixel buffer and a fence. */
+/* A queue of transfers from the GPU, each with a buffer and a fence. */
 #include "capture/gl/readback.h"
 
-#include "capture/gl/convert.h"
+#include "capture/gl/draws.h"
 
 #include <stdlib.h>
 
-/* With no fence to ask, a transfer counts as done after this many presents; mapping it waits if it is not. */
+/* With no fence to ask, a transfer counts as done after this many polls; mapping it waits if it is not. */
 enum { POLLS_WITHOUT_FENCE = 2 };
 
 bool gl_readback_init(gl_readback *readback, const gl_api *gl, crashcam *cam, bool read_at_once)
@@ -20,7 +20,12 @@ bool gl_readback_init(gl_readback *readback, const gl_api *gl, crashcam *cam, bo
 static void deliver(const gl_readback *readback, const gl_transfer *transfer, uint8_t *data)
 {
     pixels_source pixels = transfer->pixels;
-    if (transfer->converted) {
+    if (transfer->cargo == CARGO_CANVAS) {
+        sink_deliver(readback->cam, &transfer->frame,
+                     canvas_view(sink_canvas(readback->cam), data, transfer->frame.box));
+        return;
+    }
+    if (transfer->cargo == CARGO_PACKED) {
         uint8_t *chroma = data + pixels.stride * transfer->frame.box.height;
         sink_deliver(readback->cam, &transfer->frame, (nv12_view){data, chroma, pixels.stride, pixels.stride});
         return;
@@ -47,9 +52,9 @@ static bool reserve_memory(gl_readback *readback, size_t size)
 
 /* Leaves it bound. A mapping that stays lets a poll do without touching any state, but a game that took the
  * buffer's name could not give it new data. */
-static bool reserve_buffer(gl_transfer *transfer, const gl_api *gl, size_t size)
+static bool reserve_buffer(gl_transfer *transfer, const gl_api *gl, GLenum target, size_t size)
 {
-    if (gl_buffer_bind(gl, transfer->buffer, transfer->capacity)) {
+    if (gl_buffer_bind(gl, target, transfer->buffer, transfer->capacity)) {
         if (size <= transfer->capacity) {
             return true;
         }
@@ -57,15 +62,15 @@ static bool reserve_buffer(gl_transfer *transfer, const gl_api *gl, size_t size)
     }
     size = gl_buffer_size(gl, size);
     gl->GenBuffers(1, &transfer->buffer);
-    gl->BindBuffer(GL_PIXEL_PACK_BUFFER, transfer->buffer);
+    gl->BindBuffer(target, transfer->buffer);
     transfer->capacity = size;
     if (gl_has(gl, HAS_BUFFER_STORAGE | HAS_MAP_RANGE | HAS_FENCES) && !gl_game_may_choose_names(gl)) {
         GLuint access = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-        gl->BufferStorage(GL_PIXEL_PACK_BUFFER, (ptrdiff_t)size, NULL, access | GL_CLIENT_STORAGE_BIT);
-        transfer->mapping = gl->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (ptrdiff_t)size, access);
+        gl->BufferStorage(target, (ptrdiff_t)size, NULL, access | GL_CLIENT_STORAGE_BIT);
+        transfer->mapping = gl->MapBufferRange(target, 0, (ptrdiff_t)size, access);
         transfer->capacity = transfer->mapping ? size : 0;
     } else {
-        gl->BufferData(GL_PIXEL_PACK_BUFFER, (ptrdiff_t)size, NULL, GL_STREAM_READ);
+        gl->BufferData(target, (ptrdiff_t)size, NULL, GL_STREAM_READ);
     }
     return transfer->capacity != 0;
 }
@@ -85,18 +90,34 @@ static pixels_source layout_of(const gl_source *source, canvas_box box, bool con
                            .color_space = source->color_space};
 }
 
-bool gl_readback_start(gl_readback *readback, const gl_api *gl, const sink_frame *frame, const gl_source *source,
-                       bool converted)
+static gl_transfer *next_transfer(gl_readback *readback)
 {
-    gl_transfer *transfer = &readback->transfers[(readback->oldest + readback->in_flight) % GL_READBACK_DEPTH];
-    transfer->frame = *frame;
-    transfer->converted = converted;
-    transfer->pixels = layout_of(source, frame->box, converted);
-    transfer->polls = 0;
+    return &readback->transfers[(readback->oldest + readback->in_flight) % GL_READBACK_DEPTH];
+}
 
+static void put_in_flight(gl_readback *readback, const gl_api *gl)
+{
+    gl_transfer *transfer = next_transfer(readback);
+    transfer->polls = 0;
+    transfer->fence = gl_has(gl, HAS_FENCES) ? gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : NULL;
+    readback->in_flight++;
+}
+
+bool gl_readback_read(gl_readback *readback, gl_state *state, const sink_frame *frame, const gl_source *source,
+                      gl_cargo cargo)
+{
+    const gl_api *gl = state->gl;
+    bool converted = cargo == CARGO_PACKED;
+    gl_transfer *transfer = next_transfer(readback);
+    transfer->frame = *frame;
+    transfer->cargo = cargo;
+    transfer->pixels = layout_of(source, frame->box, converted);
+
+    gl_state_take(state, STATE_PACKING);
     /* Room for any box, so that no resize makes a new buffer. */
     size_t size = converted ? canvas_bytes(sink_canvas(readback->cam)) : bytes_of(transfer);
-    if (readback->at_once ? !reserve_memory(readback, size) : !reserve_buffer(transfer, gl, size)) {
+    if (readback->at_once ? !reserve_memory(readback, size)
+                          : !reserve_buffer(transfer, gl, GL_PIXEL_PACK_BUFFER, size)) {
         return false;
     }
     gl_format format = converted ? (gl_format){0, GL_RGBA, GL_UNSIGNED_BYTE} : source->read;
@@ -104,18 +125,42 @@ bool gl_readback_start(gl_readback *readback, const gl_api *gl, const sink_frame
                    format.type, readback->memory);
     if (readback->at_once) {
         deliver(readback, transfer, readback->memory);
-        return true;
+    } else {
+        put_in_flight(readback, gl);
     }
-    transfer->fence = gl_has(gl, HAS_FENCES) ? gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : NULL;
-    readback->in_flight++;
     return true;
+}
+
+bool gl_readback_bind_canvas(gl_readback *readback, gl_state *state, const sink_frame *frame)
+{
+    const gl_api *gl = state->gl;
+    canvas c = sink_canvas(readback->cam);
+    gl_transfer *transfer = next_transfer(readback);
+    transfer->frame = *frame;
+    transfer->cargo = CARGO_CANVAS;
+    transfer->pixels = (pixels_source){.stride = c.stride, .height = gl_packed_height(c.height)};
+
+    gl_state_take(state, STATE_STORAGE);
+    if (!reserve_buffer(transfer, gl, GL_SHADER_STORAGE_BUFFER, canvas_bytes(c))) {
+        return false;
+    }
+    gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, gl->storage_binding, transfer->buffer, 0,
+                        (ptrdiff_t)canvas_bytes(c));
+    return true;
+}
+
+void gl_readback_send_canvas(gl_readback *readback, const gl_api *gl)
+{
+    gl->MemoryBarrier(next_transfer(readback)->mapping ? GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT
+                                                       : GL_BUFFER_UPDATE_BARRIER_BIT);
+    put_in_flight(readback, gl);
 }
 
 static void map_and_deliver(const gl_readback *readback, const gl_api *gl, const gl_transfer *transfer)
 {
     GLuint theirs = (GLuint)gl_integer(gl, GL_PIXEL_PACK_BUFFER_BINDING);
     void *data = NULL;
-    if (gl_buffer_bind(gl, transfer->buffer, transfer->capacity)) {
+    if (gl_buffer_bind(gl, GL_PIXEL_PACK_BUFFER, transfer->buffer, transfer->capacity)) {
         data = gl_has(gl, HAS_MAP_RANGE)
                    ? gl->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (ptrdiff_t)bytes_of(transfer), GL_MAP_READ_BIT)
                    : gl->MapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY);
@@ -165,13 +210,15 @@ void gl_readback_poll(gl_readback *readback, const gl_api *gl)
     }
 }
 
-void gl_readback_delete_objects(const gl_readback *readback, const gl_api *gl)
+void gl_readback_delete_objects(const gl_readback *readback, gl_state *state)
 {
+    const gl_api *gl = state->gl;
+    gl_state_take(state, STATE_PACKING);
     for (const gl_transfer *t = readback->transfers; t < readback->transfers + GL_READBACK_DEPTH; t++) {
         if (t->fence) {
             gl->DeleteSync(t->fence);
         }
-        if (gl_buffer_bind(gl, t->buffer, t->capacity)) {
+        if (gl_buffer_bind(gl, GL_PIXEL_PACK_BUFFER, t->buffer, t->capacity)) {
             gl->DeleteBuffers(1, &t->buffer);
         }
     }

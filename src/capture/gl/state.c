@@ -3,57 +3,56 @@
 
 typedef enum setting_kind { SWITCH, PIXEL_STORE, PIXEL_TRANSFER, CLAMP } setting_kind;
 
+/* The part that gl_state_begin takes. */
+enum { ALWAYS = STATE_PROGRAM << 1 };
+
 typedef struct setting {
+    uint32_t part;
     GLenum name;
     setting_kind kind;
     uint32_t needs;
     float ours;
 } setting;
 
-static const setting read_settings[] = {
-    {GL_FRAMEBUFFER_SRGB, SWITCH, HAS_SRGB_SWITCH, 0},
-    {GL_CLAMP_READ_COLOR, CLAMP, HAS_READ_CLAMP, GL_FIXED_ONLY},
-    {GL_PACK_ALIGNMENT, PIXEL_STORE, HAS_BASICS, 4},
-    {GL_PACK_ROW_LENGTH, PIXEL_STORE, HAS_PACK_ROWS, 0},
-    {GL_PACK_SKIP_ROWS, PIXEL_STORE, HAS_PACK_ROWS, 0},
-    {GL_PACK_SKIP_PIXELS, PIXEL_STORE, HAS_PACK_ROWS, 0},
-    {GL_PACK_SWAP_BYTES, PIXEL_STORE, HAS_DESKTOP, 0},
-    {GL_PACK_INVERT_MESA, PIXEL_STORE, HAS_PACK_INVERT, 0},
-    {GL_PACK_REVERSE_ROW_ORDER_ANGLE, PIXEL_STORE, HAS_PACK_REVERSE, 0},
-    {GL_MAP_COLOR, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 0},
-    {GL_RED_SCALE, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 1},
-    {GL_GREEN_SCALE, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 1},
-    {GL_BLUE_SCALE, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 1},
-    {GL_ALPHA_SCALE, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 1},
-    {GL_RED_BIAS, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 0},
-    {GL_GREEN_BIAS, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 0},
-    {GL_BLUE_BIAS, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 0},
-    {GL_ALPHA_BIAS, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 0},
+static const setting settings[] = {
+    {ALWAYS, GL_FRAMEBUFFER_SRGB, SWITCH, HAS_SRGB_SWITCH, 0},
+    {ALWAYS, GL_MAP_COLOR, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 0},
+    {ALWAYS, GL_RED_SCALE, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 1},
+    {ALWAYS, GL_GREEN_SCALE, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 1},
+    {ALWAYS, GL_BLUE_SCALE, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 1},
+    {ALWAYS, GL_ALPHA_SCALE, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 1},
+    {ALWAYS, GL_RED_BIAS, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 0},
+    {ALWAYS, GL_GREEN_BIAS, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 0},
+    {ALWAYS, GL_BLUE_BIAS, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 0},
+    {ALWAYS, GL_ALPHA_BIAS, PIXEL_TRANSFER, HAS_FIXED_FUNCTION, 0},
+    {STATE_PACKING, GL_CLAMP_READ_COLOR, CLAMP, HAS_READ_CLAMP, GL_FIXED_ONLY},
+    {STATE_PACKING, GL_PACK_ALIGNMENT, PIXEL_STORE, HAS_BASICS, 4},
+    {STATE_PACKING, GL_PACK_ROW_LENGTH, PIXEL_STORE, HAS_PACK_ROWS, 0},
+    {STATE_PACKING, GL_PACK_SKIP_ROWS, PIXEL_STORE, HAS_PACK_ROWS, 0},
+    {STATE_PACKING, GL_PACK_SKIP_PIXELS, PIXEL_STORE, HAS_PACK_ROWS, 0},
+    {STATE_PACKING, GL_PACK_SWAP_BYTES, PIXEL_STORE, HAS_DESKTOP, 0},
+    {STATE_PACKING, GL_PACK_INVERT_MESA, PIXEL_STORE, HAS_PACK_INVERT, 0},
+    {STATE_PACKING, GL_PACK_REVERSE_ROW_ORDER_ANGLE, PIXEL_STORE, HAS_PACK_REVERSE, 0},
+    {STATE_BLIT, GL_SCISSOR_TEST, SWITCH, HAS_BASICS, 0},
+    {STATE_BLIT, GL_RASTERIZER_DISCARD, SWITCH, HAS_VERSION_3, 0},
+    {STATE_TRIANGLE, GL_BLEND, SWITCH, HAS_BASICS, 0},
+    {STATE_TRIANGLE, GL_CULL_FACE, SWITCH, HAS_BASICS, 0},
+    {STATE_TRIANGLE, GL_DITHER, SWITCH, HAS_BASICS, 0},
+    {STATE_TRIANGLE, GL_COLOR_LOGIC_OP, SWITCH, HAS_DESKTOP, 0},
+    {STATE_TRIANGLE, GL_POLYGON_SMOOTH, SWITCH, HAS_DESKTOP, 0},
+    {STATE_TRIANGLE, GL_POLYGON_STIPPLE, SWITCH, HAS_FIXED_FUNCTION, 0},
+    {STATE_TRIANGLE, GL_ALPHA_TEST, SWITCH, HAS_FIXED_FUNCTION, 0},
+    {STATE_TRIANGLE, GL_CLIP_DISTANCE0, SWITCH, HAS_CLIP_DISTANCES, 0},
+    {STATE_TRIANGLE, GL_CLIP_DISTANCE0 + 1, SWITCH, HAS_CLIP_DISTANCES, 0},
+    {STATE_TRIANGLE, GL_CLIP_DISTANCE0 + 2, SWITCH, HAS_CLIP_DISTANCES, 0},
+    {STATE_TRIANGLE, GL_CLIP_DISTANCE0 + 3, SWITCH, HAS_CLIP_DISTANCES, 0},
+    {STATE_TRIANGLE, GL_CLIP_DISTANCE0 + 4, SWITCH, HAS_CLIP_DISTANCES, 0},
+    {STATE_TRIANGLE, GL_CLIP_DISTANCE0 + 5, SWITCH, HAS_CLIP_DISTANCES, 0},
+    {STATE_TRIANGLE, GL_CLIP_DISTANCE0 + 6, SWITCH, HAS_CLIP_DISTANCES | HAS_VERSION_3, 0},
+    {STATE_TRIANGLE, GL_CLIP_DISTANCE0 + 7, SWITCH, HAS_CLIP_DISTANCES | HAS_VERSION_3, 0},
 };
 
-static const setting draw_settings[] = {
-    {GL_BLEND, SWITCH, HAS_BASICS, 0},
-    {GL_CULL_FACE, SWITCH, HAS_BASICS, 0},
-    {GL_DITHER, SWITCH, HAS_BASICS, 0},
-    {GL_SCISSOR_TEST, SWITCH, HAS_BASICS, 0},
-    {GL_RASTERIZER_DISCARD, SWITCH, HAS_VERSION_3, 0},
-    {GL_COLOR_LOGIC_OP, SWITCH, HAS_DESKTOP, 0},
-    {GL_POLYGON_SMOOTH, SWITCH, HAS_DESKTOP, 0},
-    {GL_POLYGON_STIPPLE, SWITCH, HAS_FIXED_FUNCTION, 0},
-    {GL_ALPHA_TEST, SWITCH, HAS_FIXED_FUNCTION, 0},
-    {GL_CLIP_DISTANCE0, SWITCH, HAS_CLIP_DISTANCES, 0},
-    {GL_CLIP_DISTANCE0 + 1, SWITCH, HAS_CLIP_DISTANCES, 0},
-    {GL_CLIP_DISTANCE0 + 2, SWITCH, HAS_CLIP_DISTANCES, 0},
-    {GL_CLIP_DISTANCE0 + 3, SWITCH, HAS_CLIP_DISTANCES, 0},
-    {GL_CLIP_DISTANCE0 + 4, SWITCH, HAS_CLIP_DISTANCES, 0},
-    {GL_CLIP_DISTANCE0 + 5, SWITCH, HAS_CLIP_DISTANCES, 0},
-    {GL_CLIP_DISTANCE0 + 6, SWITCH, HAS_CLIP_DISTANCES | HAS_VERSION_3, 0},
-    {GL_CLIP_DISTANCE0 + 7, SWITCH, HAS_CLIP_DISTANCES | HAS_VERSION_3, 0},
-};
-
-_Static_assert(COUNT_OF(read_settings) <= GL_STATE_MAX_SETTINGS &&
-                   COUNT_OF(draw_settings) <= GL_STATE_MAX_SETTINGS,
-               "room to save every setting");
+_Static_assert(COUNT_OF(settings) <= GL_STATE_MAX_SETTINGS, "room to save every setting");
 
 /* glEnable would set these for every draw buffer or viewport, while a plain query answers for the first. */
 static bool is_indexed(const gl_api *gl, GLenum name)
@@ -77,29 +76,32 @@ static void apply(const gl_api *gl, const setting *s, float value)
     }
 }
 
-static void enter_settings(const gl_api *gl, const setting *settings, size_t count, float *saved)
+static void take_settings(gl_state *state, uint32_t parts)
 {
-    for (size_t i = 0; i < count; i++) {
-        saved[i] = settings[i].ours;
-        if (!gl_has(gl, settings[i].needs)) {
+    const gl_api *gl = state->gl;
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const setting *s = &settings[i];
+        if (!(s->part & parts)) {
             continue;
         }
-        if (settings[i].kind == SWITCH) {
-            saved[i] = gl->IsEnabled(settings[i].name);
-        } else {
-            gl->GetFloatv(settings[i].name, &saved[i]);
+        state->settings[i] = s->ours;
+        bool is_pushed = s->kind == PIXEL_TRANSFER && state->pushed;
+        if (gl_has(gl, s->needs) && s->kind == SWITCH) {
+            state->settings[i] = gl->IsEnabled(s->name);
+        } else if (gl_has(gl, s->needs) && !is_pushed) {
+            gl->GetFloatv(s->name, &state->settings[i]);
         }
-        if (saved[i] != settings[i].ours) {
-            apply(gl, &settings[i], settings[i].ours);
+        if (is_pushed || state->settings[i] != s->ours) {
+            apply(gl, s, s->ours);
         }
     }
 }
 
-static void leave_settings(const gl_api *gl, const setting *settings, size_t count, const float *saved)
+static void put_back_settings(const gl_state *state)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (saved[i] != settings[i].ours) {
-            apply(gl, &settings[i], saved[i]);
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        if ((settings[i].part & state->taken) && state->settings[i] != settings[i].ours) {
+            apply(state->gl, &settings[i], state->settings[i]);
         }
     }
 }
@@ -109,32 +111,7 @@ static GLuint binding(const gl_api *gl, uint32_t needs, GLenum name)
     return gl_has(gl, needs) ? (GLuint)gl_integer(gl, name) : 0;
 }
 
-void gl_read_state_enter(const gl_api *gl, gl_read_state *saved)
-{
-    saved->draw_framebuffer = binding(gl, HAS_FRAMEBUFFERS, GL_FRAMEBUFFER_BINDING);
-    saved->read_framebuffer = binding(gl, HAS_FRAMEBUFFERS | HAS_READ_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING);
-    saved->pack_buffer = binding(gl, HAS_PIXEL_BUFFERS, GL_PIXEL_PACK_BUFFER_BINDING);
-    if (saved->pack_buffer) {
-        gl->BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    }
-    enter_settings(gl, read_settings, COUNT_OF(read_settings), saved->settings);
-}
-
-void gl_read_state_leave(const gl_api *gl, const gl_read_state *saved)
-{
-    leave_settings(gl, read_settings, COUNT_OF(read_settings), saved->settings);
-    if (gl_has(gl, HAS_PIXEL_BUFFERS)) {
-        gl->BindBuffer(GL_PIXEL_PACK_BUFFER, saved->pack_buffer);
-    }
-    if (gl_has(gl, HAS_FRAMEBUFFERS | HAS_READ_FRAMEBUFFER)) {
-        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, saved->draw_framebuffer);
-        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, saved->read_framebuffer);
-    } else if (gl_has(gl, HAS_FRAMEBUFFERS)) {
-        gl->BindFramebuffer(GL_FRAMEBUFFER, saved->draw_framebuffer);
-    }
-}
-
-static bool is_counting(const gl_api *gl)
+bool gl_is_counting(const gl_api *gl)
 {
     static const struct {
         GLenum target;
@@ -169,11 +146,14 @@ static bool can_be_used_again(const gl_api *gl, GLuint program)
     return linked && !deleted && !subroutines;
 }
 
-bool gl_drawing_would_disturb(const gl_api *gl)
+bool gl_state_take_program(gl_state *state)
 {
-    GLuint program = binding(gl, HAS_SHADERS, GL_CURRENT_PROGRAM);
-    return is_counting(gl) || binding(gl, HAS_FEEDBACK_QUERY, GL_TRANSFORM_FEEDBACK_ACTIVE) ||
-           (program && !can_be_used_again(gl, program));
+    const gl_api *gl = state->gl;
+    state->program = binding(gl, HAS_SHADERS, GL_CURRENT_PROGRAM);
+    bool can = !binding(gl, HAS_FEEDBACK_QUERY, GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+               (!state->program || can_be_used_again(gl, state->program));
+    state->taken |= can ? STATE_PROGRAM : 0;
+    return can;
 }
 
 void gl_set_viewport(const gl_api *gl, const float area[4])
@@ -204,48 +184,162 @@ static void set_polygon_mode(const gl_api *gl, const GLint mode[2])
     }
 }
 
-void gl_draw_state_enter(const gl_api *gl, GLuint unit, gl_draw_state *saved)
-{
-    *saved = (gl_draw_state){.program = binding(gl, HAS_SHADERS, GL_CURRENT_PROGRAM),
-                             .vertex_array = binding(gl, HAS_VERTEX_ARRAYS, GL_VERTEX_ARRAY_BINDING),
-                             .array_buffer = binding(gl, HAS_SHADERS, GL_ARRAY_BUFFER_BINDING),
-                             .unpack_buffer = binding(gl, HAS_PIXEL_BUFFERS, GL_PIXEL_UNPACK_BUFFER_BINDING),
-                             .active_texture = binding(gl, HAS_SHADERS, GL_ACTIVE_TEXTURE)};
-    gl->ActiveTexture(GL_TEXTURE0 + unit);
-    saved->texture = binding(gl, HAS_BASICS, GL_TEXTURE_BINDING_2D);
-    saved->sampler = binding(gl, HAS_SAMPLERS, GL_SAMPLER_BINDING);
-    gl->GetFloatv(GL_VIEWPORT, saved->viewport);
-    gl->GetIntegerv(GL_COLOR_WRITEMASK, saved->color_mask);
-    if (gl_has(gl, HAS_DESKTOP)) {
-        gl->GetIntegerv(GL_POLYGON_MODE, saved->polygon_mode);
-    }
+/* ---- The parts that are more than settings ---- */
 
-    if (saved->sampler) {
-        gl->BindSampler(unit, 0);
+static GLuint unbind_buffer(const gl_api *gl, GLenum target, GLenum name)
+{
+    GLuint buffer = binding(gl, HAS_PIXEL_BUFFERS, name);
+    if (buffer) {
+        gl->BindBuffer(target, 0);
     }
-    if (saved->unpack_buffer) {
-        gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    return buffer;
+}
+
+static void take_texture(gl_state *state, const gl_api *gl)
+{
+    state->active_texture = binding(gl, HAS_SHADERS, GL_ACTIVE_TEXTURE);
+    gl->ActiveTexture(GL_TEXTURE0 + gl->texture_unit);
+    state->texture = binding(gl, HAS_BASICS, GL_TEXTURE_BINDING_2D);
+    state->sampler = binding(gl, HAS_SAMPLERS, GL_SAMPLER_BINDING);
+    if (state->sampler) {
+        gl->BindSampler(gl->texture_unit, 0);
+    }
+}
+
+static void put_back_texture(const gl_state *state, const gl_api *gl)
+{
+    if (gl_has(gl, HAS_SAMPLERS)) {
+        gl->BindSampler(gl->texture_unit, state->sampler);
+    }
+    gl->BindTexture(GL_TEXTURE_2D, state->texture);
+    gl->ActiveTexture(state->active_texture);
+}
+
+static void take_storage(gl_state *state, const gl_api *gl)
+{
+    GLint indexed = 0;
+    state->storage_buffer = binding(gl, HAS_COMPUTE, GL_SHADER_STORAGE_BUFFER_BINDING);
+    gl->GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, gl->storage_binding, &indexed);
+    state->indexed_buffer = (GLuint)indexed;
+    if (indexed) {
+        gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, gl->storage_binding, &state->indexed_start);
+        gl->GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, gl->storage_binding, &state->indexed_size);
+    }
+}
+
+static void put_back_storage(const gl_state *state, const gl_api *gl)
+{
+    if (state->indexed_size > 0) {
+        gl->BindBufferRange(GL_SHADER_STORAGE_BUFFER, gl->storage_binding, state->indexed_buffer,
+                            (ptrdiff_t)state->indexed_start, (ptrdiff_t)state->indexed_size);
+    } else {
+        gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, gl->storage_binding, state->indexed_buffer);
+    }
+    gl->BindBuffer(GL_SHADER_STORAGE_BUFFER, state->storage_buffer);
+}
+
+static void take_triangle(gl_state *state, const gl_api *gl)
+{
+    state->vertex_array = binding(gl, HAS_VERTEX_ARRAYS, GL_VERTEX_ARRAY_BINDING);
+    state->array_buffer = binding(gl, HAS_SHADERS, GL_ARRAY_BUFFER_BINDING);
+    gl->GetFloatv(GL_VIEWPORT, state->viewport);
+    gl->GetIntegerv(GL_COLOR_WRITEMASK, state->color_mask);
+    if (gl_has(gl, HAS_DESKTOP)) {
+        gl->GetIntegerv(GL_POLYGON_MODE, state->polygon_mode);
     }
     set_color_mask(gl, (const GLint[]){1, 1, 1, 1});
     set_polygon_mode(gl, (const GLint[]){GL_FILL, GL_FILL});
-    enter_settings(gl, draw_settings, COUNT_OF(draw_settings), saved->settings);
 }
 
-void gl_draw_state_leave(const gl_api *gl, GLuint unit, const gl_draw_state *saved)
+static void put_back_triangle(const gl_state *state, const gl_api *gl)
 {
-    leave_settings(gl, draw_settings, COUNT_OF(draw_settings), saved->settings);
-    set_polygon_mode(gl, saved->polygon_mode);
-    set_color_mask(gl, saved->color_mask);
-    gl_set_viewport(gl, saved->viewport);
-    if (saved->unpack_buffer) {
-        gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, saved->unpack_buffer);
+    set_polygon_mode(gl, state->polygon_mode);
+    set_color_mask(gl, state->color_mask);
+    gl_set_viewport(gl, state->viewport);
+    gl->BindBuffer(GL_ARRAY_BUFFER, state->array_buffer);
+    gl->BindVertexArray(state->vertex_array);
+}
+
+static void put_back_framebuffers(const gl_state *state, const gl_api *gl)
+{
+    bool apart = gl_has(gl, HAS_FRAMEBUFFERS | HAS_READ_FRAMEBUFFER);
+    if (gl_has(gl, HAS_FRAMEBUFFERS) && (state->taken & STATE_DRAW_FRAMEBUFFER)) {
+        gl->BindFramebuffer(apart ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER, state->draw_framebuffer);
     }
-    if (gl_has(gl, HAS_SAMPLERS)) {
-        gl->BindSampler(unit, saved->sampler);
+    if (apart && (state->taken & STATE_READ_FRAMEBUFFER)) {
+        gl->BindFramebuffer(GL_READ_FRAMEBUFFER, state->read_framebuffer);
     }
-    gl->BindTexture(GL_TEXTURE_2D, saved->texture);
-    gl->ActiveTexture(saved->active_texture);
-    gl->BindBuffer(GL_ARRAY_BUFFER, saved->array_buffer);
-    gl->BindVertexArray(saved->vertex_array);
-    gl->UseProgram(saved->program);
+}
+
+/* ---- All of it ---- */
+
+void gl_state_begin(gl_state *state, const gl_api *gl)
+{
+    *state = (gl_state){.gl = gl};
+    /* One query in place of nine. The group holds the bound framebuffer's read buffer too, so it is pushed before
+     * that binding changes and popped after it is back. */
+    state->pushed = gl_has(gl, HAS_FIXED_FUNCTION) &&
+                    binding(gl, HAS_BASICS, GL_ATTRIB_STACK_DEPTH) < gl->attribute_stack_size;
+    if (state->pushed) {
+        gl->PushAttrib(GL_PIXEL_MODE_BIT);
+    }
+    gl_state_take(state, ALWAYS);
+}
+
+void gl_state_take(gl_state *state, uint32_t parts)
+{
+    const gl_api *gl = state->gl;
+    parts &= ~state->taken;
+    state->taken |= parts;
+    if (parts & STATE_READ_FRAMEBUFFER) {
+        state->read_framebuffer =
+            binding(gl, HAS_FRAMEBUFFERS | HAS_READ_FRAMEBUFFER, GL_READ_FRAMEBUFFER_BINDING);
+    }
+    if (parts & STATE_DRAW_FRAMEBUFFER) {
+        state->draw_framebuffer = binding(gl, HAS_FRAMEBUFFERS, GL_FRAMEBUFFER_BINDING);
+    }
+    if (parts & STATE_PACKING) {
+        state->pack_buffer = unbind_buffer(gl, GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING);
+    }
+    if (parts & STATE_UNPACKING) {
+        state->unpack_buffer = unbind_buffer(gl, GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING);
+    }
+    if (parts & STATE_TEXTURE) {
+        take_texture(state, gl);
+    }
+    if (parts & STATE_STORAGE) {
+        take_storage(state, gl);
+    }
+    if (parts & STATE_TRIANGLE) {
+        take_triangle(state, gl);
+    }
+    take_settings(state, parts);
+}
+
+void gl_state_end(const gl_state *state)
+{
+    const gl_api *gl = state->gl;
+    put_back_settings(state);
+    if ((state->taken & STATE_PACKING) && gl_has(gl, HAS_PIXEL_BUFFERS)) {
+        gl->BindBuffer(GL_PIXEL_PACK_BUFFER, state->pack_buffer);
+    }
+    if (state->unpack_buffer) {
+        gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, state->unpack_buffer);
+    }
+    if (state->taken & STATE_TEXTURE) {
+        put_back_texture(state, gl);
+    }
+    if (state->taken & STATE_STORAGE) {
+        put_back_storage(state, gl);
+    }
+    if (state->taken & STATE_TRIANGLE) {
+        put_back_triangle(state, gl);
+    }
+    if (state->taken & STATE_PROGRAM) {
+        gl->UseProgram(state->program);
+    }
+    put_back_framebuffers(state, gl);
+    if (state->pushed) {
+        gl->PopAttrib();
+    }
 }

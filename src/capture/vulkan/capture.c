@@ -55,7 +55,7 @@ static crashcam_result collect(void *backend, uint32_t timeout_ms)
 
 static const char *why_unreadable(const vulkan_context *context, VkImageUsageFlags usage)
 {
-    if (!context->pipeline.handle) {
+    if (!context->pipeline.layout) {
         return "a queue without compute needs TRANSFER_SRC usage and an 8-bit, 10-bit or FP16 format";
     }
     return usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT ? "the device cannot sample its format; convert on the CPU"

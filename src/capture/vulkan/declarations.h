@@ -76,10 +76,15 @@ typedef enum VkCommandPoolCreateFlagBits {
     VkCommandPoolCreateFlagBits_MAX = 0x7fffffff
 } VkCommandPoolCreateFlagBits;
 typedef enum VkDescriptorType {
+    VK_DESCRIPTOR_TYPE_SAMPLER = 0,
     VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE = 2,
     VK_DESCRIPTOR_TYPE_STORAGE_BUFFER = 7,
     VkDescriptorType_MAX = 0x7fffffff
 } VkDescriptorType;
+typedef enum VkFilter {
+    VK_FILTER_LINEAR = 1,
+    VkFilter_MAX = 0x7fffffff
+} VkFilter;
 typedef enum VkFormat {
     VK_FORMAT_R5G6B5_UNORM_PACK16 = 4,
     VK_FORMAT_R8G8B8A8_UNORM = 37,
@@ -99,6 +104,9 @@ typedef enum VkFormat {
 } VkFormat;
 typedef enum VkFormatFeatureFlagBits {
     VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT = 0x1,
+    VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT = 0x2,
+    VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT = 0x80,
+    VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT = 0x1000,
     VkFormatFeatureFlagBits_MAX = 0x7fffffff
 } VkFormatFeatureFlagBits;
 typedef enum VkImageAspectFlagBits {
@@ -122,6 +130,8 @@ typedef enum VkImageUsageFlagBits {
     VK_IMAGE_USAGE_TRANSFER_SRC_BIT = 0x1,
     VK_IMAGE_USAGE_TRANSFER_DST_BIT = 0x2,
     VK_IMAGE_USAGE_SAMPLED_BIT = 0x4,
+    VK_IMAGE_USAGE_STORAGE_BIT = 0x8,
+    VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT = 0x10,
     VkImageUsageFlagBits_MAX = 0x7fffffff
 } VkImageUsageFlagBits;
 typedef enum VkImageViewType {
@@ -163,6 +173,10 @@ typedef enum VkQueueFlagBits {
     VkQueueFlagBits_MAX = 0x7fffffff
 } VkQueueFlagBits;
 #define VK_QUEUE_FAMILY_IGNORED (~0U)
+typedef enum VkSamplerAddressMode {
+    VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE = 2,
+    VkSamplerAddressMode_MAX = 0x7fffffff
+} VkSamplerAddressMode;
 typedef enum VkSampleCountFlagBits {
     VK_SAMPLE_COUNT_1_BIT = 0x1,
     VkSampleCountFlagBits_MAX = 0x7fffffff
@@ -184,6 +198,7 @@ typedef enum VkStructureType {
     VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO = 18,
     VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO = 29,
     VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO = 30,
+    VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO = 31,
     VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO = 32,
     VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO = 33,
     VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO = 34,
@@ -213,6 +228,7 @@ typedef uint32_t VkFlags;
 typedef VkFlags VkAccessFlags;
 typedef struct VkApplicationInfo VkApplicationInfo;
 typedef struct VkBaseInStructure VkBaseInStructure;
+typedef uint32_t VkBool32;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkBuffer)
 typedef struct VkBufferCreateInfo VkBufferCreateInfo;
 typedef VkFlags VkBufferCreateFlags;
@@ -274,8 +290,8 @@ typedef VkFlags VkExternalMemoryHandleTypeFlags;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkFence)
 typedef struct VkFenceCreateInfo VkFenceCreateInfo;
 typedef VkFlags VkFenceCreateFlags;
-typedef struct VkFormatProperties VkFormatProperties;
 typedef VkFlags VkFormatFeatureFlags;
+typedef struct VkFormatProperties VkFormatProperties;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkImage)
 typedef struct VkImageCopy VkImageCopy;
 typedef struct VkImageCreateInfo VkImageCreateInfo;
@@ -311,7 +327,6 @@ typedef struct VkPhysicalDeviceProperties VkPhysicalDeviceProperties;
 #define VK_UUID_SIZE 16
 typedef struct VkPhysicalDeviceLimits VkPhysicalDeviceLimits;
 typedef VkFlags VkSampleCountFlags;
-typedef uint32_t VkBool32;
 typedef struct VkPhysicalDeviceSparseProperties VkPhysicalDeviceSparseProperties;
 typedef struct VkPipelineLayoutCreateInfo VkPipelineLayoutCreateInfo;
 typedef VkFlags VkPipelineLayoutCreateFlags;
@@ -323,10 +338,22 @@ VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkSwapchainKHR)
 VK_DEFINE_HANDLE(VkQueue)
 typedef struct VkQueueFamilyProperties VkQueueFamilyProperties;
 typedef VkFlags VkQueueFlags;
+typedef struct VkSamplerCreateInfo VkSamplerCreateInfo;
+typedef VkFlags VkSamplerCreateFlags;
+typedef enum VkSamplerMipmapMode {
+    VkSamplerMipmapMode_MAX = 0x7fffffff
+} VkSamplerMipmapMode;
+typedef enum VkCompareOp {
+    VkCompareOp_MAX = 0x7fffffff
+} VkCompareOp;
+typedef enum VkBorderColor {
+    VkBorderColor_MAX = 0x7fffffff
+} VkBorderColor;
 typedef struct VkSemaphoreCreateInfo VkSemaphoreCreateInfo;
 typedef VkFlags VkSemaphoreCreateFlags;
 typedef struct VkShaderModuleCreateInfo VkShaderModuleCreateInfo;
 typedef VkFlags VkShaderModuleCreateFlags;
+typedef struct VkSpecializationMapEntry VkSpecializationMapEntry;
 typedef struct VkSubmitInfo VkSubmitInfo;
 typedef struct VkSurfaceCapabilitiesKHR VkSurfaceCapabilitiesKHR;
 typedef struct VkExtent2D VkExtent2D;
@@ -505,9 +532,17 @@ struct VkPresentInfoKHR { VkStructureType sType; const void *pNext; uint32_t wai
 struct VkPushConstantRange { VkShaderStageFlags stageFlags; uint32_t offset; uint32_t size; };
 struct VkQueueFamilyProperties { VkQueueFlags queueFlags; uint32_t queueCount; uint32_t timestampValidBits;
     VkExtent3D minImageTransferGranularity; };
+struct VkSamplerCreateInfo { VkStructureType sType; const void *pNext; VkSamplerCreateFlags flags; VkFilter
+    magFilter; VkFilter minFilter; VkSamplerMipmapMode mipmapMode; VkSamplerAddressMode addressModeU;
+    VkSamplerAddressMode addressModeV; VkSamplerAddressMode addressModeW; float mipLodBias; VkBool32
+    anisotropyEnable; float maxAnisotropy; VkBool32 compareEnable; VkCompareOp compareOp; float minLod; float
+    maxLod; VkBorderColor borderColor; VkBool32 unnormalizedCoordinates; };
 struct VkSemaphoreCreateInfo { VkStructureType sType; const void *pNext; VkSemaphoreCreateFlags flags; };
 struct VkShaderModuleCreateInfo { VkStructureType sType; const void *pNext; VkShaderModuleCreateFlags flags; size_t
     codeSize; const uint32_t *pCode; };
+struct VkSpecializationInfo { uint32_t mapEntryCount; const VkSpecializationMapEntry *pMapEntries; size_t dataSize;
+    const void *pData; };
+struct VkSpecializationMapEntry { uint32_t constantID; uint32_t offset; size_t size; };
 struct VkSubmitInfo { VkStructureType sType; const void *pNext; uint32_t waitSemaphoreCount; const VkSemaphore
     *pWaitSemaphores; const VkPipelineStageFlags *pWaitDstStageMask; uint32_t commandBufferCount; const
     VkCommandBuffer *pCommandBuffers; uint32_t signalSemaphoreCount; const VkSemaphore *pSignalSemaphores; };
@@ -577,6 +612,8 @@ typedef VkResult (VKAPI_CALL *PFN_vkCreateImageView)(VkDevice device, const VkIm
     const VkAllocationCallbacks *pAllocator, VkImageView *pView);
 typedef VkResult (VKAPI_CALL *PFN_vkCreatePipelineLayout)(VkDevice device, const VkPipelineLayoutCreateInfo
     *pCreateInfo, const VkAllocationCallbacks *pAllocator, VkPipelineLayout *pPipelineLayout);
+typedef VkResult (VKAPI_CALL *PFN_vkCreateSampler)(VkDevice device, const VkSamplerCreateInfo *pCreateInfo, const
+    VkAllocationCallbacks *pAllocator, VkSampler *pSampler);
 typedef VkResult (VKAPI_CALL *PFN_vkCreateSemaphore)(VkDevice device, const VkSemaphoreCreateInfo *pCreateInfo,
     const VkAllocationCallbacks *pAllocator, VkSemaphore *pSemaphore);
 typedef VkResult (VKAPI_CALL *PFN_vkCreateShaderModule)(VkDevice device, const VkShaderModuleCreateInfo
@@ -609,6 +646,8 @@ typedef void (VKAPI_CALL *PFN_vkDestroyPipeline)(VkDevice device, VkPipeline pip
     *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroyPipelineLayout)(VkDevice device, VkPipelineLayout pipelineLayout, const
     VkAllocationCallbacks *pAllocator);
+typedef void (VKAPI_CALL *PFN_vkDestroySampler)(VkDevice device, VkSampler sampler, const VkAllocationCallbacks
+    *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroySemaphore)(VkDevice device, VkSemaphore semaphore, const
     VkAllocationCallbacks *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkDestroyShaderModule)(VkDevice device, VkShaderModule shaderModule, const

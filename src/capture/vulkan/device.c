@@ -80,9 +80,9 @@ bool vulkan_device_open(vulkan_device *device, const crashcam_vulkan_options *op
     return read_queue_family(device, options, why);
 }
 
-bool vulkan_device_can_sample(const vulkan_device *device, VkFormat format)
+VkFormatFeatureFlags vulkan_device_features(const vulkan_device *device, VkFormat format)
 {
     VkFormatProperties properties;
     device->vkGetPhysicalDeviceFormatProperties(device->physical, format, &properties);
-    return properties.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
+    return properties.optimalTilingFeatures;
 }

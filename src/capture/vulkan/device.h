@@ -17,7 +17,7 @@
     X(vkAllocateMemory) X(vkFreeMemory) X(vkMapMemory) X(vkInvalidateMappedMemoryRanges) \
     X(vkCreateBuffer) X(vkDestroyBuffer) X(vkGetBufferMemoryRequirements) X(vkBindBufferMemory) \
     X(vkCreateImage) X(vkDestroyImage) X(vkGetImageMemoryRequirements) X(vkBindImageMemory) \
-    X(vkCreateImageView) X(vkDestroyImageView) \
+    X(vkCreateImageView) X(vkDestroyImageView) X(vkCreateSampler) X(vkDestroySampler) \
     X(vkCreateFence) X(vkDestroyFence) X(vkResetFences) X(vkWaitForFences) \
     X(vkCreateShaderModule) X(vkDestroyShaderModule) X(vkCreateComputePipelines) X(vkDestroyPipeline) \
     X(vkCreatePipelineLayout) X(vkDestroyPipelineLayout) \
@@ -51,7 +51,8 @@ typedef struct vulkan_device {
 } vulkan_device;
 
 bool vulkan_device_open(vulkan_device *device, const crashcam_vulkan_options *options, problem *why);
-bool vulkan_device_can_sample(const vulkan_device *device, VkFormat format);
+/* With optimal tiling. */
+VkFormatFeatureFlags vulkan_device_features(const vulkan_device *device, VkFormat format);
 
 /* A buffer that the GPU writes and the CPU reads. All zero is an empty one. */
 typedef struct vulkan_buffer {

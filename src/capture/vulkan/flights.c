@@ -41,8 +41,10 @@ VkResult vulkan_flights_create(const vulkan_context *context, vulkan_flights *fl
     flights->context = context;
     for (int i = 0; i < COURIER_FLIGHTS; i++) {
         VkFence *fence = &flights->fences[i];
-        flights->jobs[i].index = i;
         VkResult result = vulkan_created(fence, device->vkCreateFence(device->handle, &info, NULL, fence));
+        if (result == VK_SUCCESS) {
+            result = vulkan_job_create(context, &flights->jobs[i], i);
+        }
         if (result != VK_SUCCESS) {
             return result;
         }

@@ -130,21 +130,43 @@ static VkResult choose_target(const recording *r, VkDescriptorBufferInfo *target
     return result;
 }
 
-/* All that can fail on the shader's routes, done before anything is recorded. */
-static VkResult prepare_conversion(const recording *r, plane input, VkFormat format, vulkan_conversion *conversion)
+/* A view inherits its image's usage, which may be more than its format allows: an sRGB image that is written
+ * through a UNORM view, say. Such an image proves that the device lets a view state less. */
+static bool outgrows_format(VkImageUsageFlags usage, VkFormatFeatureFlags features)
 {
+    return ((usage & VK_IMAGE_USAGE_STORAGE_BIT) && !(features & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT)) ||
+           ((usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) && !(features & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT));
+}
+
+/* All that can fail on the shader's routes, done before anything is recorded. */
+static VkResult prepare_conversion(const recording *r, plane input, const vulkan_format *format,
+                                   vulkan_conversion *conversion)
+{
+    static const VkImageViewUsageCreateInfo only_sampled = {VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, NULL,
+                                                            VK_IMAGE_USAGE_SAMPLED_BIT};
     vulkan_job *job = r->job;
+    bool is_games = input.image == r->source.image;
+    VkFormat read_as = is_games ? format->format : format->stored;
+    VkFormatFeatureFlags features = vulkan_device_features(r->device, read_as);
     VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                  .pNext = is_games && outgrows_format(r->picture->usage, features) ? &only_sampled
+                                                                                                    : NULL,
                                   .image = input.image,
                                   .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                  .format = format,
+                                  .format = read_as,
                                   .subresourceRange = range_of(input)};
     VkResult result =
         vulkan_created(&job->view, r->device->vkCreateImageView(r->device->handle, &view, NULL, &job->view));
+    /* A filter would blend an sRGB view's light, and could spread a NaN to pixels that do not cover it. */
+    bool decodes = read_as != format->stored;
+    bool is_float = format->color_space == CRASHCAM_COLOR_SPACE_SCRGB;
     *conversion = (vulkan_conversion){.picture = {.imageView = job->view, .imageLayout = sampled.layout},
                                       .width = r->picture->width,
                                       .height = r->picture->height,
                                       .color_space = r->picture->color_space,
+                                      .decodes_srgb = decodes,
+                                      .filters = !decodes && !is_float &&
+                                                 (features & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT),
                                       .canvas = r->context->canvas,
                                       .box = job->frame.box};
     return result == VK_SUCCESS ? choose_target(r, &conversion->target) : result;
@@ -159,11 +181,10 @@ static void record_conversion(const recording *r, const vulkan_conversion *conve
 static VkResult record_sampling(const recording *r, const vulkan_format *format)
 {
     vulkan_conversion conversion;
-    VkResult result = prepare_conversion(r, r->source, format->format, &conversion);
+    VkResult result = prepare_conversion(r, r->source, format, &conversion);
     if (result != VK_SUCCESS) {
         return result;
     }
-    conversion.decodes_srgb = format->format != format->stored;
     borrow_source(r, sampled);
     record_conversion(r, &conversion);
     return_source(r, sampled);
@@ -178,7 +199,7 @@ static VkResult record_through_scratch(const recording *r, const vulkan_format *
         vulkan_scratch_reserve(r->device, &r->job->scratch, format->stored, extent.width, extent.height);
     plane scratch = {.image = r->job->scratch.handle};
     if (result == VK_SUCCESS) {
-        result = prepare_conversion(r, scratch, format->stored, &conversion);
+        result = prepare_conversion(r, scratch, format, &conversion);
     }
     if (result != VK_SUCCESS) {
         return result;
@@ -201,14 +222,16 @@ vulkan_route vulkan_route_for(const vulkan_context *context, const vulkan_format
     if (context->converter && can_copy && format->pixel_bytes) {
         return VULKAN_ROUTE_CPU;
     }
-    if (!context->pipeline.handle) {
+    if (!context->pipeline.layout) {
         return VULKAN_ROUTE_NONE;
     }
     if (usage & VK_IMAGE_USAGE_SAMPLED_BIT) {
         return VULKAN_ROUTE_SAMPLE;
     }
-    return can_copy && vulkan_device_can_sample(&context->device, format->stored) ? VULKAN_ROUTE_SCRATCH
-                                                                                  : VULKAN_ROUTE_NONE;
+    return can_copy &&
+                   (vulkan_device_features(&context->device, format->stored) & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT)
+               ? VULKAN_ROUTE_SCRATCH
+               : VULKAN_ROUTE_NONE;
 }
 
 VkResult vulkan_job_record(const vulkan_context *context, vulkan_job *job, const crashcam_vulkan_picture *picture,
@@ -224,6 +247,14 @@ VkResult vulkan_job_record(const vulkan_context *context, vulkan_job *job, const
         return record_copy_out(&r, format);
     }
     return job->route == VULKAN_ROUTE_SAMPLE ? record_sampling(&r, format) : record_through_scratch(&r, format);
+}
+
+VkResult vulkan_job_create(const vulkan_context *context, vulkan_job *job, int index)
+{
+    job->index = index;
+    return context->converter
+               ? VK_SUCCESS
+               : vulkan_buffer_reserve(&context->device, &job->readback, canvas_bytes(context->canvas));
 }
 
 static void forget_picture(const vulkan_context *context, vulkan_job *job)

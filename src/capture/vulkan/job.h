@@ -27,7 +27,7 @@ typedef enum vulkan_route {
 vulkan_route vulkan_route_for(const vulkan_context *context, const vulkan_format *format, VkImageUsageFlags usage);
 
 /* Jobs share nothing that the GPU writes, so they need no barrier between them and can resize on their own.
- * Memory is allocated on first need and kept. */
+ * Memory whose size depends on the picture is allocated on first need, and kept. */
 typedef struct vulkan_job {
     int index; /* of its descriptor set */
     sink_frame frame;
@@ -39,6 +39,9 @@ typedef struct vulkan_job {
     vulkan_scratch scratch;
     VkImageView view; /* made for each picture: the game may since have reused the image's handle */
 } vulkan_job;
+
+/* Of a job that is all zero. Free it after a failure too. */
+VkResult vulkan_job_create(const vulkan_context *context, vulkan_job *job, int index);
 
 /* With `frame` and `route` set. `picture` is valid and names its colour space. A failure records nothing.
  * Either way, one of the next two calls follows, once the GPU is not using the job. */

@@ -5,13 +5,33 @@
 #include "capture/vulkan/convert_spirv.h"
 
 /* These mirror convert.comp. */
-enum { PICTURE_BINDING, CANVAS_BINDING };
+enum { PICTURE_BINDING, CANVAS_BINDING, SAMPLER_BINDING };
+
+typedef struct specialisation {
+    VkBool32 filters, tone_maps;
+} specialisation;
+
+static const specialisation specialisations[VULKAN_VARIANTS] = {
+    [VULKAN_FILTER_SDR] = {true, false}, [VULKAN_FILTER_HDR] = {true, true}, [VULKAN_FETCH] = {false, true}};
+
+static VkResult create_sampler(const vulkan_device *device, vulkan_pipeline *pipeline)
+{
+    VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                .magFilter = VK_FILTER_LINEAR,
+                                .minFilter = VK_FILTER_LINEAR,
+                                .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                .unnormalizedCoordinates = VK_TRUE};
+    return vulkan_created(&pipeline->sampler,
+                          device->vkCreateSampler(device->handle, &info, NULL, &pipeline->sampler));
+}
 
 static VkResult create_layouts(const vulkan_device *device, vulkan_pipeline *pipeline)
 {
     const VkDescriptorSetLayoutBinding bindings[] = {
         {PICTURE_BINDING, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
-        {CANVAS_BINDING, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL}};
+        {CANVAS_BINDING, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
+        {SAMPLER_BINDING, VK_DESCRIPTOR_TYPE_SAMPLER, 1, VK_SHADER_STAGE_COMPUTE_BIT, &pipeline->sampler}};
     VkDescriptorSetLayoutCreateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                            .bindingCount = COUNT_OF(bindings),
                                            .pBindings = bindings};
@@ -31,30 +51,43 @@ static VkResult create_layouts(const vulkan_device *device, vulkan_pipeline *pip
                           device->vkCreatePipelineLayout(device->handle, &layout, NULL, &pipeline->layout));
 }
 
+static VkResult compile_variant(const vulkan_device *device, vulkan_pipeline *pipeline, VkShaderModule module,
+                                vulkan_variant variant)
+{
+    static const VkSpecializationMapEntry entries[] = {{0, offsetof(specialisation, filters), sizeof(VkBool32)},
+                                                       {1, offsetof(specialisation, tone_maps), sizeof(VkBool32)}};
+    VkSpecializationInfo values = {COUNT_OF(entries), entries, sizeof(specialisation), &specialisations[variant]};
+    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                  .module = module,
+                                                  .pName = "main",
+                                                  .pSpecializationInfo = &values},
+                                        .layout = pipeline->layout};
+    VkPipeline *made = &pipeline->variants[variant];
+    return vulkan_created(made,
+                          device->vkCreateComputePipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL, made));
+}
+
 static VkResult compile(const vulkan_device *device, vulkan_pipeline *pipeline)
 {
     VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                      .codeSize = sizeof convert_spirv,
                                      .pCode = convert_spirv};
-    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                  .pName = "main"},
-                                        .layout = pipeline->layout};
-    VkResult result = device->vkCreateShaderModule(device->handle, &code, NULL, &info.stage.module);
-    if (result != VK_SUCCESS) {
-        return result;
+    VkShaderModule module;
+    VkResult result = vulkan_created(&module, device->vkCreateShaderModule(device->handle, &code, NULL, &module));
+    for (vulkan_variant variant = 0; variant < VULKAN_VARIANTS && result == VK_SUCCESS; variant++) {
+        result = compile_variant(device, pipeline, module, variant);
     }
-    result = vulkan_created(&pipeline->handle, device->vkCreateComputePipelines(device->handle, VK_NULL_HANDLE, 1,
-                                                                                &info, NULL, &pipeline->handle));
-    device->vkDestroyShaderModule(device->handle, info.stage.module, NULL);
+    device->vkDestroyShaderModule(device->handle, module, NULL);
     return result;
 }
 
 static VkResult create_sets(const vulkan_device *device, vulkan_pipeline *pipeline)
 {
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, COUNT_OF(pipeline->sets)},
-                                          {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, COUNT_OF(pipeline->sets)}};
+                                          {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, COUNT_OF(pipeline->sets)},
+                                          {VK_DESCRIPTOR_TYPE_SAMPLER, COUNT_OF(pipeline->sets)}};
     VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                        .maxSets = COUNT_OF(pipeline->sets),
                                        .poolSizeCount = COUNT_OF(sizes),
@@ -73,7 +106,10 @@ static VkResult create_sets(const vulkan_device *device, vulkan_pipeline *pipeli
 
 VkResult vulkan_pipeline_create(const vulkan_device *device, vulkan_pipeline *pipeline)
 {
-    VkResult result = create_layouts(device, pipeline);
+    VkResult result = create_sampler(device, pipeline);
+    if (result == VK_SUCCESS) {
+        result = create_layouts(device, pipeline);
+    }
     if (result == VK_SUCCESS) {
         result = compile(device, pipeline);
     }
@@ -83,9 +119,12 @@ VkResult vulkan_pipeline_create(const vulkan_device *device, vulkan_pipeline *pi
 void vulkan_pipeline_free(const vulkan_device *device, vulkan_pipeline *pipeline)
 {
     device->vkDestroyDescriptorPool(device->handle, pipeline->pool, NULL);
-    device->vkDestroyPipeline(device->handle, pipeline->handle, NULL);
+    for (size_t i = 0; i < VULKAN_VARIANTS; i++) {
+        device->vkDestroyPipeline(device->handle, pipeline->variants[i], NULL);
+    }
     device->vkDestroyPipelineLayout(device->handle, pipeline->layout, NULL);
     device->vkDestroyDescriptorSetLayout(device->handle, pipeline->set_layout, NULL);
+    device->vkDestroySampler(device->handle, pipeline->sampler, NULL);
     *pipeline = (vulkan_pipeline){0};
 }
 
@@ -111,8 +150,11 @@ void vulkan_pipeline_dispatch(const vulkan_device *device, const vulkan_pipeline
 {
     compute_plan plan = compute_plan_for(conversion->canvas, conversion->box, conversion->width,
                                          conversion->height, conversion->color_space, conversion->decodes_srgb);
+    vulkan_variant filtering =
+        conversion->color_space == CRASHCAM_COLOR_SPACE_SRGB ? VULKAN_FILTER_SDR : VULKAN_FILTER_HDR;
     point_set_at(device, pipeline->sets[set_index], conversion);
-    device->vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
+    device->vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                              pipeline->variants[conversion->filters ? filtering : VULKAN_FETCH]);
     device->vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->layout, 0, 1,
                                     &pipeline->sets[set_index], 0, NULL);
     device->vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof plan.constants,

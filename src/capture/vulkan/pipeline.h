@@ -4,11 +4,20 @@
 
 #include "capture/vulkan/device.h"
 
+/* Each is compiled at the start, so that no picture can cause a compilation. */
+typedef enum vulkan_variant {
+    VULKAN_FILTER_SDR,
+    VULKAN_FILTER_HDR,
+    VULKAN_FETCH, /* texel by texel, for any picture */
+    VULKAN_VARIANTS
+} vulkan_variant;
+
 /* All zero is an empty one. */
 typedef struct vulkan_pipeline {
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
-    VkPipeline handle;
+    VkSampler sampler;
+    VkPipeline variants[VULKAN_VARIANTS];
     VkDescriptorPool pool;
     VkDescriptorSet sets[CRASHCAM_VULKAN_MAX_IN_FLIGHT];
 } vulkan_pipeline;
@@ -23,6 +32,7 @@ typedef struct vulkan_conversion {
     uint32_t width, height;        /* of the picture */
     uint32_t color_space;          /* not the default */
     bool decodes_srgb;
+    bool filters; /* a bilinear tap gives the mean of stored values; never with `decodes_srgb` */
     canvas canvas;
     canvas_box box;
 } vulkan_conversion;
