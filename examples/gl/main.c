@@ -45,6 +45,7 @@ int main(void)
         crashcam_gl_picture picture = {.struct_size = sizeof picture, .width = width, .height = height};
         crashcam_gl_capture(capture, &picture);
         glfwSwapBuffers(window);
+        crashcam_gl_poll(capture); /* in case this frame is the last */
         glfwWaitEventsTimeout(1.0 / 90);
         if (frame == 180) {
             abort();

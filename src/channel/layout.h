@@ -118,6 +118,7 @@ typedef enum section_kind {
     SECTION_WORDS,
     SECTION_INPUT,
     SECTION_TIMEOUT,
+    SECTION_SWAPS,
     SECTION_KINDS
 } section_kind;
 
@@ -176,6 +177,10 @@ typedef struct faults_section {
 typedef struct threads_section {
     shared_word threads[CHANNEL_MEMBERS][THREAD_PARTS][CELL_WORDS(sizeof(uint64_t))]; /* salted with the pid */
 } threads_section;
+
+typedef struct swaps_section {
+    shared_word waiting[CHANNEL_MEMBERS]; /* sealed: the member's pid while it is in such a swap, else 0 */
+} swaps_section;
 
 typedef shared_word exception_cell[CELL_WORDS(sizeof(channel_exception))];
 

@@ -48,6 +48,24 @@ uint64_t channel_heartbeats(const channel *c)
     return atomic_load(&c->shared->heartbeats);
 }
 
+void channel_note_blind_swap(channel *c, uint32_t member, uint32_t pid)
+{
+    swaps_section *section = c->sections[SECTION_SWAPS];
+    if (section) {
+        sealed_store(&section->waiting[member], pid);
+    }
+}
+
+bool channel_is_in_blind_swap(const channel *c, uint32_t pid)
+{
+    const swaps_section *section = c->sections[SECTION_SWAPS];
+    bool found = false;
+    for (uint32_t member = 0; section && pid && member < CHANNEL_MEMBERS; member++) {
+        found = found || sealed_load(&section->waiting[member], 0) == pid;
+    }
+    return found;
+}
+
 uint64_t channel_followed_edition(const channel *c)
 {
     return board_edition(c->shared->followed);

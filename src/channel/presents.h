@@ -37,6 +37,11 @@ void channel_set_presents_stored(channel *c, uint64_t number);
 void channel_count_heartbeat(channel *c);
 uint64_t channel_heartbeats(const channel *c);
 
+/* For a swap that blocks for as long as its window is hidden, where no other process can ask whether it is. `pid`
+ * is the member's when it goes in, and 0 when it is out. */
+void channel_note_blind_swap(channel *c, uint32_t member, uint32_t pid);
+bool channel_is_in_blind_swap(const channel *c, uint32_t pid);
+
 /* Changes with each write; 0 before the first. */
 uint64_t channel_followed_edition(const channel *c);
 /* False, with a window that is nobody's, if there is none. */

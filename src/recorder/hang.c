@@ -22,7 +22,8 @@ bool hang_look(hang_watch *h, const channel *c, const processes *p, int64_t now_
     os_process process;
     uint32_t pid;
     bool excused = !processes_presenter(p, &followed, &process) || processes_standing_fault(p, &pid).time_ns ||
-                   followed.minimised || channel_pause_history(c) == PAUSE_NOW;
+                   followed.minimised || channel_is_in_blind_swap(c, process.pid) ||
+                   channel_pause_history(c) == PAUSE_NOW;
     /* Asked all along and not only at the limit: a game that has just been let go gets its whole time again. */
     bool worth_asking = idle_ns >= hang_ns || (idle_ns >= ask_every_ns && now_ns - h->asked_ns >= ask_every_ns);
     if (!excused && worth_asking) {

@@ -18,6 +18,7 @@ static void refresh_followed(sink_state *sink)
              channel_read_member(sink->channel, sink->followed.member, &game) != MEMBER_FREE &&
              game.process.pid == sink->pid) ||
             sink->yielded;
+        sink->own_window = sink->followed.member == sink->member ? sink->followed.window : 0;
     }
 }
 
@@ -140,6 +141,22 @@ bool crashcam_wants_frame(crashcam *cam)
         channel_count_present(sink->channel, now_ns);
     }
     return false;
+}
+
+bool sink_enter_blind_swap(crashcam *cam, uint64_t window)
+{
+    sink_state *sink = sink_of(cam);
+    /* A hook that has yielded cannot tell which window the game's own capture follows, so there any counts. */
+    bool counts = sink_active(cam) && (sink->own_window == 0 || sink->own_window == window);
+    if (counts) {
+        channel_note_blind_swap(sink->channel, sink->member, sink->pid);
+    }
+    return counts;
+}
+
+void sink_leave_blind_swap(crashcam *cam)
+{
+    channel_note_blind_swap(sink_of(cam)->channel, sink_of(cam)->member, 0);
 }
 
 void crashcam_heartbeat(crashcam *cam)

@@ -61,6 +61,11 @@ typedef struct sink_frame {
  * capture it as usual, and it comes out black. */
 crashcam_result sink_present(crashcam *cam, const sink_picture *picture, sink_frame *frame);
 
+/* Around a call that blocks while `window` is hidden, on a system that cannot be asked whether it is. That time is
+ * no hang. Call the second only if the first gives true. Any thread; `cam` may be null. */
+bool sink_enter_blind_swap(crashcam *cam, uint64_t window);
+void sink_leave_blind_swap(crashcam *cam);
+
 /* Copies the converted picture, `frame->box` in size, into the channel, leaving out what is masked. */
 void sink_deliver(crashcam *cam, const sink_frame *frame, nv12_view picture);
 /* Counts a due frame that will never be delivered. */

@@ -2,8 +2,9 @@
  *   --api glx|egl          glx
  *   --context NAME         gl21, core33, es20 or es30; core33
  *   --style dlsym|proc     where it is not linked with GL: dlsym for everything, or only for GetProcAddress
- *   --samples N, --bits N, --srgb, --newer-calls    see screen_request
+ *   --samples N, --bits N, --srgb, --newer-calls, --say-wayland    see screen_request
  *   --awkward              present with awkward state, and check it afterwards
+ *   --program              keep a program in use
  *   --contexts two|remade  two in turn, or a new one every 10 frames
  *   --windows              a splash window for 10 frames, then the main one, and from frame 30 a popup too
  *   --iconify FRAME        have the window manager minimise the window from after that frame to the next
@@ -69,6 +70,7 @@ static void open_display(void)
                                .samples = atoi(game_option(&g, "--samples", "0")),
                                .bits = atoi(game_option(&g, "--bits", "8")),
                                .srgb = game_option(&g, "--srgb", NULL) != NULL,
+                               .says_wayland = game_option(&g, "--say-wayland", NULL) != NULL,
                                .newer_calls = game_option(&g, "--newer-calls", NULL) != NULL};
     display = XOpenDisplay(NULL);
     CHECK_THAT(display, "no X display");
@@ -146,6 +148,9 @@ static void use_context(context *c, const window *w)
     }
     describe_context();
     c->awkward = game_option(&g, "--awkward", NULL) ? awkward_create() : NULL;
+    if (game_option(&g, "--program", NULL)) {
+        GL(glUseProgram)(awkward_program());
+    }
     const char *convert = getenv("CRASHCAM_CAPTURE");
     crashcam_gl_options options = {.struct_size = sizeof options, .get_proc_address = test_gl_function};
     if (convert) {
@@ -208,6 +213,7 @@ static void present(const context *c, const window *w, const game *view)
     }
     CHECK(crashcam_gl_capture(c->capture, &picture) <= CRASHCAM_OFF);
     api->swap(w->surface);
+    CHECK(crashcam_gl_poll(c->capture) <= CRASHCAM_OFF);
     if (c->awkward) {
         awkward_leave(c->awkward);
     }

@@ -11,7 +11,8 @@ typedef struct screen_request {
     test_gl_version version;
     int samples, bits;
     bool srgb;
-    bool newer_calls; /* glXCreateWindow; eglGetPlatformDisplay and its surfaces, and swaps with damage */
+    bool newer_calls;  /* glXCreateWindow; eglGetPlatformDisplay and its surfaces, and swaps with damage */
+    bool says_wayland; /* of its X11 display, to EGL; only driver_spy.c accepts that */
 } screen_request;
 
 typedef struct window_api {

@@ -10,8 +10,9 @@ static VisualID open_egl(Display *x11, const screen_request *request)
 {
     wanted = *request;
     egl_request version = egl_request_for(wanted.version);
-    display = wanted.newer_calls ? WINDOW(eglGetPlatformDisplay)(EGL_PLATFORM_X11_KHR, x11, NULL)
-                                 : WINDOW(eglGetDisplay)((EGLNativeDisplayType)x11);
+    EGLenum platform = wanted.says_wayland ? EGL_PLATFORM_WAYLAND_KHR : EGL_PLATFORM_X11_KHR;
+    display = wanted.newer_calls || wanted.says_wayland ? WINDOW(eglGetPlatformDisplay)(platform, x11, NULL)
+                                                        : WINDOW(eglGetDisplay)((EGLNativeDisplayType)x11);
     CHECK(WINDOW(eglInitialize)(display, NULL, NULL) && WINDOW(eglBindAPI)(version.api));
     const EGLint attributes[] = {EGL_RENDERABLE_TYPE, version.renderable, EGL_RED_SIZE, wanted.bits,
                                  EGL_SAMPLES,         wanted.samples,     EGL_NONE};

@@ -25,6 +25,7 @@ class TestHooked(PictureCases, WindowCases):
 
 @pytest.mark.parametrize("flags, env, version", [
     ("--api glx --context core33", {"MESA_GL_VERSION_OVERRIDE": "3.3"}, "3.3 (Core"),
+    ("--api glx --context gl21", {}, "(Compatibility"),
     ("--api glx --context gl21", {"MESA_GL_VERSION_OVERRIDE": "2.1"}, "2.1 Mesa"),
     ("--api glx --context gl21", {"MESA_GL_VERSION_OVERRIDE": "2.1", "CRASHCAM_CAPTURE": "cpu"}, "2.1 Mesa"),
     ("--api egl --context es20", {"MESA_GLES_VERSION_OVERRIDE": "2.0"}, "ES 2.0"),
@@ -37,10 +38,23 @@ def test_every_version_gives_its_multisampled_back_buffer_and_keeps_its_state(gl
     assert_faithful(report, FRAMES)
 
 
+def test_a_window_that_is_halved_keeps_its_picture_and_the_state(gl_game, out):
+    _, report = gl_game().crash(out, "--awkward", "--size", "1280x720", "--frames", 8, "--fps", 30)
+    assert_faithful(report, 8)
+
+
 @pytest.mark.sanitize
 def test_linked_game_keeps_its_state_in_an_srgb_window(gl_game, out):
     _, report = gl_game(linked=True).crash(out, "--awkward", "--srgb", "--frames", FRAMES)
     assert_faithful(report, FRAMES)
+
+
+@pytest.mark.parametrize("api, linked", [("glx", False), ("egl", False), ("glx", True)])
+def test_the_last_frame_needs_no_further_swap(gl_game, out, api, linked):
+    # Under another name the renderer is not polled within the capture, as a GPU is not.
+    game = gl_game("--api", api, linked=linked, force_gl_renderer="a GPU")
+    _, report = game.crash(out, "--fps", 20, "--frames", 4, "--end", "kill", fps=120)
+    assert report["gpu"] == "a GPU" and report.clip.numbers[-1] == 4
 
 
 @pytest.mark.parametrize("convert", ["gpu", "cpu"])
@@ -55,7 +69,6 @@ def test_ten_bit_window_is_captured(gl_game, out, convert):
 def test_capture_goes_on_across_contexts_and_touches_no_object_of_the_game(gl_game, out, api, contexts, linked):
     _, report = gl_game(linked=linked).crash(out, "--api", api, "--contexts", contexts, "--awkward", "--frames", 38,
                                              "--fps", 30, fps=60)
-    # A context hands a frame over at its own next present, so with two the last two can be lost.
     report.clip.assert_ends_at(38, fps=30)
     assert {(number - 1) // 10 for number in report.clip.numbers} >= {1, 2, 3}
     assert {number % 2 for number in report.clip.numbers} == {0, 1}

@@ -68,6 +68,34 @@ def test_nothing_is_allocated_for_a_frame(gl_game, out, convert):
     assert_faithful(report, 30)
 
 
+def spied_on(gl_game, *flags, **env):
+    command = preloading([HOOK, program("gl_driver_spy.so")], *STYLES["linked"])
+    return gl_game("--api", "egl", *flags, command=command, **env)
+
+
+@pytest.mark.parametrize("flags, convert, most", [
+    ("--context core33 --program", "gpu", 20), ("--context core33 --program --size 1280x720", "gpu", 20),
+    ("--context gl21", "gpu", 20), ("--context gl21 --program", "gpu", 22), ("--context es30 --program", "gpu", 20),
+    ("--context gl21 --program", "auto", 20)])
+def test_a_capture_asks_little_of_the_driver(gl_game, out, flags, convert, most):
+    # Every frame is due. The first makes the capture, and the second is the first to follow a poll.
+    stdout, report = spied_on(gl_game, *flags.split(), CRASHCAM_CAPTURE=convert).crash(out, "--fps", 30, "--frames", 5,
+                                                                                       fps=120)
+    assert_faithful(report, 5)
+    assert 5 < max(map(int, said(stdout, "queries")[2:])) <= most
+
+
+def test_only_on_wayland_is_a_swap_that_blocks_no_hang(gl_game, tmp_path):
+    cases = {"wayland": (["--say-wayland"], {"STALL_MS": 3000}), "x11": ([], {"STALL_MS": 3000}),
+             "outside": (["--say-wayland", "--at", "10:sleep:3000"], {})}
+    processes = [spied_on(gl_game, "--size", "160x90", *flags, CRASHCAM_CAPTURE="auto", **env)
+                 .start(tmp_path / name, "--frames", 12, hang_ms=2000) for name, (flags, env) in cases.items()]
+    for process in processes:
+        finish(process)
+    reasons = {name: [report["reason"] for report in product.settled_reports(tmp_path / name)] for name in cases}
+    assert reasons == {"wayland": ["crash"], "x11": ["hang", "crash"], "outside": ["hang", "crash"]}
+
+
 def test_a_forked_child_that_exits_disturbs_nothing(gl_game, out):
     _, report = gl_game().crash(out, "--frames", FRAMES, "--at", "8:fork:exit:0")
     assert_faithful(report, FRAMES)

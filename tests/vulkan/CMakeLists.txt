@@ -12,6 +12,9 @@ target_link_libraries(test_gpu PUBLIC crashcam_internal Vulkan::Vulkan)
 crashcam_add_test_program(vulkan_game vulkan_game.c window.c)
 target_link_libraries(vulkan_game PRIVATE test_game test_gpu X11::X11)
 
+crashcam_add_test_program(vulkan_compile compile.c)
+target_link_libraries(vulkan_compile PRIVATE test_gpu)
+
 crashcam_add_conformance_program(vulkan_conformance conformance.c)
 target_link_libraries(vulkan_conformance PRIVATE test_gpu)
 

@@ -82,6 +82,12 @@ static VkResult allocate_sets(VkDevice device, const VkDescriptorSetAllocateInfo
     return fails(sets) ? VK_ERROR_OUT_OF_HOST_MEMORY : vkAllocateDescriptorSets(device, info, sets);
 }
 
+static VkResult invalidate(VkDevice device, uint32_t count, const VkMappedMemoryRange *ranges)
+{
+    failing.reader = os_thread_id();
+    return vkInvalidateMappedMemoryRanges(device, count, ranges);
+}
+
 static VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence *fences, VkBool32 all,
                                 uint64_t timeout_ns)
 {
@@ -108,6 +114,7 @@ PFN_vkVoidFunction VKAPI_CALL failing_lookup(VkDevice device, const char *name)
                 {"vkMapMemory", (PFN_vkVoidFunction)map_memory},
                 {"vkCreateComputePipelines", (PFN_vkVoidFunction)create_pipelines},
                 {"vkAllocateDescriptorSets", (PFN_vkVoidFunction)allocate_sets},
+                {"vkInvalidateMappedMemoryRanges", (PFN_vkVoidFunction)invalidate},
                 {"vkWaitForFences", (PFN_vkVoidFunction)wait_for_fences},
                 CREATORS(CREATOR_ROW)};
     size_t i = 0;

@@ -8,6 +8,7 @@ typedef struct failing_plan {
     uint32_t calls;       /* so far, of those that can run out of memory */
     uint32_t failing;     /* the one that does, from 1 */
     uint32_t allocations; /* of device memory, so far */
+    uintptr_t reader;     /* the thread that last read a buffer back */
     bool refuse_import;   /* as amdgpu does with a shared mapping */
     bool device_lost;
 } failing_plan;

@@ -6,9 +6,16 @@
  *   lag=MS          a wait with a time limit sees a fence only this long after its submit, and the one
  *                   swapchain's images come in turn (lavapipe would give the same one every time)
  *   lose=N          the device is lost after N presents
+ *   stall=MS        the tenth present blocks for this long, and so does the acquire after it
  *   overlay=1       each present first paints the whole image magenta, and says "overlay"
- * It prints the API version, the device's extensions and the usage of each swapchain and view, and aborts if a
- * semaphore is signalled while a present may still hold it. */
+ * It makes a Wayland surface of an X11 window, and has the swapchain usage of VK_KHR_extended_flags.
+ * It prints the API version, the device's extensions, the usage of each swapchain and view, and for each pipeline
+ * the number of acquires before it. It aborts if a semaphore is signalled while a present may still hold it, or if
+ * a fence is awaited while the process tears it down. */
+#define VK_USE_PLATFORM_WAYLAND_KHR
+#define VK_USE_PLATFORM_XLIB_KHR
+#include <vulkan/vulkan.h>
+
 #include <vulkan/vk_layer.h>
 
 #include "hooks/vulkan/loader.h"
@@ -26,9 +33,11 @@ static PFN_vkGetDeviceProcAddr next_device_lookup;
 /* Looked up at once, for the reason given in the real layer. */
 static PFN_vkGetPhysicalDeviceQueueFamilyProperties next_get_families;
 static PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR next_get_capabilities;
+static PFN_vkCreateXlibSurfaceKHR next_create_surface;
 static PFN_vkSetDeviceLoaderData adopt;
 static _Atomic uint32_t presents;
-static uint32_t real_index;
+static uint32_t acquires, real_index;
+static _Atomic bool is_torn_down;
 
 /* Both forget their oldest rows. */
 static struct {
@@ -56,6 +65,17 @@ static int64_t now_ms(void)
     return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+static void sleep_ms(uint32_t ms)
+{
+    nanosleep(&(struct timespec){.tv_sec = ms / 1000, .tv_nsec = ms % 1000 * 1000000L}, NULL);
+}
+
+__attribute__((destructor)) static void tear_down(void)
+{
+    is_torn_down = true;
+    sleep_ms(fault("lag=", 0) ? 100 : 0);
+}
+
 static bool lost(void)
 {
     return presents >= fault("lose=", UINT32_MAX);
@@ -72,6 +92,7 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
     printf("api %u.%u\n", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version));
     VkResult result = NEXT(vkCreateInstance)(info, allocator, made);
     instance = *made;
+    next_create_surface = NEXT(vkCreateXlibSurfaceKHR);
     next_get_families = NEXT(vkGetPhysicalDeviceQueueFamilyProperties);
     next_get_capabilities = NEXT(vkGetPhysicalDeviceSurfaceCapabilitiesKHR);
     return result;
@@ -109,15 +130,36 @@ static VkResult get_capabilities(VkPhysicalDevice physical, VkSurfaceKHR surface
     return result;
 }
 
+static VkResult create_wayland_surface(VkInstance on, const VkWaylandSurfaceCreateInfoKHR *info,
+                                       const VkAllocationCallbacks *allocator, VkSurfaceKHR *made)
+{
+    VkXlibSurfaceCreateInfoKHR real = {VK_STRUCTURE_TYPE_XLIB_SURFACE_CREATE_INFO_KHR, NULL, 0,
+                                       (Display *)info->display, (Window)info->surface};
+    return next_create_surface(on, &real, allocator, made);
+}
+
+static VkResult create_pipelines(VkDevice on, VkPipelineCache cache, uint32_t count,
+                                 const VkComputePipelineCreateInfo *infos, const VkAllocationCallbacks *allocator,
+                                 VkPipeline *made)
+{
+    printf("pipeline %u\n", acquires);
+    fflush(stdout);
+    return NEXT_ON_DEVICE(vkCreateComputePipelines)(on, cache, count, infos, allocator, made);
+}
+
 static VkResult create_swapchain(VkDevice on, const VkSwapchainCreateInfoKHR *info,
                                  const VkAllocationCallbacks *allocator, VkSwapchainKHR *made)
 {
-    if (info->imageUsage & fault("refuse=", 0)) {
+    const wide_usage *wide = chain_find(info->pNext, WIDE_IMAGE_USAGE_TYPE);
+    VkSwapchainCreateInfoKHR real = *info;
+    real.pNext = NULL;
+    real.imageUsage = wide ? (VkImageUsageFlags)wide->usage : info->imageUsage;
+    if (real.imageUsage & fault("refuse=", 0)) {
         return VK_ERROR_INITIALIZATION_FAILED;
     }
-    printf("usage %u\n", info->imageUsage);
+    printf("usage %u\n", real.imageUsage);
     fflush(stdout);
-    return NEXT_ON_DEVICE(vkCreateSwapchainKHR)(on, info, allocator, made);
+    return NEXT_ON_DEVICE(vkCreateSwapchainKHR)(on, &real, allocator, made);
 }
 
 /* UINT32_MAX means every image. */
@@ -139,6 +181,9 @@ static void destroy_swapchain(VkDevice on, VkSwapchainKHR swapchain, const VkAll
 static VkResult acquire(VkDevice on, VkSwapchainKHR swapchain, uint64_t timeout_ns, VkSemaphore semaphore,
                         VkFence fence, uint32_t *index)
 {
+    if (++acquires == 11) {
+        sleep_ms(fault("stall=", 0));
+    }
     VkResult result = NEXT_ON_DEVICE(vkAcquireNextImageKHR)(on, swapchain, timeout_ns, semaphore, fence, index);
     uint32_t count;
     if (fault("lag=", 0) && NEXT_ON_DEVICE(vkGetSwapchainImagesKHR)(on, swapchain, &count, NULL) == VK_SUCCESS) {
@@ -226,7 +271,9 @@ static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
     VkPresentInfoKHR real = *info;
     real.pImageIndices = fault("lag=", 0) ? &real_index : info->pImageIndices;
     VkResult result = lost() ? VK_ERROR_DEVICE_LOST : NEXT_ON_DEVICE(vkQueuePresentKHR)(queue, &real);
-    presents++;
+    if (++presents == 10) {
+        sleep_ms(fault("stall=", 0));
+    }
     return result;
 }
 
@@ -247,7 +294,8 @@ static VkResult wait_for_fences(VkDevice on, uint32_t count, const VkFence *fenc
         if (waited_ns >= timeout_ns) {
             return VK_TIMEOUT;
         }
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        CHECK(!is_torn_down);
+        sleep_ms(1);
     }
     if (!lost()) {
         return NEXT_ON_DEVICE(vkWaitForFences)(on, count, fences, all, timeout_ns);
@@ -270,6 +318,8 @@ static PFN_vkVoidFunction own_function(const char *name)
     OFFER(vkGetDeviceProcAddr, device_lookup)
     OFFER(vkGetPhysicalDeviceQueueFamilyProperties, get_families)
     OFFER(vkGetPhysicalDeviceSurfaceCapabilitiesKHR, get_capabilities)
+    OFFER(vkCreateWaylandSurfaceKHR, create_wayland_surface)
+    OFFER(vkCreateComputePipelines, create_pipelines)
     OFFER(vkCreateSwapchainKHR, create_swapchain)
     OFFER(vkDestroySwapchainKHR, destroy_swapchain)
     OFFER(vkAcquireNextImageKHR, acquire)

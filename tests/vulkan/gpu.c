@@ -56,6 +56,7 @@ static void create_instance(gpu *g, gpu_wishes wishes)
     add_if(&extensions, wishes.validate, "VK_EXT_validation_features");
     add_if(&extensions, wishes.windows, "VK_KHR_surface");
     add_if(&extensions, wishes.windows, "VK_KHR_xlib_surface");
+    add_if(&extensions, wishes.wayland, "VK_KHR_wayland_surface");
     bool import_on_1_0 = wishes.host_import && wishes.api_version < VK_API_VERSION_1_1;
     add_if(&extensions, import_on_1_0, "VK_KHR_get_physical_device_properties2");
     add_if(&extensions, import_on_1_0, "VK_KHR_external_memory_capabilities");

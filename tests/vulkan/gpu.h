@@ -14,7 +14,7 @@ typedef struct gpu_wishes {
     uint32_t api_version; /* 1.0 */
     bool validate;        /* with synchronisation checks; any message ends the program */
     bool faults;          /* put the layer of faults_layer.c below the validation layer */
-    bool windows;
+    bool windows, wayland;
     bool host_import; /* if the device has it */
     bool flagged_queue;
     bool hardware; /* take the best device, not the software renderer */

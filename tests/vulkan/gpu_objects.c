@@ -43,6 +43,10 @@ gpu_image gpu_image_create(const gpu *g, crashcam_vulkan_picture picture)
     VkMemoryRequirements needs;
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        /* No sRGB format can be stored to, but a UNORM view of it can. */
+        .flags = picture.usage & VK_IMAGE_USAGE_STORAGE_BIT
+                     ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT
+                     : 0,
         .imageType = VK_IMAGE_TYPE_2D,
         .format = (VkFormat)picture.format,
         .extent = {picture.width << picture.mip_level, picture.height << picture.mip_level, 1},

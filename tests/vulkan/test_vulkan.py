@@ -3,14 +3,16 @@
 A game that is given --validate aborts at any message of the validation layer, synchronisation checks included.
 """
 import json
+import re
 import signal
 
 import numpy as np
 import pytest
 
 from support.hook_cases import HookCases
-from support.picture_cases import Game, PictureCases, WindowCases
-from support.product import BUILD, CRASHCAM, SMALL, SMALL_LINKED, only_report, program, run, said, settled_reports
+from support.picture_cases import Game, PictureCases, WindowCases, finish
+from support.product import (BUILD, CRASHCAM, SMALL, SMALL_LINKED, only_report, program, read_until, reports, run, said,
+                             settled_reports, wait_for)
 from support.xvfb import xvfb
 
 GAME = program("vulkan_game")
@@ -72,6 +74,15 @@ def test_layer_records_to_the_crash_beside_the_users_layers(play, out, convert, 
     assert_true_to_the_end(crash_clip(done, out), 30)
     assert f"converts {way}\n" in done.stderr
     assert said(done.stdout, "usage") == [str(TRANSFER_DST | TRANSFER_SRC | SAMPLED)]
+    assert set(said(done.stdout, "pipeline")) == {"0"}, "no frame waits for the compiler"
+
+
+def test_usage_is_added_where_extended_flags_give_it(play, out):
+    # Not validated: the layer is older than the extension.
+    done = play("--faults", "--wide-usage", 1, "--view")
+    assert_true_to_the_end(crash_clip(done, out), 30)
+    assert said(done.stdout, "usage") == [str(TRANSFER_DST | COLOR_ATTACHMENT | TRANSFER_SRC | SAMPLED)]
+    assert said(done.stdout, "view")[0] == str(TRANSFER_DST | COLOR_ATTACHMENT)
 
 
 def test_the_games_views_keep_the_usage_that_it_asked_for(play, out):
@@ -134,7 +145,8 @@ def test_limited_driver_gets_only_what_is_legal(play, out, fault, way):
     (f"refuse={SAMPLED}", ["--validate"], "neither SAMPLED nor TRANSFER_SRC"),
     # Not validated: the game's own drawing is not legal on this queue.
     ("queue=0", [], "can neither compute nor copy"),
-], ids=["unreadable_surface", "refused_usage", "queue_that_only_presents"])
+    ("", ["--wide-usage", 2], "neither SAMPLED nor TRANSFER_SRC"),
+], ids=["unreadable_surface", "refused_usage", "queue_that_only_presents", "usage_deep_in_the_chain"])
 def test_game_that_cannot_be_captured_runs_on_and_the_report_says_why(play, out, fault, flags, cause):
     done = play("--faults", "--frames", 5, *flags, fault=fault)
     assert done.returncode == 128 + signal.SIGSEGV, done.stderr
@@ -147,6 +159,32 @@ def test_layer_keeps_order_when_the_gpu_is_frames_behind(play, out, lag_ms):
     done = play("--validate", "--faults", "--frames", 60, fault=f"lag={lag_ms}")
     assert_true_to_the_end(crash_clip(done, out), 60, slack=lag_ms // 8 + 4)
     assert lag_ms < 600 or only_report(out)["dropped_frames"] > 0
+
+
+@pytest.mark.parametrize("linked", [False, True], ids=["layer", "linked"])
+def test_the_last_frame_of_a_frozen_game_arrives_with_no_further_present(display, out, linked):
+    game = Game([GAME, "--faults", "--convert", "gpu", *TINY], linked,
+                {**display, **LAYERS, "CRASHCAM_CAPTURE": "gpu", "VULKAN_FAULT": "lag=20"})
+
+    def is_in_a_saved_clip():
+        game.command_on("save", out)
+        return any(report["clip"] and report.clip.numbers[-1] == 3 for report in reports(out)[-1:])
+
+    with game.start(out, "--fps", 10, "--frames", 4, "--at", f"4:await:{out}/thaw", "--at", "4:kill",
+                    fps=120) as process:
+        try:
+            read_until(process, "awaiting")
+            wait_for(is_in_a_saved_clip, "the last frame")
+        finally:
+            (out / "thaw").touch()
+        finish(process)
+    last = settled_reports(out)[-1]
+    assert last["reason"] == "crash" and last.clip.numbers[-1] == 3
+
+
+def test_exit_with_frames_on_the_gpu_keeps_its_status(play):
+    done = play("--faults", "--frames", 3, "--end", "exit:0", fault="lag=60000")
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("convert", ["gpu", "cpu"])
@@ -197,6 +235,25 @@ def test_window_that_the_x_server_hides_is_no_hang(play, out):
     done = play("--frames", 6, "--hide-at", 5, "--at", "6:sleep:2600", convert="cpu", options=["--hang", "2s"])
     assert done.returncode == 128 + signal.SIGSEGV, done.stderr
     assert [report["reason"] for report in settled_reports(out)] == ["crash"]
+
+
+def test_only_on_wayland_is_a_present_or_acquire_that_blocks_no_hang(display, tmp_path):
+    cases = {"wayland": (["--say-wayland"], "stall=2600"), "x11": ([], "stall=1500"),
+             "outside": (["--say-wayland", "--at", "10:sleep:3000"], "")}
+    processes = [Game([GAME, "--faults", *TINY, *flags], False, {**display, **LAYERS, "VULKAN_FAULT": fault})
+                 .start(tmp_path / name, "--frames", 12, hang_ms=2000) for name, (flags, fault) in cases.items()]
+    for process in processes:
+        finish(process)
+    reasons = {name: [report["reason"] for report in settled_reports(tmp_path / name)] for name in cases}
+    assert reasons == {"wayland": ["crash"], "x11": ["hang", "crash"], "outside": ["hang", "crash"]}
+
+
+def test_the_shader_stays_cheap_for_a_radeon():
+    """RADV compiles for a GPU that is not there, and estimates the cost. Texel by texel it was 10,336."""
+    done = run(program("vulkan_compile"), env={"RADV_FORCE_FAMILY": "navi21", "RADV_DEBUG": "shaderstats,nocache"})
+    assert done.returncode == 0, done.stderr
+    sdr, hdr, _ = map(int, re.findall(r"Inverse Throughput: (\d+)", done.stdout + done.stderr))
+    assert sdr <= hdr <= 10336 / 4
 
 
 def test_game_that_never_presents_is_left_alone(play, out):

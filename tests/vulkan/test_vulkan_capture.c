@@ -233,6 +233,40 @@ static void formats_that_only_the_shader_reads_are_captured(void)
     end();
 }
 
+static void view_leaves_out_usage_that_its_format_lacks(void)
+{
+    gpu first = g;
+    g = gpu_open((gpu_wishes){.api_version = VK_API_VERSION_1_1, .validate = true});
+    crashcam_vulkan_picture picture = white.picture;
+    picture.format = VK_FORMAT_R8G8B8A8_SRGB;
+    picture.usage = SAMPLED | VK_IMAGE_USAGE_STORAGE_BIT;
+    gpu_image image = gpu_image_create(&g, picture);
+    static uint8_t data[SIDE * SIDE * 4];
+    memset(data, 0xff, sizeof data);
+    gpu_image_upload(&g, &image, data, sizeof data);
+    CHECK(begin(GPU) == CRASHCAM_OK && captured_luma(image.picture) == WHITE);
+    end();
+    gpu_image_free(&g, &image);
+    gpu_close(&g);
+    g = first;
+}
+
+static void games_thread_neither_allocates_nor_reads_back(void)
+{
+    crashcam_vulkan_picture picture = white.picture;
+    picture.masks = &(crashcam_rect){0, 0, .1f, .1f};
+    for (picture.mask_count = 0; picture.mask_count < 2; picture.mask_count++) {
+        failing.refuse_import = picture.mask_count == 0;
+        CHECK(begin(GPU) == CRASHCAM_OK);
+        uint32_t allocations = failing.allocations;
+        for (int i = 0; i < 3; i++) {
+            CHECK(captured_luma(picture) == WHITE);
+        }
+        CHECK(failing.allocations == allocations && failing.reader && failing.reader != os_thread_id());
+        end();
+    }
+}
+
 static void gpu_writes_into_the_channel_unless_refused_or_masked(void)
 {
     for (int way = 0; way < 3; way++) {
@@ -454,6 +488,8 @@ int main(void)
     RUN(bad_pictures_are_refused_and_record_nothing);
     RUN(no_scratch_is_made_in_a_format_that_cannot_be_sampled);
     RUN(formats_that_only_the_shader_reads_are_captured);
+    RUN(view_leaves_out_usage_that_its_format_lacks);
+    RUN(games_thread_neither_allocates_nor_reads_back);
     RUN(gpu_writes_into_the_channel_unless_refused_or_masked);
     RUN(gpu_that_is_behind_costs_frames_and_no_wait);
     RUN(last_frame_arrives_with_no_further_call_and_the_masks_of_its_present);

@@ -8,6 +8,8 @@
  *   --convert gpu|cpu    when it captures for itself
  *   --leave-to-layer     link, but do not capture
  *   --view               make a view of a swapchain image, as for a framebuffer
+ *   --wide-usage 1|2     with --faults: give the usage in a structure at that place of the chain
+ *   --say-wayland        with --faults: pass the window off as a Wayland surface
  *   --overdraw N         be slow
  *   --windows            a splash window for 10 frames, then the main one, and a popup from frame 30
  *   --together           present the popup in the same call as the main window
@@ -47,12 +49,15 @@ static void read_wishes(scene *s)
                                  .validate = has(s, "--validate"),
                                  .faults = has(s, "--faults"),
                                  .windows = !has(s, "--offscreen"),
+                                 .wayland = has(s, "--say-wayland"),
                                  .host_import = captures,
                                  .flagged_queue = has(s, "--flagged-queue")};
     s->window_wishes =
         (window_wishes){.offscreen = has(s, "--offscreen"),
                         .format = is(s, "--format", "srgb") ? VK_FORMAT_B8G8R8A8_SRGB : VK_FORMAT_B8G8R8A8_UNORM,
                         .usage = captures ? VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT : 0,
+                        .says_wayland = has(s, "--say-wayland"),
+                        .wide_usage_place = (uint32_t)atoi(game_option(&s->game, "--wide-usage", "0")),
                         .overdraw = (uint32_t)atoi(game_option(&s->game, "--overdraw", "0"))};
     if (has(s, "--view")) {
         s->window_wishes.usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;

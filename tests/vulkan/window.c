@@ -2,6 +2,7 @@
 #include "vulkan/window.h"
 
 #include <X11/Xlib.h>
+#include <vulkan/vulkan_wayland.h>
 #include <vulkan/vulkan_xlib.h>
 
 static VkResult unless_lost(VkResult result)
@@ -25,6 +26,12 @@ static void make_surface(window *w)
     w->id = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, 2, 2, 0, 0, 0);
     XMapWindow(display, w->id);
     XSync(display, False);
+    if (w->wishes.says_wayland) {
+        VkWaylandSurfaceCreateInfoKHR said = {VK_STRUCTURE_TYPE_WAYLAND_SURFACE_CREATE_INFO_KHR, NULL, 0,
+                                              w->display, (void *)w->id};
+        CHECK_VK(vkCreateWaylandSurfaceKHR(w->gpu->instance, &said, NULL, &w->surface));
+        return;
+    }
     VkXlibSurfaceCreateInfoKHR info = {VK_STRUCTURE_TYPE_XLIB_SURFACE_CREATE_INFO_KHR, NULL, 0, display, w->id};
     CHECK_VK(vkCreateXlibSurfaceKHR(w->gpu->instance, &info, NULL, &w->surface));
 }
@@ -47,6 +54,17 @@ static void make_swapchain(window *w)
                                      .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
                                      .presentMode = VK_PRESENT_MODE_FIFO_KHR,
                                      .oldSwapchain = w->swapchain};
+    /* VkImageUsageFlags2CreateInfoKHR, beside which the plain usage may hold anything. */
+    struct {
+        uint32_t type;
+        const void *next;
+        uint64_t usage;
+    } wide = {1000668002, NULL, info.imageUsage};
+    VkImageFormatListCreateInfo before = {VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO, &wide, 0, NULL};
+    if (w->wishes.wide_usage_place) {
+        info.pNext = w->wishes.wide_usage_place == 1 ? (const void *)&wide : &before;
+        info.imageUsage = VK_IMAGE_USAGE_SAMPLED_BIT;
+    }
     CHECK_VK(vkCreateSwapchainKHR(device, &info, NULL, &w->swapchain));
     vkDestroySwapchainKHR(device, info.oldSwapchain, NULL);
     CHECK_VK(vkGetSwapchainImagesKHR(device, w->swapchain, &w->image_count, NULL));

@@ -9,10 +9,12 @@ enum { FRAMES_IN_FLIGHT = 3, WINDOW_MAX_IMAGES = 8 };
 
 typedef struct window_wishes {
     bool offscreen;
-    VkFormat format;         /* 8-bit BGRA or A2R10G10B10 */
-    VkImageUsageFlags usage; /* besides TRANSFER_DST */
-    uint32_t overdraw;       /* paints the background this many more times, to be slow */
-    crashcam_vulkan *vulkan; /* null unless the game captures for itself */
+    VkFormat format;           /* 8-bit BGRA or A2R10G10B10 */
+    VkImageUsageFlags usage;   /* besides TRANSFER_DST */
+    bool says_wayland;         /* of its X11 window; only the faults layer accepts that, or the next */
+    uint32_t wide_usage_place; /* from 1: where in the swapchain's chain its usage is given */
+    uint32_t overdraw;         /* paints the background this many more times, to be slow */
+    crashcam_vulkan *vulkan;   /* null unless the game captures for itself */
 } window_wishes;
 
 typedef struct window {

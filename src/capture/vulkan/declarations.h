@@ -226,6 +226,10 @@ typedef enum VkSwapchainCreateFlagBitsKHR {
 #define VK_WHOLE_SIZE (~0ULL)
 typedef uint32_t VkFlags;
 typedef VkFlags VkAccessFlags;
+typedef struct VkAcquireNextImageInfoKHR VkAcquireNextImageInfoKHR;
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkSwapchainKHR)
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkSemaphore)
+VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkFence)
 typedef struct VkApplicationInfo VkApplicationInfo;
 typedef struct VkBaseInStructure VkBaseInStructure;
 typedef uint32_t VkBool32;
@@ -281,13 +285,12 @@ typedef VkFlags VkDeviceCreateFlags;
 typedef struct VkDeviceQueueCreateInfo VkDeviceQueueCreateInfo;
 typedef struct VkPhysicalDeviceFeatures VkPhysicalDeviceFeatures;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkDeviceMemory)
-typedef struct VkDeviceQueueInfo2 VkDeviceQueueInfo2;
 typedef VkFlags VkDeviceQueueCreateFlags;
+typedef struct VkDeviceQueueInfo2 VkDeviceQueueInfo2;
 typedef struct VkExtensionProperties VkExtensionProperties;
 #define VK_MAX_EXTENSION_NAME_SIZE 256
 typedef struct VkExternalMemoryBufferCreateInfo VkExternalMemoryBufferCreateInfo;
 typedef VkFlags VkExternalMemoryHandleTypeFlags;
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkFence)
 typedef struct VkFenceCreateInfo VkFenceCreateInfo;
 typedef VkFlags VkFenceCreateFlags;
 typedef VkFlags VkFormatFeatureFlags;
@@ -333,8 +336,6 @@ typedef VkFlags VkPipelineLayoutCreateFlags;
 typedef struct VkPushConstantRange VkPushConstantRange;
 typedef VkFlags VkPipelineStageFlags;
 typedef struct VkPresentInfoKHR VkPresentInfoKHR;
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkSemaphore)
-VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkSwapchainKHR)
 VK_DEFINE_HANDLE(VkQueue)
 typedef struct VkQueueFamilyProperties VkQueueFamilyProperties;
 typedef VkFlags VkQueueFlags;
@@ -390,6 +391,8 @@ typedef VkResult (VKAPI_CALL *PFN_vkGetMemoryHostPointerPropertiesEXT)(VkDevice 
     *pMemoryHostPointerProperties);
 typedef void (VKAPI_CALL *PFN_vkGetPhysicalDeviceProperties2)(VkPhysicalDevice physicalDevice,
     VkPhysicalDeviceProperties2 *pProperties);
+struct VkAcquireNextImageInfoKHR { VkStructureType sType; const void *pNext; VkSwapchainKHR swapchain; uint64_t
+    timeout; VkSemaphore semaphore; VkFence fence; uint32_t deviceMask; };
 struct VkApplicationInfo { VkStructureType sType; const void *pNext; const char *pApplicationName; uint32_t
     applicationVersion; const char *pEngineName; uint32_t engineVersion; uint32_t apiVersion; };
 struct VkBaseInStructure { VkStructureType sType; const struct VkBaseInStructure *pNext; };
@@ -432,6 +435,8 @@ struct VkDeviceCreateInfo { VkStructureType sType; const void *pNext; VkDeviceCr
     queueCreateInfoCount; const VkDeviceQueueCreateInfo *pQueueCreateInfos; uint32_t enabledLayerCount; const char
     *const*ppEnabledLayerNames; uint32_t enabledExtensionCount; const char *const*ppEnabledExtensionNames; const
     VkPhysicalDeviceFeatures *pEnabledFeatures; };
+struct VkDeviceQueueCreateInfo { VkStructureType sType; const void *pNext; VkDeviceQueueCreateFlags flags; uint32_t
+    queueFamilyIndex; uint32_t queueCount; const float *pQueuePriorities; };
 struct VkDeviceQueueInfo2 { VkStructureType sType; const void *pNext; VkDeviceQueueCreateFlags flags; uint32_t
     queueFamilyIndex; uint32_t queueIndex; };
 struct VkExtensionProperties { char extensionName[VK_MAX_EXTENSION_NAME_SIZE]; uint32_t specVersion; };
@@ -561,6 +566,10 @@ struct VkWriteDescriptorSet { VkStructureType sType; const void *pNext; VkDescri
     dstBinding; uint32_t dstArrayElement; uint32_t descriptorCount; VkDescriptorType descriptorType; const
     VkDescriptorImageInfo *pImageInfo; const VkDescriptorBufferInfo *pBufferInfo; const VkBufferView
     *pTexelBufferView; };
+typedef VkResult (VKAPI_CALL *PFN_vkAcquireNextImage2KHR)(VkDevice device, const VkAcquireNextImageInfoKHR
+    *pAcquireInfo, uint32_t *pImageIndex);
+typedef VkResult (VKAPI_CALL *PFN_vkAcquireNextImageKHR)(VkDevice device, VkSwapchainKHR swapchain, uint64_t
+    timeout, VkSemaphore semaphore, VkFence fence, uint32_t *pImageIndex);
 typedef VkResult (VKAPI_CALL *PFN_vkAllocateCommandBuffers)(VkDevice device, const VkCommandBufferAllocateInfo
     *pAllocateInfo, VkCommandBuffer *pCommandBuffers);
 typedef VkResult (VKAPI_CALL *PFN_vkAllocateDescriptorSets)(VkDevice device, const VkDescriptorSetAllocateInfo

@@ -2,6 +2,7 @@
 #include "hooks/gl/contexts.h"
 
 #include "hooks/join.h"
+#include "sink/sink.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -27,6 +28,11 @@ static struct {
 } known;
 
 static _Thread_local unsigned swap_depth;
+/* Of this thread's outermost swap. */
+static _Thread_local struct {
+    uintptr_t context; /* if it can be captured */
+    crashcam *blind;   /* if it has been told of a blind swap */
+} swapping;
 
 /* ---- The lock ---- */
 
@@ -137,9 +143,8 @@ void contexts_ending(const window_system *system, void *context)
 
 /* ---- Capture ---- */
 
-static crashcam_gl *capture_of_current_context(const window_system *system)
+static crashcam_gl *capture_of(const window_system *system, uintptr_t context)
 {
-    uintptr_t context = (uintptr_t)system->current_context();
     entry *e = find(known.contexts, MAX_CONTEXTS, context);
     if (!e) {
         crashcam_gl_options options = {
@@ -159,7 +164,8 @@ static void capture(window_system *system, function swap, void *display, uintptr
         system->loaded_for = swap;
         system->loaded = system->load(swap);
     }
-    crashcam_gl *gl = system->loaded && system->is_current(surface) ? capture_of_current_context(system) : NULL;
+    swapping.context = system->loaded && system->is_current(surface) ? (uintptr_t)system->current_context() : 0;
+    crashcam_gl *gl = swapping.context ? capture_of(system, swapping.context) : NULL;
     if (!gl) {
         crashcam_heartbeat(known.cam);
         return;
@@ -168,7 +174,6 @@ static void capture(window_system *system, function swap, void *display, uintptr
     bool same_window = surface == known.last_surface;
     known.last_surface = surface;
     if (same_window && !crashcam_wants_frame(known.cam)) {
-        crashcam_gl_poll(gl);
         return;
     }
     crashcam_gl_picture picture = {.struct_size = sizeof picture, .window = noted(surface)};
@@ -186,6 +191,9 @@ void contexts_swap_begin(window_system *system, function swap, void *display, ui
         known.cam = hook_join("the OpenGL hook");
         if (known.cam) {
             capture(system, swap, display, surface);
+            bool is_blind =
+                system->has_blind_swaps && !noted(surface) && sink_enter_blind_swap(known.cam, surface);
+            swapping.blind = is_blind ? known.cam : NULL;
         }
         leave();
     }
@@ -194,5 +202,20 @@ void contexts_swap_begin(window_system *system, function swap, void *display, ui
 
 void contexts_swap_end(void)
 {
-    swap_depth--;
+    if (--swap_depth > 0) {
+        return;
+    }
+    int error = errno;
+    if (swapping.blind) {
+        sink_leave_blind_swap(swapping.blind);
+    }
+    /* A swap that blocks often outlasts the capture, and this may be the last frame that the game shows. */
+    if (swapping.context && enter(pthread_mutex_trylock)) {
+        const entry *e = find(known.contexts, MAX_CONTEXTS, swapping.context);
+        crashcam_gl_poll(e ? e->gl : NULL);
+        leave();
+    }
+    swapping.context = 0;
+    swapping.blind = NULL;
+    errno = error;
 }

@@ -14,6 +14,7 @@ typedef struct window_system {
     /* Fills in the size and the colour space. `picture->window` is the surface's X11 window, if one was noted. */
     void (*describe)(void *display, uintptr_t surface, crashcam_gl_picture *picture);
     crashcam_gl_loader get_proc_address;
+    bool has_blind_swaps; /* on a surface with no X11 window: see sink_enter_blind_swap */
 
     function loaded_for;
     bool loaded;

@@ -1,4 +1,4 @@
-/* The handlers of the EGL functions. Ours come before the real call, which then sets eglGetError anew. */
+/* The handlers of the EGL functions. Our EGL calls come before the real one, which then sets eglGetError anew. */
 #include "hooks/gl/contexts.h"
 
 enum {
@@ -74,7 +74,8 @@ static window_system egl_system = {.load = load,
                                    .current_context = current_context,
                                    .is_current = is_current,
                                    .describe = describe,
-                                   .get_proc_address = get_proc_address};
+                                   .get_proc_address = get_proc_address,
+                                   .has_blind_swaps = true};
 
 function on_eglGetProcAddress(eglGetProcAddress_type *real, const char *name)
 {

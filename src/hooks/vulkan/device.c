@@ -40,6 +40,16 @@ static bool offers(const layer_instance *instance, VkPhysicalDevice physical, co
     return found;
 }
 
+static uint32_t lowest_family(const VkDeviceCreateInfo *info)
+{
+    uint32_t lowest = UINT32_MAX;
+    for (uint32_t i = 0; i < info->queueCreateInfoCount; i++) {
+        const VkDeviceQueueCreateInfo *queues = &info->pQueueCreateInfos[i];
+        lowest = queues->queueFamilyIndex < lowest ? queues->queueFamilyIndex : lowest;
+    }
+    return lowest;
+}
+
 static VkResult create_below(layer_device *device, PFN_vkCreateDevice create, const VkDeviceCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkDevice *handle)
 {
@@ -87,6 +97,7 @@ VkResult VKAPI_CALL layer_create_device(VkPhysicalDevice physical, const VkDevic
     chain->u.pLayerInfo = link->pNext;
     *device = (layer_device){.instance = instance,
                              .physical = physical,
+                             .likely_family = lowest_family(info),
                              .lookup = link->pfnNextGetDeviceProcAddr,
                              .adopt = callback->u.pfnSetDeviceLoaderData};
     PFN_vkVoidFunction create = link->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");

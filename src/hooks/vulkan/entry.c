@@ -35,6 +35,8 @@ static PFN_vkVoidFunction hook_or(PFN_vkVoidFunction next, const char *name)
         {"vkCreateSwapchainKHR", (PFN_vkVoidFunction)layer_create_swapchain},
         {"vkDestroySwapchainKHR", (PFN_vkVoidFunction)layer_destroy_swapchain},
         {"vkCreateImageView", (PFN_vkVoidFunction)layer_create_view},
+        {"vkAcquireNextImageKHR", (PFN_vkVoidFunction)layer_acquire},
+        {"vkAcquireNextImage2KHR", (PFN_vkVoidFunction)layer_acquire2},
         {"vkQueuePresentKHR", (PFN_vkVoidFunction)layer_present},
     };
     for (size_t i = 0; next && i < COUNT_OF(hooks); i++) {

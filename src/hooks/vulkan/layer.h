@@ -17,6 +17,7 @@
 #define LAYER_DEVICE_FUNCTIONS(X) \
     X(vkDestroyDevice) X(vkGetDeviceQueue) X(vkGetDeviceQueue2) X(vkQueueSubmit) X(vkQueuePresentKHR) \
     X(vkCreateSwapchainKHR) X(vkDestroySwapchainKHR) X(vkGetSwapchainImagesKHR) \
+    X(vkAcquireNextImageKHR) X(vkAcquireNextImage2KHR) \
     X(vkCreateSemaphore) X(vkDestroySemaphore) X(vkCreateCommandPool) X(vkDestroyCommandPool) \
     X(vkAllocateCommandBuffers) X(vkBeginCommandBuffer) X(vkEndCommandBuffer) X(vkCreateImageView)
 /* clang-format on */
@@ -46,6 +47,7 @@ typedef struct layer_device {
     const layer_instance *instance;
     VkPhysicalDevice physical;
     VkDevice handle;
+    uint32_t likely_family; /* to present from: the lowest that has queues */
     bool is_software;
     bool host_import;
     bool has_view_usage; /* VkImageViewUsageCreateInfo is allowed */
@@ -123,6 +125,11 @@ bool layer_is_under_an_overlay(const layer_device *device);
 /* present.c */
 /* Joins the recording of `crashcam run` on the first call. Null if there is none. */
 crashcam *layer_join(void);
+/* Builds what a capture needs, so that the first present need not. */
+void layer_prepare_capture(layer_device *device);
+VkResult VKAPI_CALL layer_acquire(VkDevice handle, VkSwapchainKHR swapchain, uint64_t timeout_ns,
+                                  VkSemaphore semaphore, VkFence fence, uint32_t *index);
+VkResult VKAPI_CALL layer_acquire2(VkDevice handle, const VkAcquireNextImageInfoKHR *info, uint32_t *index);
 VkResult VKAPI_CALL layer_present(VkQueue queue, const VkPresentInfoKHR *info);
 /* Both wait for our work on the device, for a limited time. The first takes a swapchain that is about to be
  * destroyed, and gives one that may be freed after that, or null. */

@@ -80,6 +80,26 @@ struct VkWin32SurfaceCreateInfoKHR {
 };
 #endif
 
+/* From VK_KHR_extended_flags, which is newer than the registry that declarations.h is made from. Where one of its
+ * structures is chained, the usage of 32 bits is ignored. */
+enum { WIDE_IMAGE_USAGE_TYPE = 1000668002, WIDE_VIEW_USAGE_TYPE = 1000668003 };
+
+typedef struct wide_usage {
+    uint32_t sType;
+    const void *pNext;
+    uint64_t usage;
+} wide_usage;
+
+/* The first structure of this type in a chain, or null. */
+static inline const void *chain_find(const void *chain, uint32_t type)
+{
+    const VkBaseInStructure *link = chain;
+    while (link && (uint32_t)link->sType != type) {
+        link = link->pNext;
+    }
+    return link;
+}
+
 /* The loader's own structure of this type and function in a create info's chain, or null. The instance's and
  * the device's begin alike. */
 static inline void *loader_find(const void *chain, VkStructureType type, uint32_t function)

@@ -3,6 +3,7 @@
 
 #include "hooks/join.h"
 #include "os/os.h"
+#include "sink/sink.h"
 
 #ifdef _WIN32
 #include <windows.h>
@@ -13,9 +14,9 @@ enum {
     PATIENCE_MS = 5000 /* longer than a driver lets a GPU hang before it declares the device lost */
 };
 
-/* The hook's turn covers `cam` and every queue_capture. A present that finds it taken goes by uncaptured; only
+/* The hook's turn covers every queue_capture. A present that finds it taken goes by uncaptured; only
  * making and destroying wait for it. */
-static crashcam *cam;
+static _Atomic(crashcam *) cam;
 
 static void await_turn(void)
 {
@@ -37,11 +38,14 @@ static void stay_loaded(void)
 crashcam *layer_join(void)
 {
     stay_loaded();
-    crashcam *joined = hook_join("the Vulkan layer");
+    return cam = hook_join("the Vulkan layer");
+}
+
+void layer_prepare_capture(layer_device *device)
+{
     await_turn();
-    cam = joined;
+    queue_capture_for(device, device->likely_family, cam);
     hook_end_turn();
-    return joined;
 }
 
 layer_swapchain *layer_retire(layer_device *device, layer_swapchain *swapchain)
@@ -122,6 +126,44 @@ static queue_capture *capture_images(layer_device *device, VkQueue queue, VkPres
     return submitted ? capture : NULL;
 }
 
+/* ---- The calls that block while a Wayland window is hidden ---- */
+
+static bool enter_blind_swap(const layer_device *device, const VkSwapchainKHR *handles, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const layer_swapchain *swapchain = records_find(RECORD_SWAPCHAIN, device, (uint64_t)handles[i]);
+        if (swapchain && swapchain->picture.window_kind == CRASHCAM_WINDOW_OTHER &&
+            sink_enter_blind_swap(cam, swapchain->picture.window)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static VkResult leave_blind_swap(bool entered, VkResult result)
+{
+    if (entered) {
+        sink_leave_blind_swap(cam);
+    }
+    return result;
+}
+
+VkResult VKAPI_CALL layer_acquire(VkDevice handle, VkSwapchainKHR swapchain, uint64_t timeout_ns,
+                                  VkSemaphore semaphore, VkFence fence, uint32_t *index)
+{
+    const layer_device *device = layer_device_of(handle);
+    bool blind = enter_blind_swap(device, &swapchain, 1);
+    return leave_blind_swap(blind,
+                            device->vkAcquireNextImageKHR(handle, swapchain, timeout_ns, semaphore, fence, index));
+}
+
+VkResult VKAPI_CALL layer_acquire2(VkDevice handle, const VkAcquireNextImageInfoKHR *info, uint32_t *index)
+{
+    const layer_device *device = layer_device_of(handle);
+    bool blind = enter_blind_swap(device, &info->swapchain, 1);
+    return leave_blind_swap(blind, device->vkAcquireNextImage2KHR(handle, info, index));
+}
+
 VkResult VKAPI_CALL layer_present(VkQueue queue, const VkPresentInfoKHR *info)
 {
     layer_device *device = layer_device_of(queue);
@@ -131,7 +173,8 @@ VkResult VKAPI_CALL layer_present(VkQueue queue, const VkPresentInfoKHR *info)
         busy = capture_images(device, queue, &present);
         hook_end_turn();
     }
-    VkResult result = device->vkQueuePresentKHR(queue, &present);
+    bool blind = enter_blind_swap(device, info->pSwapchains, info->swapchainCount);
+    VkResult result = leave_blind_swap(blind, device->vkQueuePresentKHR(queue, &present));
     /* A software renderer finishes the capture within the present. If the game died at once, it would be ahead of
      * the courier, which needs the same cores to convert the frame. */
     if (busy && device->is_software && hook_try_turn()) {

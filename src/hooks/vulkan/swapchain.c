@@ -112,10 +112,27 @@ static void follow(const layer_device *device, VkSwapchainKHR handle, const VkSw
     records_add(swapchain, RECORD_SWAPCHAIN, device, (uint64_t)handle);
 }
 
+/* The game's wishes with our usage added. Its `imageUsage` is always the one in effect. */
+static VkSwapchainCreateInfoKHR with_usage(const VkSwapchainCreateInfoKHR *info, VkImageUsageFlags added,
+                                           wide_usage *room)
+{
+    VkSwapchainCreateInfoKHR changed = *info;
+    const wide_usage *wide = chain_find(info->pNext, WIDE_IMAGE_USAGE_TYPE);
+    changed.imageUsage = wide ? (VkImageUsageFlags)wide->usage : info->imageUsage | added;
+    /* Only the head of a chain can be replaced, since the sizes of other structures are unknown. And the game's
+     * views could not be given back a usage of over 32 bits. */
+    if (wide && wide == info->pNext && wide->usage <= UINT32_MAX) {
+        changed.imageUsage |= added;
+        *room = (wide_usage){wide->sType, wide->pNext, changed.imageUsage};
+        changed.pNext = room;
+    }
+    return changed;
+}
+
 VkResult VKAPI_CALL layer_create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
                                            const VkAllocationCallbacks *allocator, VkSwapchainKHR *swapchain)
 {
-    const layer_device *device = layer_device_of(handle);
+    layer_device *device = layer_device_of(handle);
     crashcam *cam = layer_join();
     if (cam && layer_is_under_an_overlay(device)) {
         hook_complain(
@@ -125,17 +142,19 @@ VkResult VKAPI_CALL layer_create_swapchain(VkDevice handle, const VkSwapchainCre
     if (!cam) {
         return device->vkCreateSwapchainKHR(handle, info, allocator, swapchain);
     }
-    VkSwapchainCreateInfoKHR changed = *info;
-    changed.imageUsage |= usage_to_add(device, info);
+    wide_usage room;
+    VkImageUsageFlags games_usage = with_usage(info, 0, &room).imageUsage;
+    VkSwapchainCreateInfoKHR changed = with_usage(info, usage_to_add(device, info), &room);
     VkResult result = device->vkCreateSwapchainKHR(handle, &changed, allocator, swapchain);
-    if (result != VK_SUCCESS && changed.imageUsage != info->imageUsage) {
+    if (result != VK_SUCCESS && changed.imageUsage != games_usage) {
         /* The game must not fail for our sake. The first try has retired the old swapchain all the same. */
-        changed.imageUsage = info->imageUsage;
+        changed = with_usage(info, 0, &room);
         changed.oldSwapchain = VK_NULL_HANDLE;
         result = device->vkCreateSwapchainKHR(handle, &changed, allocator, swapchain);
     }
     if (result == VK_SUCCESS) {
-        follow(device, *swapchain, &changed, info->imageUsage);
+        follow(device, *swapchain, &changed, games_usage);
+        layer_prepare_capture(device);
     }
     return result;
 }

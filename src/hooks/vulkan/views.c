@@ -4,11 +4,8 @@
 
 static bool states_its_usage(const VkImageViewCreateInfo *info)
 {
-    const VkBaseInStructure *link = info->pNext;
-    while (link && link->sType != VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO) {
-        link = link->pNext;
-    }
-    return link != NULL;
+    return chain_find(info->pNext, VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO) ||
+           chain_find(info->pNext, WIDE_VIEW_USAGE_TYPE);
 }
 
 static VkResult create_view(const layer_device *device, const VkImageViewCreateInfo *info, VkImageUsageFlags usage,
