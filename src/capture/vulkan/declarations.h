@@ -30,6 +30,7 @@ typedef enum VkResult {
     VK_ERROR_OUT_OF_DEVICE_MEMORY = -2,
     VK_ERROR_INITIALIZATION_FAILED = -3,
     VK_ERROR_DEVICE_LOST = -4,
+    VK_ERROR_INCOMPATIBLE_DRIVER = -9,
     VkResult_MAX = 0x7fffffff
 } VkResult;
 VK_DEFINE_HANDLE(VkPhysicalDevice)
@@ -55,6 +56,7 @@ typedef enum VkAccessFlagBits {
     VkAccessFlagBits_MAX = 0x7fffffff
 } VkAccessFlagBits;
 typedef enum VkBufferUsageFlagBits {
+    VK_BUFFER_USAGE_TRANSFER_SRC_BIT = 0x1,
     VK_BUFFER_USAGE_TRANSFER_DST_BIT = 0x2,
     VK_BUFFER_USAGE_STORAGE_BUFFER_BIT = 0x20,
     VkBufferUsageFlagBits_MAX = 0x7fffffff
@@ -146,6 +148,7 @@ typedef enum VkMemoryPropertyFlagBits {
     VkMemoryPropertyFlagBits_MAX = 0x7fffffff
 } VkMemoryPropertyFlagBits;
 typedef enum VkPhysicalDeviceType {
+    VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU = 2,
     VK_PHYSICAL_DEVICE_TYPE_CPU = 4,
     VkPhysicalDeviceType_MAX = 0x7fffffff
 } VkPhysicalDeviceType;
@@ -186,6 +189,10 @@ typedef enum VkShaderStageFlagBits {
     VkShaderStageFlagBits_MAX = 0x7fffffff
 } VkShaderStageFlagBits;
 typedef enum VkStructureType {
+    VK_STRUCTURE_TYPE_APPLICATION_INFO = 0,
+    VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO = 1,
+    VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO = 2,
+    VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO = 3,
     VK_STRUCTURE_TYPE_SUBMIT_INFO = 4,
     VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO = 5,
     VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE = 6,
@@ -213,6 +220,7 @@ typedef enum VkStructureType {
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2 = 1000059001,
     VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO = 1000117002,
     VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO = 1000072000,
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES = 1000196000,
     VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT = 1000178000,
     VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT = 1000178001,
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT = 1000178002,
@@ -318,6 +326,13 @@ typedef struct VkMappedMemoryRange VkMappedMemoryRange;
 typedef struct VkMemoryAllocateInfo VkMemoryAllocateInfo;
 typedef VkFlags VkMemoryPropertyFlags;
 typedef struct VkMemoryRequirements VkMemoryRequirements;
+typedef struct VkPhysicalDeviceDriverProperties VkPhysicalDeviceDriverProperties;
+typedef enum VkDriverId {
+    VkDriverId_MAX = 0x7fffffff
+} VkDriverId;
+#define VK_MAX_DRIVER_NAME_SIZE 256
+#define VK_MAX_DRIVER_INFO_SIZE 256
+typedef struct VkConformanceVersion VkConformanceVersion;
 typedef struct VkPhysicalDeviceExternalMemoryHostPropertiesEXT VkPhysicalDeviceExternalMemoryHostPropertiesEXT;
 typedef struct VkPhysicalDeviceMemoryProperties VkPhysicalDeviceMemoryProperties;
 typedef struct VkMemoryType VkMemoryType;
@@ -473,6 +488,10 @@ struct VkMemoryAllocateInfo { VkStructureType sType; const void *pNext; VkDevice
     memoryTypeIndex; };
 struct VkMemoryHostPointerPropertiesEXT { VkStructureType sType; void *pNext; uint32_t memoryTypeBits; };
 struct VkMemoryRequirements { VkDeviceSize size; VkDeviceSize alignment; uint32_t memoryTypeBits; };
+struct VkConformanceVersion { uint8_t major; uint8_t minor; uint8_t subminor; uint8_t patch; };
+struct VkPhysicalDeviceDriverProperties { VkStructureType sType; void *pNext; VkDriverId driverID; char
+    driverName[VK_MAX_DRIVER_NAME_SIZE]; char driverInfo[VK_MAX_DRIVER_INFO_SIZE]; VkConformanceVersion
+    conformanceVersion; };
 struct VkPhysicalDeviceExternalMemoryHostPropertiesEXT { VkStructureType sType; void *pNext; VkDeviceSize
     minImportedHostPointerAlignment; };
 struct VkMemoryType { VkMemoryPropertyFlags propertyFlags; uint32_t heapIndex; };
@@ -587,6 +606,8 @@ typedef void (VKAPI_CALL *PFN_vkCmdBindDescriptorSets)(VkCommandBuffer commandBu
     VkDescriptorSet *pDescriptorSets, uint32_t dynamicOffsetCount, const uint32_t *pDynamicOffsets);
 typedef void (VKAPI_CALL *PFN_vkCmdBindPipeline)(VkCommandBuffer commandBuffer, VkPipelineBindPoint
     pipelineBindPoint, VkPipeline pipeline);
+typedef void (VKAPI_CALL *PFN_vkCmdCopyBufferToImage)(VkCommandBuffer commandBuffer, VkBuffer srcBuffer, VkImage
+    dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkBufferImageCopy *pRegions);
 typedef void (VKAPI_CALL *PFN_vkCmdCopyImage)(VkCommandBuffer commandBuffer, VkImage srcImage, VkImageLayout
     srcImageLayout, VkImage dstImage, VkImageLayout dstImageLayout, uint32_t regionCount, const VkImageCopy
     *pRegions);
@@ -668,6 +689,8 @@ typedef void (VKAPI_CALL *PFN_vkDestroySwapchainKHR)(VkDevice device, VkSwapchai
 typedef VkResult (VKAPI_CALL *PFN_vkEndCommandBuffer)(VkCommandBuffer commandBuffer);
 typedef VkResult (VKAPI_CALL *PFN_vkEnumerateDeviceExtensionProperties)(VkPhysicalDevice physicalDevice, const char
     *pLayerName, uint32_t *pPropertyCount, VkExtensionProperties *pProperties);
+typedef VkResult (VKAPI_CALL *PFN_vkEnumeratePhysicalDevices)(VkInstance instance, uint32_t *pPhysicalDeviceCount,
+    VkPhysicalDevice *pPhysicalDevices);
 typedef void (VKAPI_CALL *PFN_vkFreeMemory)(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks
     *pAllocator);
 typedef void (VKAPI_CALL *PFN_vkGetBufferMemoryRequirements)(VkDevice device, VkBuffer buffer, VkMemoryRequirements
