@@ -68,8 +68,9 @@ static void say_if_blind(player_input *p, bool is_cut)
     }
     if (p->may_be_blind && p->first_frame_ns && (is_cut || p->fenced_ns - p->first_frame_ns > patience_ns)) {
         p->may_be_blind = false;
-        state_note(p->state, "--input and --hotkey see no events in this game: they need a 64-bit game, linked "
-                             "dynamically, on Windows or X11. Under Wayland, start it with WAYLAND_DISPLAY unset");
+        state_note(p->state,
+                   "--input and --hotkey see no events in this game: they need a 64-bit game that is linked "
+                   "dynamically. Under Wayland, try it with WAYLAND_DISPLAY unset");
     }
 }
 

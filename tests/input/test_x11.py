@@ -13,14 +13,14 @@ from support.xvfb import xvfb
 
 @pytest.fixture
 def x11():
-    """A server for each test, which has the focus and the keyboard to itself."""
+    """A server for each test, which has the focus and the keyboard to itself. The way "x11" is SDL's."""
     def command(out, way, flags):
-        return [CRASHCAM, "run", "--dir", out, *flags, "--", program("input_game"), way]
+        return [CRASHCAM, "run", "--dir", out, *flags, "--", program("input_game" + "_sdl" * (way == "x11")), way]
     with xvfb("800x600x24") as display:
         yield cases.System(command, {"DISPLAY": display})
 
 
-@pytest.mark.parametrize("way", ["xlib", "xcb", pytest.param("xinput", marks=pytest.mark.sanitize)])
+@pytest.mark.parametrize("way", ["x11", "xcb", pytest.param("xinput", marks=pytest.mark.sanitize)])
 def test_keys_and_the_mouse_are_on_the_timeline(x11, out, way):
     cases.keys_and_the_mouse_are_on_the_timeline(x11, out, way)
 
@@ -84,27 +84,6 @@ def test_linked_games_own_events_replace_the_hooks(x11, out):
     assert told(report) == ["F4", "Pad 2 X", "<b>jump</b>"]
     axis, = [event for event in report["input"] if event["kind"] == "pad_axis"]
     assert (axis["name"], axis["pad"], axis["value"]) == ("Left Y", 0, -0.5)
-
-
-def test_game_that_loads_xlib_privately_is_seen(x11, out):
-    """As SDL, GLFW and Python load it."""
-    game = """if True:
-        import ctypes, os
-        x, handle = ctypes.CDLL("libX11.so.6"), ctypes.c_void_p
-        x.XOpenDisplay.restype = handle
-        display = handle(x.XOpenDisplay(None))
-        window = x.XCreateSimpleWindow(display, x.XDefaultRootWindow(display), 0, 0, 99, 99, 0, 0, 0)
-        x.XSelectInput(display, window, 3), x.XMapWindow(display, window), x.XSetInputFocus(display, window, 0, 0)
-        x.XSync(display, 0), print("ready 1", flush=True)
-        while True:
-            x.XNextEvent(display, ctypes.create_string_buffer(192))
-    """
-    with start(CRASHCAM, "run", "--dir", out, "--input", "--hotkey", "Pause", "--", "/usr/bin/python3", "-c", game,
-               env=x11.env) as process:
-        read_until(process, "ready")
-        wait_for(lambda: run("xdotool", "key", "Pause", "sleep", 0.3, env=x11.env) and reports(out), "a report")
-        process.terminate()
-    assert "Pause" in told(reports(out)[0])
 
 
 def test_game_whose_events_cannot_be_seen_gets_a_note(x11, out):

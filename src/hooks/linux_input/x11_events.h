@@ -1,6 +1,6 @@
 /* Turns the events that a game reads from the X server into input. */
-#ifndef CRASHCAM_HOOKS_X11_EVENTS_H
-#define CRASHCAM_HOOKS_X11_EVENTS_H
+#ifndef CRASHCAM_HOOKS_LINUX_INPUT_X11_EVENTS_H
+#define CRASHCAM_HOOKS_LINUX_INPUT_X11_EVENTS_H
 
 #include "hooks/input.h"
 

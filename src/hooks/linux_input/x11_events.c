@@ -1,7 +1,7 @@
 /* Reads the core events and XInput2's. Raw events are passed over: they come whichever window has the focus. */
-#include "hooks/x11/events.h"
+#include "hooks/linux_input/x11_events.h"
 
-#include "hooks/x11/keyboard.h"
+#include "hooks/linux_input/x11_server.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -99,17 +99,6 @@ static uint32_t state_of_key(const x11_event *event)
     return event->type == KEY_RELEASE ? CRASHCAM_RELEASED : repeats ? CRASHCAM_REPEATED : CRASHCAM_PRESSED;
 }
 
-static crashcam_input key_input(const x11_event *event)
-{
-    uint32_t held = event->modifiers;
-    return (crashcam_input){
-        .kind = CRASHCAM_INPUT_KEY,
-        .code = keyboard_code(event->detail, held),
-        .state = state_of_key(event),
-        .modifiers = (held & X11_SHIFT ? CRASHCAM_WITH_SHIFT : 0) | (held & X11_CONTROL ? CRASHCAM_WITH_CTRL : 0) |
-                     (held & X11_ALT ? CRASHCAM_WITH_ALT : 0) | (held & X11_SUPER ? CRASHCAM_WITH_SUPER : 0)};
-}
-
 static crashcam_input wheel_input(const x11_event *event)
 {
     static const float turns[WHEEL_BUTTONS][2] = {{0, 1}, {0, -1}, {-1, 0}, {1, 0}};
@@ -140,7 +129,7 @@ static crashcam_input input_of(const channel *c, const x11_event *event, bool is
     crashcam_input input = {0};
     bool is_button = event->type == BUTTON_PRESS || event->type == BUTTON_RELEASE;
     if (event->type == KEY_PRESS || event->type == KEY_RELEASE) {
-        input = key_input(event);
+        input = keymap_input(&x11_keymap, event->detail, event->modifiers, state_of_key(event));
     } else if (is_button && event->detail - FIRST_WHEEL_BUTTON < WHEEL_BUTTONS) {
         input = wheel_input(event);
     } else if (is_button) {
@@ -159,7 +148,7 @@ static crashcam_input input_of(const channel *c, const x11_event *event, bool is
 
 void x11_take_event(const uint8_t *bytes)
 {
-    bool is_xinput = bytes[0] == GENERIC_EVENT && bytes[1] && bytes[1] == keyboard_xinput_opcode();
+    bool is_xinput = bytes[0] == GENERIC_EVENT && bytes[1] && bytes[1] == x11_xinput_opcode();
     x11_event event = is_xinput ? read_xinput(bytes) : read_core(bytes);
     /* What comes to the root window was meant for the desktop, or for another program. */
     if (event.type < KEY_PRESS || event.type > FOCUS_OUT || event.window == event.root) {
@@ -175,7 +164,7 @@ void x11_take_event(const uint8_t *bytes)
     /* The server sends a key only to the focus, but any client can forge one. */
     input_origin origin = {.has_focus = !event.is_forged,
                            .is_of_followed_window =
-                               follows_x11 && keyboard_share_a_client(event.window, (uint32_t)followed.window)};
+                               follows_x11 && x11_share_a_client(event.window, (uint32_t)followed.window)};
     if (input.kind) {
         hook_offer_input(c, &input, origin);
     }
