@@ -33,8 +33,8 @@ typedef struct crashcam_gl_options {
     crashcam_gl_loader get_proc_address; /* required; used only during crashcam_gl_create */
 } crashcam_gl_options;
 
-/* Unless the result is CRASHCAM_OK, *gl is null, and the game can go on calling with it. GL objects are made
- * when the first frame is due. It and crashcam_stop may end in either order. */
+/* Unless the result is CRASHCAM_OK, *gl is null, and the game can go on calling with it. It compiles
+ * shaders, so call it while loading. It and crashcam_stop may end in either order. */
 CRASHCAM_API crashcam_result crashcam_gl_create(crashcam *cam, const crashcam_gl_options *options,
                                                 crashcam_gl **gl);
 
@@ -59,8 +59,8 @@ typedef struct crashcam_gl_picture {
  * It does not wait for the GPU in a context that has fences and pixel buffers: GL 3.2, GLES 3, or ARB_sync. */
 CRASHCAM_API crashcam_result crashcam_gl_capture(crashcam_gl *gl, const crashcam_gl_picture *picture);
 
-/* Hands over the frames that the GPU has finished, as crashcam_gl_capture does first. Call it in its place after
- * a no from crashcam_wants_frame, or before a long time without frames. */
+/* Hands over the frames that the GPU has finished, as crashcam_gl_capture does first. Call it after every swap,
+ * since that frame may be the last, and now and then in a long time without frames. It never waits. */
 CRASHCAM_API crashcam_result crashcam_gl_poll(crashcam_gl *gl);
 
 /* Deletes its GL objects and frees `gl`. Frames still on the GPU are dropped. */

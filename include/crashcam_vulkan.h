@@ -10,7 +10,8 @@
  *         crashcam_vulkan_submitted(vulkan, fence);
  *     }
  *
- * The library never touches a queue. The rules at the top of crashcam.h hold here too. */
+ * The library never touches a queue. A thread of its own waits for each fence and hands the frame to the recorder,
+ * so the device must outlive the crashcam_vulkan. The rules at the top of crashcam.h hold here too. */
 #ifndef CRASHCAM_VULKAN_H
 #define CRASHCAM_VULKAN_H
 
@@ -52,7 +53,7 @@ typedef struct crashcam_vulkan crashcam_vulkan;
 enum {
     CRASHCAM_VULKAN_CONVERT_AUTO = 0, /* the CPU on a software renderer, else the GPU */
     CRASHCAM_VULKAN_CONVERT_GPU = 1,  /* one compute pass */
-    CRASHCAM_VULKAN_CONVERT_CPU = 2   /* the picture is copied out whole, and converted in a later capture call */
+    CRASHCAM_VULKAN_CONVERT_CPU = 2   /* the picture is copied out whole, and converted on the library's thread */
 };
 
 typedef struct crashcam_vulkan_options {
@@ -68,8 +69,8 @@ typedef struct crashcam_vulkan_options {
     void *reserved;                                     /* null */
 } crashcam_vulkan_options;
 
-/* Builds a compute pipeline, so call it while loading. Unless the result is CRASHCAM_OK, *vulkan is null, and
- * the game can go on calling with it. */
+/* Builds compute pipelines and starts a thread, so call it while loading. Unless the result is CRASHCAM_OK,
+ * *vulkan is null, and the game can go on calling with it. */
 CRASHCAM_API crashcam_result crashcam_vulkan_create(crashcam *cam, const crashcam_vulkan_options *options,
                                                     crashcam_vulkan **vulkan);
 
@@ -91,8 +92,8 @@ typedef struct crashcam_vulkan_picture {
     uint64_t window;      /* needed only with several windows: the main one is followed */
 } crashcam_vulkan_picture;
 
-/* Call on every frame, once the picture is complete. It hands finished frames to the recorder and, if this one
- * is due, records commands with the barriers that they need. They replace the bound compute pipeline, its
+/* Call on every frame, once the picture is complete. If this one
+ * is due, it records commands with the barriers that they need. They replace the bound compute pipeline, its
  * descriptor sets and the push constants.
  *
  * *fence is null if nothing was recorded. Otherwise, whatever the result, pass it to the vkQueueSubmit that
@@ -107,13 +108,14 @@ CRASHCAM_API crashcam_result crashcam_vulkan_capture(crashcam_vulkan *vulkan,
 CRASHCAM_API crashcam_result crashcam_vulkan_submitted(crashcam_vulkan *vulkan, crashcam_vk_fence fence);
 CRASHCAM_API crashcam_result crashcam_vulkan_cancel(crashcam_vulkan *vulkan, crashcam_vk_fence fence);
 
-/* Waits for the submitted frames and hands them to the recorder: for a game that stops presenting, or is about
- * to save. With a timeout of 0 it only takes what is finished. Whatever the timeout, the result is
+/* Waits until the submitted frames have reached the recorder: for a game that is about to save. With a timeout
+ * of 0 it waits only for the copying of what the GPU has finished. Whatever the timeout, the result is
  * CRASHCAM_ERROR_TIMEOUT if submitted work is left. It must not overlap crashcam_vulkan_capture. */
 CRASHCAM_API crashcam_result crashcam_vulkan_flush(crashcam_vulkan *vulkan, uint32_t timeout_ms);
 
 /* Flushes and frees, before vkDestroyDevice, and before or after crashcam_stop. Commands not yet submitted must
- * never be. On CRASHCAM_ERROR_TIMEOUT the GPU is still at work: nothing is freed, and you may call again. */
+ * never be. On CRASHCAM_ERROR_TIMEOUT the GPU is still at work: nothing is freed, and you may call again.
+ * Either way the library's thread has ended. */
 CRASHCAM_API crashcam_result crashcam_vulkan_destroy(crashcam_vulkan *vulkan, uint32_t timeout_ms);
 
 #ifdef CRASHCAM_DISABLED

@@ -85,6 +85,12 @@ static int oldest_submitted(const courier *c)
     return oldest;
 }
 
+static void count_submitted(courier *c, int change)
+{
+    process.submitted += (uint32_t)change;
+    sink_count_in_flight(c->cam, change);
+}
+
 /* False if the GPU has not finished the flight. */
 static bool carry(courier *c, int flight, uint32_t timeout_ms)
 {
@@ -101,7 +107,7 @@ static bool carry(courier *c, int flight, uint32_t timeout_ms)
     } else {
         c->api->drop(c->backend, flight);
     }
-    process.submitted--;
+    count_submitted(c, -1);
     c->flights[flight].state = FREE;
     return true;
 }
@@ -217,9 +223,9 @@ static bool settle(courier *c, int flight, uint32_t state)
 
 bool courier_submitted(courier *c, int flight)
 {
-    process.submitted++;
+    count_submitted(c, 1);
     if (!settle(c, flight, SUBMITTED)) {
-        process.submitted--;
+        count_submitted(c, -1);
         return false;
     }
     wake_all(c);

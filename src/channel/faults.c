@@ -156,6 +156,8 @@ void channel_await_dump(channel *c, fault_ticket ticket)
            os_now_ns() < deadline_ns) {
         os_sleep_ms(1);
     }
+    /* After the dump, so that the other threads' stacks are as near to the fault as can be. */
+    frames_await_in_flight(c, FAULT_DUMP_PATIENCE_MS);
 }
 
 void channel_date_told_fault(channel *c, uint32_t member)

@@ -68,7 +68,7 @@ void channel_keep_fault_copy(channel *c, fault_ticket ticket, const fault_copy *
                              uint32_t modules_size);
 /* The status with which the process is about to end, as os_end_status would give it. */
 void channel_note_fault_exit(channel *c, fault_ticket ticket, uint32_t exit_code);
-/* Waits until the recorder has read the threads; not at all if none is running. */
+/* Waits until the recorder has read the threads, if one is running, and then for the frames in flight. */
 void channel_await_dump(channel *c, fault_ticket ticket);
 
 /* The time of a member's crashcam_note_fault. */

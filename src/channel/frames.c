@@ -92,6 +92,37 @@ void frames_count_drop(channel *c)
     atomic_fetch_add_explicit(&c->shared->dropped, 1, memory_order_relaxed);
 }
 
+void frames_note_in_flight(channel *c, uint32_t member, uint32_t pid)
+{
+    swaps_section *section = c->sections[SECTION_SWAPS];
+    if (section) {
+        sealed_store(&section->in_flight[member], pid);
+    }
+}
+
+static bool has_in_flight(const channel *c, uint32_t pid)
+{
+    const swaps_section *section = c->sections[SECTION_SWAPS];
+    bool found = false;
+    for (uint32_t member = 0; section && member < CHANNEL_MEMBERS; member++) {
+        found = found || sealed_load(&section->in_flight[member], 0) == pid;
+    }
+    return found;
+}
+
+uint32_t frames_await_in_flight(const channel *c, uint32_t timeout_ms)
+{
+    /* A few frames of a slow game. A GPU that takes longer may be the reason for the crash. */
+    enum { PATIENCE_MS = 100 };
+    int64_t start_ns = os_now_ns();
+    int64_t waited_ms = 0;
+    while (waited_ms < PATIENCE_MS && waited_ms < timeout_ms && has_in_flight(c, os_pid())) {
+        os_sleep_ms(1);
+        waited_ms = (os_now_ns() - start_ns) / NS_PER_MS;
+    }
+    return waited_ms < timeout_ms ? timeout_ms - (uint32_t)waited_ms : 0;
+}
+
 bool frames_take(channel *c, int64_t until_ns, frame_claim *claim, int64_t *time_ns)
 {
     sighting seen;

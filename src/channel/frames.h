@@ -29,6 +29,12 @@ void frames_publish(channel *c, frame_claim claim, int64_t time_ns);
 /* Counts a due frame that will never be published. */
 void frames_count_drop(channel *c);
 
+/* `pid` is the member's while a thread of its own has frames to wait for and publish, and 0 when it has none. */
+void frames_note_in_flight(channel *c, uint32_t member, uint32_t pid);
+/* For a dying game: lets that thread of this process finish, whichever member it is of. Waits for at most
+ * `timeout_ms` or a tenth of a second, and returns what is left of the first. Async-signal-safe. */
+uint32_t frames_await_in_flight(const channel *c, uint32_t timeout_ms);
+
 /* ---- The recorder ---- */
 
 /* The oldest frame that is ready, unless it is later than `until_ns`. */

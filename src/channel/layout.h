@@ -179,7 +179,8 @@ typedef struct threads_section {
 } threads_section;
 
 typedef struct swaps_section {
-    shared_word waiting[CHANNEL_MEMBERS]; /* sealed: the member's pid while it is in such a swap, else 0 */
+    shared_word waiting[CHANNEL_MEMBERS];   /* sealed: the member's pid while it is in a blind swap, else 0 */
+    shared_word in_flight[CHANNEL_MEMBERS]; /* the same, while a thread of its own awaits frames from the GPU */
 } swaps_section;
 
 typedef shared_word exception_cell[CELL_WORDS(sizeof(channel_exception))];

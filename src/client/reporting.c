@@ -1,6 +1,7 @@
 /* The calls that put context into a report, ask for one, or tell how the recording is doing. */
 #include "client/client.h"
 
+#include "channel/frames.h"
 #include "channel/marks.h"
 #include "channel/requests.h"
 #include "channel/status.h"
@@ -69,8 +70,8 @@ crashcam_result crashcam_report_crash(crashcam *cam, uint32_t timeout_ms, char *
     }
     /* The handler that called us may yet report the error of the code that it interrupted. */
     int error = os_last_error();
-    crashcam_result result =
-        channel_report_crash(cam->sink.channel, cam->sink.member, timeout_ms, path, path_size);
+    uint32_t left_ms = frames_await_in_flight(cam->sink.channel, timeout_ms);
+    crashcam_result result = channel_report_crash(cam->sink.channel, cam->sink.member, left_ms, path, path_size);
     os_set_last_error(error);
     registry_give_back(ticket);
     return result;

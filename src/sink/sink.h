@@ -71,6 +71,10 @@ void sink_deliver(crashcam *cam, const sink_frame *frame, nv12_view picture);
 /* Counts a due frame that will never be delivered. */
 void sink_drop(crashcam *cam);
 
+/* Counts the frames that another thread is to deliver with no further call from the game, so that a fault handler
+ * can give it the time. `change` is 1 or -1. */
+void sink_count_in_flight(crashcam *cam, int change);
+
 /* ---- Converting straight into the channel ---- */
 
 typedef struct sink_slot {

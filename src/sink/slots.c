@@ -7,6 +7,13 @@ void sink_drop(crashcam *cam)
     frames_count_drop(sink_of(cam)->channel);
 }
 
+void sink_count_in_flight(crashcam *cam, int change)
+{
+    sink_state *sink = sink_of(cam);
+    bool has_any = (sink->in_flight += change) > 0;
+    frames_note_in_flight(sink->channel, sink->member, has_any ? sink->pid : 0);
+}
+
 static bool claim_slot(crashcam *cam, const sink_frame *frame, sink_slot *slot)
 {
     frame_claim claim;

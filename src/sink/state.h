@@ -17,7 +17,8 @@ typedef struct sink_state {
     uint32_t member;
     bool passive;
     canvas canvas;
-    _Atomic uint32_t claims;     /* slots held through sink_claim */
+    _Atomic uint32_t claims; /* slots held through sink_claim */
+    _Atomic int in_flight;
     _Atomic uint64_t own_window; /* the followed one if it is this member's, else 0 */
 
     /* The rest belongs to whoever submits pictures. */

@@ -12,7 +12,7 @@ int main(void)
     vulkan_pipeline pipeline = {0};
     problem why = {""};
     CHECK_THAT(vulkan_device_open(&device, &options, &why), "%s", why.text);
-    CHECK_VK(vulkan_pipeline_create(&device, &pipeline));
+    CHECK_VK(vulkan_pipeline_create(&device, &pipeline, false));
     vulkan_pipeline_free(&device, &pipeline);
     gpu_close(&g);
     return 0;

@@ -39,7 +39,7 @@ def test_our_declarations_give_the_same_code_as_the_real_headers(tmp_path):
                     "#include <vulkan/vulkan.h>\n#include <vulkan/vk_layer.h>\n"
                     "typedef void *HINSTANCE, *HWND, *HANDLE, *HMONITOR, *LPCWSTR, *SECURITY_ATTRIBUTES;\n"
                     "typedef uint32_t DWORD;\n#include <vulkan/vulkan_win32.h>\n")
-    sources = [*CAPTURE.glob("*.c"), *(ROOT / "src/hooks/vulkan").glob("*.c")]
+    sources = [*CAPTURE.glob("*.c"), *(ROOT / "src/hooks/vulkan").glob("*.c"), ROOT / "src/selftest/vulkan.c"]
     assert len(sources) > 10
     for source in sources:
         objects = []

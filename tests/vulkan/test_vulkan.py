@@ -182,6 +182,14 @@ def test_the_last_frame_of_a_frozen_game_arrives_with_no_further_present(display
     assert last["reason"] == "crash" and last.clip.numbers[-1] == 3
 
 
+@pytest.mark.parametrize("end, linked", [("segv", False), ("report_crash", True)])
+def test_a_crash_waits_a_moment_for_the_frame_on_the_gpu(display, out, end, linked):
+    # The wait has a limit, which a busy machine can pass; without it no try would keep the frame.
+    game = Game([GAME, "--faults", "--convert", "cpu", *TINY], linked, {**display, **LAYERS, "VULKAN_FAULT": "lag=60"})
+    flags = ["--fps", 10, "--frames", 3, "--end", end]
+    assert any(game.crash(out / str(i), *flags, fps=120)[1].clip.numbers[-1] == 3 for i in range(5))
+
+
 def test_exit_with_frames_on_the_gpu_keeps_its_status(play):
     done = play("--faults", "--frames", 3, "--end", "exit:0", fault="lag=60000")
     assert done.returncode == 0, done.stderr

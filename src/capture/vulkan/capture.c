@@ -137,7 +137,8 @@ static VkResult create_resources(crashcam_vulkan *vulkan, uint32_t convert)
         vulkan_buffer_import(device, &context->channel, slots.data, slots.size);
     }
     /* Even where the CPU is preferred: some images can only be sampled. */
-    VkResult result = can_compute ? vulkan_pipeline_create(device, &context->pipeline) : VK_SUCCESS;
+    VkResult result =
+        can_compute ? vulkan_pipeline_create(device, &context->pipeline, context->converter != NULL) : VK_SUCCESS;
     return result == VK_SUCCESS ? vulkan_flights_create(context, &vulkan->flights) : result;
 }
 

@@ -69,14 +69,14 @@ static VkResult compile_variant(const vulkan_device *device, vulkan_pipeline *pi
                           device->vkCreateComputePipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL, made));
 }
 
-static VkResult compile(const vulkan_device *device, vulkan_pipeline *pipeline)
+static VkResult compile(const vulkan_device *device, vulkan_pipeline *pipeline, vulkan_variant first)
 {
     VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                      .codeSize = sizeof convert_spirv,
                                      .pCode = convert_spirv};
     VkShaderModule module;
     VkResult result = vulkan_created(&module, device->vkCreateShaderModule(device->handle, &code, NULL, &module));
-    for (vulkan_variant variant = 0; variant < VULKAN_VARIANTS && result == VK_SUCCESS; variant++) {
+    for (vulkan_variant variant = first; variant < VULKAN_VARIANTS && result == VK_SUCCESS; variant++) {
         result = compile_variant(device, pipeline, module, variant);
     }
     device->vkDestroyShaderModule(device->handle, module, NULL);
@@ -104,14 +104,14 @@ static VkResult create_sets(const vulkan_device *device, vulkan_pipeline *pipeli
     return result;
 }
 
-VkResult vulkan_pipeline_create(const vulkan_device *device, vulkan_pipeline *pipeline)
+VkResult vulkan_pipeline_create(const vulkan_device *device, vulkan_pipeline *pipeline, bool seldom_used)
 {
     VkResult result = create_sampler(device, pipeline);
     if (result == VK_SUCCESS) {
         result = create_layouts(device, pipeline);
     }
     if (result == VK_SUCCESS) {
-        result = compile(device, pipeline);
+        result = compile(device, pipeline, seldom_used ? VULKAN_FETCH : VULKAN_FILTER_SDR);
     }
     return result == VK_SUCCESS ? create_sets(device, pipeline) : result;
 }
@@ -152,9 +152,10 @@ void vulkan_pipeline_dispatch(const vulkan_device *device, const vulkan_pipeline
                                          conversion->height, conversion->color_space, conversion->decodes_srgb);
     vulkan_variant filtering =
         conversion->color_space == CRASHCAM_COLOR_SPACE_SRGB ? VULKAN_FILTER_SDR : VULKAN_FILTER_HDR;
+    bool filters = conversion->filters && pipeline->variants[filtering];
     point_set_at(device, pipeline->sets[set_index], conversion);
     device->vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                              pipeline->variants[conversion->filters ? filtering : VULKAN_FETCH]);
+                              pipeline->variants[filters ? filtering : VULKAN_FETCH]);
     device->vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->layout, 0, 1,
                                     &pipeline->sets[set_index], 0, NULL);
     device->vkCmdPushConstants(commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof plan.constants,

@@ -22,8 +22,8 @@ typedef struct vulkan_pipeline {
     VkDescriptorSet sets[CRASHCAM_VULKAN_MAX_IN_FLIGHT];
 } vulkan_pipeline;
 
-/* Free it after a failure too. */
-VkResult vulkan_pipeline_create(const vulkan_device *device, vulkan_pipeline *pipeline);
+/* Free it after a failure too. One that is `seldom_used` has only VULKAN_FETCH, and is made sooner. */
+VkResult vulkan_pipeline_create(const vulkan_device *device, vulkan_pipeline *pipeline, bool seldom_used);
 void vulkan_pipeline_free(const vulkan_device *device, vulkan_pipeline *pipeline);
 
 typedef struct vulkan_conversion {
