@@ -170,7 +170,7 @@ static void take_stroke(input_filter *f, const input_event *event)
     if (event->state == CRASHCAM_PRESSED && !(is_held && event->time_ns - s->press.time_ns < REPEAT_PATIENCE_NS)) {
         /* Not every game listens for releases. */
         if (is_held) {
-            s->released_ns = event->time_ns;
+            s->released_ns = event->time_ns - 1;
         }
         take_press(f, event);
     } else if (event->state == CRASHCAM_RELEASED && is_held) {

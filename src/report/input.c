@@ -37,13 +37,18 @@ static bool gather_event(void *user, const ring_record *record)
     return true;
 }
 
-/* One span of typing can end just as the next begins. */
-static int by_time_with_releases_first(const void *a, const void *b)
+/* At one moment a key is pressed before it is released, but one span of typing ends before the next begins. */
+static int rank_in_a_moment(const input_event *event)
+{
+    return (event->state == CRASHCAM_PRESSED) == (event->kind == CRASHCAM_INPUT_TYPING);
+}
+
+static int by_time(const void *a, const void *b)
 {
     const input_event *first = a;
     const input_event *second = b;
     int order = (first->time_ns > second->time_ns) - (first->time_ns < second->time_ns);
-    return order ? order : (first->state > second->state) - (first->state < second->state);
+    return order ? order : rank_in_a_moment(first) - rank_in_a_moment(second);
 }
 
 /* ---- Words ---- */
@@ -147,7 +152,7 @@ bool input_gather(ring *r, const timeline_span *span, timeline *out, problem *wh
     gathering g = {.span = span, .events = out->input};
     bool read = ring_each(r, RING_INPUT, gather_event, &g, why);
     out->input_count = g.seen < TIMELINE_MAX_INPUT ? (size_t)g.seen : TIMELINE_MAX_INPUT;
-    qsort(out->input, out->input_count, sizeof *out->input, by_time_with_releases_first);
+    qsort(out->input, out->input_count, sizeof *out->input, by_time);
     add_marks(out);
     return read;
 }
