@@ -87,6 +87,14 @@ class Clip:
         assert count == len(self.packets)
 
     @cached_property
+    def sound(self):
+        """Rows of a left and a right sample, 48,000 a second."""
+        command = ["ffmpeg", "-v", "error", "-xerror", "-i", self.path, "-map", "0:a", "-f", "f32le", "-"]
+        decoded = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+        assert (decoded.returncode, decoded.stderr) == (0, b"")
+        return np.frombuffer(decoded.stdout, np.float32).reshape(-1, 2)
+
+    @cached_property
     def _decoded(self):
         numbers, last = [], None
         for last in self.frames():
