@@ -59,6 +59,11 @@ bool is_own_code(const char *module, const char *short_name)
            !is_listed(short_name, foreign_functions, COUNT_OF(foreign_functions));
 }
 
+bool is_own_script(const char *function)
+{
+    return !text_starts_with(function, "System.");
+}
+
 /* Just past the bracket that closes the one at `text`, or the end. */
 static const char *after_brackets(const char *text)
 {

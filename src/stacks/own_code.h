@@ -12,4 +12,7 @@ void function_short_name(const char *function, char *out, size_t size);
  * empty; `short_name` is function_short_name's. */
 bool is_own_code(const char *module, const char *short_name);
 
+/* For a frame with no module. False for .NET's class library, which throws most of a C# game's exceptions. */
+bool is_own_script(const char *function);
+
 #endif

@@ -69,7 +69,8 @@ static bool is_own(const cJSON *frame)
     char place[PLACE_SIZE];
     name_place(frame, place);
     const char *module = text_of(frame, "module");
-    return place[0] && (!module[0] || is_own_code(module, text_of(frame, "function")[0] ? place : ""));
+    return place[0] && (module[0] ? is_own_code(module, text_of(frame, "function")[0] ? place : "")
+                                  : is_own_script(text_of(frame, "function")));
 }
 
 static const cJSON *own_from(const cJSON *frame)
