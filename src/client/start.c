@@ -140,14 +140,34 @@ crashcam_result client_attach(channel *c, bool passive, const char *program, cra
     return CRASHCAM_OK;
 }
 
+typedef struct log_line {
+    const crashcam *cam;
+    uint32_t level;
+    char text[OS_PATH_SIZE + sizeof((channel_message *)0)->text];
+} log_line;
+
+static void call_back(void *argument)
+{
+    const log_line *line = argument;
+    os_thread_admit_collectors();
+    line->cam->log_callback(line->cam->log_user_data, line->level, line->text);
+}
+
+/* On a thread that then ends. A managed runtime adopts a thread that calls into it, and Mono waits for ever, at an
+ * exit, for one that never calls again. */
 static void pass_to_callback(void *user, const channel_message *message)
 {
-    const crashcam *cam = user;
-    char line[OS_PATH_SIZE + sizeof message->text];
-    if (cam->log_callback) {
-        channel_spell_message(message, channel_settings(cam->sink.channel)->directory, line, sizeof line);
-        cam->log_callback(cam->log_user_data, message->level, line);
+    log_line line = {.cam = user, .level = message->level};
+    if (!line.cam->log_callback) {
+        return;
     }
+    channel_spell_message(message, channel_settings(line.cam->sink.channel)->directory, line.text,
+                          sizeof line.text);
+    os_thread *thread = os_thread_start("crashcam-log", call_back, &line);
+    if (!thread) {
+        call_back(&line);
+    }
+    os_thread_join(thread);
 }
 
 static crashcam_result start_own(beginning *b, crashcam *cam)

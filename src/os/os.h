@@ -43,6 +43,9 @@ typedef struct os_thread os_thread;
 /* The thread takes no asynchronous signals, so the game's handlers never run on it. */
 os_thread *os_thread_start(const char *name, void (*run)(void *argument), void *argument);
 void os_thread_join(os_thread *thread);
+/* For such a thread, before it calls the game: lets in the signals with which a managed runtime stops its threads
+ * for a collection, if they have a handler. */
+void os_thread_admit_collectors(void);
 void os_thread_yield(void);
 /* Not 0, and different for each living thread of this process. Async-signal-safe. */
 uintptr_t os_thread_id(void);

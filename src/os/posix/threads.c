@@ -56,6 +56,25 @@ os_thread *os_thread_start(const char *name, void (*run)(void *argument), void *
     return thread;
 }
 
+/* Mono takes three free real-time signals, and Boehm's collector, which Unity has, SIGPWR and SIGXCPU. On macOS
+ * they use no signal. */
+void os_thread_admit_collectors(void)
+{
+#ifdef __linux__
+    sigset_t admitted;
+    sigemptyset(&admitted);
+    for (int number = 1; number <= SIGRTMAX; number++) {
+        struct sigaction action;
+        if ((number >= SIGRTMIN || number == SIGPWR || number == SIGXCPU) &&
+            sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+            action.sa_handler != SIG_IGN) {
+            sigaddset(&admitted, number);
+        }
+    }
+    pthread_sigmask(SIG_UNBLOCK, &admitted, NULL);
+#endif
+}
+
 void os_thread_join(os_thread *thread)
 {
     if (thread) {

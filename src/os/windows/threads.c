@@ -56,6 +56,10 @@ void os_thread_join(os_thread *thread)
     }
 }
 
+void os_thread_admit_collectors(void)
+{
+}
+
 void os_thread_yield(void)
 {
     SwitchToThread();
