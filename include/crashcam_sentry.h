@@ -14,6 +14,16 @@
 
 #include <sentry.h>
 
+/* Define it as 1 for sentry-native 0.17 or later, whose on_crash takes a hint. An SDK that gives its version only
+ * as a string cannot be asked. */
+#ifndef CRASHCAM_SENTRY_HINTS
+#if defined(SENTRY_SDK_VERSION_MINOR) && (SENTRY_SDK_VERSION_MAJOR > 0 || SENTRY_SDK_VERSION_MINOR >= 17)
+#define CRASHCAM_SENTRY_HINTS 1
+#else
+#define CRASHCAM_SENTRY_HINTS 0
+#endif
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -68,19 +78,13 @@ typedef struct crashcam_sentry_hook {
     void *next_user_data;
 } crashcam_sentry_hook;
 
-/* For sentry_options_set_on_crash, with a crashcam_sentry_hook as its user data. With any on_crash set, the SDK
- * no longer runs before_send for crashes. If `next` drops the event, consent is withdrawn for the directory, so
- * the report is held. */
-static inline sentry_value_t crashcam_sentry_on_crash(const sentry_ucontext_t *context, sentry_value_t event,
-                                                      void *user_data)
+/* The part of the hook that every SDK shares. Returns whether there is a clip to attach. */
+static inline bool crashcam_sentry_report_(const crashcam_sentry_hook *hook, const sentry_ucontext_t *context,
+                                           sentry_value_t event, char clip[CRASHCAM_PATH_SIZE])
 {
-    const crashcam_sentry_hook *hook = (const crashcam_sentry_hook *)user_data;
-    if (hook->next) {
-        event = hook->next(context, event, hook->next_user_data);
-    }
     if (sentry_value_is_null(event)) {
         crashcam_set_upload_allowed(hook->cam, false);
-        return event;
+        return false;
     }
     if (context) {
 #ifdef _WIN32
@@ -89,13 +93,45 @@ static inline sentry_value_t crashcam_sentry_on_crash(const sentry_ucontext_t *c
         crashcam_note_fault(hook->cam, (uint32_t)context->signum);
 #endif
     }
-    char clip[CRASHCAM_PATH_SIZE];
     uint32_t timeout_ms = hook->timeout_ms ? hook->timeout_ms : 3000;
-    if (crashcam_report_crash(hook->cam, timeout_ms, clip, sizeof clip) == CRASHCAM_OK) {
+    return crashcam_report_crash(hook->cam, timeout_ms, clip, CRASHCAM_PATH_SIZE) == CRASHCAM_OK;
+}
+
+/* For sentry_options_set_on_crash, with a crashcam_sentry_hook as its user data. With any on_crash set, the SDK
+ * no longer runs before_send for crashes. If `next` drops the event, consent is withdrawn for the directory, so
+ * the report is held. */
+#if CRASHCAM_SENTRY_HINTS
+static inline sentry_value_t crashcam_sentry_on_crash(const sentry_ucontext_t *context, sentry_value_t event,
+                                                      sentry_hint_t *hint, void *user_data)
+{
+    const crashcam_sentry_hook *hook = (const crashcam_sentry_hook *)user_data;
+    char clip[CRASHCAM_PATH_SIZE];
+    if (hook->next) {
+        event = hook->next(context, event, hint, hook->next_user_data);
+    }
+    if (crashcam_sentry_report_(hook, context, event, clip)) {
+        /* The SDK has already copied the scope's attachments to the hint, and sends those. */
+        sentry_value_t attachment = sentry_attachment_from_file(clip);
+        sentry_attachment_set_content_type(attachment, "video/mp4");
+        sentry_hint_add_attachment(hint, attachment);
+    }
+    return event;
+}
+#else
+static inline sentry_value_t crashcam_sentry_on_crash(const sentry_ucontext_t *context, sentry_value_t event,
+                                                      void *user_data)
+{
+    const crashcam_sentry_hook *hook = (const crashcam_sentry_hook *)user_data;
+    char clip[CRASHCAM_PATH_SIZE];
+    if (hook->next) {
+        event = hook->next(context, event, hook->next_user_data); /* 0.17 or later? Set CRASHCAM_SENTRY_HINTS=1 */
+    }
+    if (crashcam_sentry_report_(hook, context, event, clip)) {
         sentry_attachment_set_content_type(sentry_attach_file(clip), "video/mp4");
     }
     return event;
 }
+#endif
 
 #ifdef __cplusplus
 }

@@ -6,8 +6,15 @@
 #include "crashcam_sentry.h"
 #include "games/game.h"
 
+#if CRASHCAM_SENTRY_HINTS
+static sentry_value_t own_hook(const sentry_ucontext_t *context, sentry_value_t event, sentry_hint_t *hint,
+                               void *verdict)
+{
+    (void)hint;
+#else
 static sentry_value_t own_hook(const sentry_ucontext_t *context, sentry_value_t event, void *verdict)
 {
+#endif
     (void)context;
     if (strcmp(verdict, "drop") == 0) {
         sentry_value_decref(event);

@@ -1,5 +1,5 @@
-/* Declares the part of sentry-native 0.16 that crashcam_sentry.h and sdk_game.c use, so that they compile without
- * the SDK. Nothing defines these functions. scripts/check-sentry-sdk holds them to the real header. */
+/* Declares the part of sentry-native that crashcam_sentry.h and sdk_game.c use, so that they compile without
+ * the SDK: that of 0.16, or with STUB_HINTS, of 0.17. scripts/check-sentry-sdk holds it to the real header. */
 #pragma once
 
 #include <stdint.h>
@@ -21,14 +21,31 @@ typedef struct {
 #endif
 } sentry_ucontext_t;
 typedef enum { SENTRY_USER_CONSENT_GIVEN = 1 } sentry_user_consent_t;
+typedef struct sentry_hint_s sentry_hint_t;
+typedef struct {
+    char bytes[16];
+} sentry_uuid_t;
+#ifdef STUB_HINTS
+typedef sentry_value_t (*sentry_crash_function_t)(const sentry_ucontext_t *, sentry_value_t, sentry_hint_t *,
+                                                  void *);
+#else
 typedef sentry_value_t (*sentry_crash_function_t)(const sentry_ucontext_t *, sentry_value_t, void *);
+#endif
 #endif
 
 int sentry_init(sentry_options_t *);
 int sentry_close(void);
 void sentry_set_context(const char *, sentry_value_t);
+
+#ifdef STUB_HINTS
+sentry_uuid_t sentry_attach_file(const char *);
+sentry_value_t sentry_attachment_from_file(const char *);
+void sentry_attachment_set_content_type(sentry_value_t, const char *);
+sentry_uuid_t sentry_hint_add_attachment(sentry_hint_t *, sentry_value_t);
+#else
 sentry_attachment_t *sentry_attach_file(const char *);
 void sentry_attachment_set_content_type(sentry_attachment_t *, const char *);
+#endif
 
 sentry_options_t *sentry_options_new(void);
 const char *sentry_options_get_dsn(const sentry_options_t *);
