@@ -21,23 +21,28 @@ FCrashcamDestination CrashcamSentry::GetDestination(const UCrashcamSettings&)
 	return {Sdk->GetEffectiveDsn(), Sdk->GetEffectiveRelease(), Sdk->GetEffectiveEnvironment()};
 }
 
-bool CrashcamSentry::Follow(UEngineSubsystem* Sdk, const char* ReplayId, bool& bLinked)
+bool CrashcamSentry::Follow(UEngineSubsystem* Sdk, const char* ReplayId, FCrashcamSentryLink& Link)
 {
 	USentrySubsystem* Subsystem = Cast<USentrySubsystem>(Sdk);
 	// While it is off, the SDK also says that it needs no consent.
 	if (!Subsystem || !Subsystem->IsEnabled())
 	{
-		bLinked = false;
+		Link.bLinked = false;
 		return false;
 	}
-	if (!bLinked)
+	if (!Link.bLinked)
 	{
+		const FSentryVariant Id{FString(UTF8_TO_TCHAR(ReplayId))};
 		TMap<FString, FSentryVariant> Context;
-		Context.Add(TEXT("replay_id"), FSentryVariant(FString(UTF8_TO_TCHAR(ReplayId))));
+		Context.Add(TEXT("replay_id"), Id);
 		Subsystem->SetContext(TEXT("replay"), Context);
-		bLinked = true;
+		Subsystem->SetAttribute(TEXT("sentry.replay_id"), Id);
+		Subsystem->SetAttribute(TEXT("sentry._internal.replay_is_buffering"), FSentryVariant(true));
+		// Asked once, since on a Mac the SDK logs a line each time.
+		Link.bNeedsConsent = Subsystem->IsUserConsentRequired();
+		Link.bLinked = true;
 	}
-	return !Subsystem->IsUserConsentRequired() || Subsystem->GetUserConsent() == EUserConsent::Given;
+	return !Link.bNeedsConsent || Subsystem->GetUserConsent() == EUserConsent::Given;
 }
 
 #else
@@ -52,7 +57,7 @@ FCrashcamDestination CrashcamSentry::GetDestination(const UCrashcamSettings& Set
 	return {Settings.SentryDsn, Settings.Release, Settings.Environment};
 }
 
-bool CrashcamSentry::Follow(UEngineSubsystem*, const char*, bool&)
+bool CrashcamSentry::Follow(UEngineSubsystem*, const char*, FCrashcamSentryLink&)
 {
 	return true;
 }

@@ -7,7 +7,7 @@
 #include "CrashcamSettings.generated.h"
 
 UCLASS(Config = Engine, DefaultConfig, meta = (DisplayName = "Crashcam"))
-class CRASHCAM_API UCrashcamSettings : public UDeveloperSettings
+class CRASHCAMRUNTIME_API UCrashcamSettings : public UDeveloperSettings
 {
 	GENERATED_BODY()
 
@@ -25,9 +25,33 @@ public:
 	UPROPERTY(Config, EditAnywhere, Category = "Switches")
 	bool bRecordAtLaunch = false;
 
+	/** Also records the window in which Play In Editor runs. */
+	UPROPERTY(Config, EditAnywhere, Category = "Switches")
+	bool bRecordInEditor = false;
+
+	/** Records the main submix, with any voice chat that is mixed into it. */
+	UPROPERTY(Config, EditAnywhere, Category = "Switches")
+	bool bRecordSound = false;
+
+	/** Puts keys, the mouse and gamepads on the report's timeline. Typing is never spelled out. */
+	UPROPERTY(Config, EditAnywhere, Category = "Switches")
+	bool bRecordInput = false;
+
+	/** The keys that make a character and may still be named. */
+	UPROPERTY(Config, EditAnywhere, Category = "Switches", meta = (EditCondition = "bRecordInput"))
+	FString InputKeys = TEXT("WASD");
+
+	/** Puts crashcam's fault handlers in front of the engine's, for every thread's stack in a report. */
+	UPROPERTY(Config, EditAnywhere, Category = "Switches")
+	bool bRecordStacks = false;
+
 	/** The footage to keep. */
 	UPROPERTY(Config, EditAnywhere, Category = "Clip", meta = (ClampMin = "1000", ClampMax = "600000"))
 	int32 WindowMs = 10000;
+
+	/** How much of what follows Save Report or Report Bug is in its clip. */
+	UPROPERTY(Config, EditAnywhere, Category = "Clip", meta = (ClampMin = "0", ClampMax = "60000"))
+	int32 AfterMs = 0;
 
 	UPROPERTY(Config, EditAnywhere, Category = "Clip", meta = (ClampMin = "1", ClampMax = "120"))
 	int32 Fps = 30;

@@ -12,7 +12,7 @@ class UWidget;
 
 /** For the game thread. Masks, the pause and consent may be set before a recording starts; the rest then do nothing. */
 UCLASS()
-class CRASHCAM_API UCrashcamSubsystem : public UEngineSubsystem
+class CRASHCAMRUNTIME_API UCrashcamSubsystem : public UEngineSubsystem
 {
 	GENERATED_BODY()
 
@@ -43,7 +43,7 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Crashcam")
 	void UnmaskWidget(UWidget* Widget);
 
-	/** No picture is recorded during a pause. Marks still are. */
+	/** No picture, sound or input is recorded during a pause. Marks still are. */
 	UFUNCTION(BlueprintCallable, Category = "Crashcam")
 	void SetPaused(bool bInPaused);
 
@@ -55,11 +55,21 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Crashcam")
 	void SaveReport();
 
+	/** Save Report with the player's words, which go to Sentry as feedback. Returns whether it was taken. */
+	UFUNCTION(BlueprintCallable, Category = "Crashcam")
+	bool ReportBug(const FString& Title, const FString& Description);
+
 	/** While false, nothing is sent and new reports are held. A linked Sentry SDK must allow it too. */
 	UFUNCTION(BlueprintCallable, Category = "Crashcam")
 	void SetUploadAllowed(bool bAllowed);
 
+	/** For a before-send handler that drops a crash: nothing is sent until Set Upload Allowed, or the next launch, and
+	 * the crash's report stays held even then. Any thread, and safe in a crash. */
+	UFUNCTION(BlueprintCallable, Category = "Crashcam")
+	static void HoldCrashReport();
+
 private:
+	void AttachToEngine();
 	void OnSlateTicked(float DeltaSeconds);
 	void FollowConsent();
 
@@ -72,7 +82,6 @@ private:
 	};
 	TArray<FMaskedWidget> MaskedWidgets;
 	TWeakObjectPtr<UEngineSubsystem> SentrySdk;
-	bool bLinkedToSentry = false;
 	bool bPaused = false;
 	bool bUploadAllowed = false;
 };

@@ -6,11 +6,13 @@
 #define CRASHCAM_DISABLED
 #include "crashcam.h"
 #include "crashcam_d3d11.h"
+#include "crashcam_input.h"
 
 // clang-format off
 #define CRASHCAM_COMMON_CALLS(X) \
 	X(start) X(stop) X(result_string) X(id) X(submit_pixels) X(wants_frame) X(heartbeat) X(set_paused) X(discard) \
-	X(set_upload_allowed) X(mark) X(set_tag) X(save) X(report_crash)
+	X(set_upload_allowed) X(mark) X(set_tag) X(save) X(save_with_words) X(report_crash) X(submit_audio) \
+	X(submit_input) X(set_input_keys)
 // clang-format on
 #ifdef _WIN32
 #define CRASHCAM_CALLS(X) CRASHCAM_COMMON_CALLS(X) X(d3d11_create) X(d3d11_capture) X(d3d11_flush) X(d3d11_destroy)

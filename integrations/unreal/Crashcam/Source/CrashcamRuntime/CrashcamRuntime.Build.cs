@@ -1,17 +1,18 @@
 // Builds the module for every target, so that Blueprints load, and ships the library only where it is asked for.
+// The engine defines NAME_API for a module, and CRASHCAM_API is the library's, so the module cannot be named Crashcam.
 
 using System.IO;
 using EpicGames.Core;
 using UnrealBuildTool;
 
-public class Crashcam : ModuleRules
+public class CrashcamRuntime : ModuleRules
 {
-	public Crashcam(ReadOnlyTargetRules Target) : base(Target)
+	public CrashcamRuntime(ReadOnlyTargetRules Target) : base(Target)
 	{
 		PCHUsage = PCHUsageMode.UseExplicitOrSharedPCHs;
 		PublicDependencyModuleNames.AddRange(new[] { "Core", "CoreUObject", "DeveloperSettings", "Engine" });
 		PrivateDependencyModuleNames.AddRange(
-			new[] { "Projects", "RenderCore", "Renderer", "RHI", "Slate", "SlateCore", "UMG" });
+			new[] { "InputCore", "Projects", "RenderCore", "Renderer", "RHI", "Slate", "SlateCore", "UMG" });
 		PrivateIncludePaths.Add(Staged("include"));
 
 		bool bWindows = Target.Platform == UnrealTargetPlatform.Win64;
@@ -43,7 +44,7 @@ public class Crashcam : ModuleRules
 	{
 		ConfigHierarchy Config = ConfigCache.ReadHierarchy(
 			ConfigHierarchyType.Engine, DirectoryReference.FromFile(Target.ProjectFile), Target.Platform);
-		return Config.GetBool("/Script/Crashcam.CrashcamSettings", Name, out bool bValue) && bValue;
+		return Config.GetBool("/Script/CrashcamRuntime.CrashcamSettings", Name, out bool bValue) && bValue;
 	}
 
 	private string Staged(string Name)

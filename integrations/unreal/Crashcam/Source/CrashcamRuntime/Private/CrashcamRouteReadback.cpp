@@ -33,9 +33,10 @@ static void AddStretchPass(FRDGBuilder& Graph, FRDGTextureRef From, FRDGTextureR
 	Parameters->InputTexture = From;
 	Parameters->InputSampler = TStaticSamplerState<SF_Bilinear>::GetRHI();
 	Parameters->RenderTargets[0] = FRenderTargetBinding(To, ERenderTargetLoadAction::ENoAction);
-	TShaderMapRef<FCopyRectPS> Shader(GetGlobalShaderMap(GMaxRHIFeatureLevel));
+	const TShaderMapRef<FScreenPassVS> VertexShader(GetGlobalShaderMap(GMaxRHIFeatureLevel));
+	const TShaderMapRef<FCopyRectPS> PixelShader(GetGlobalShaderMap(GMaxRHIFeatureLevel));
 	AddDrawScreenPass(Graph, RDG_EVENT_NAME("Crashcam"), FScreenPassViewInfo(), FScreenPassTextureViewport(To),
-		FScreenPassTextureViewport(From), Shader, Parameters);
+		FScreenPassTextureViewport(From), VertexShader, PixelShader, Parameters);
 }
 
 static void Shrink(FRHICommandListImmediate& RHICmdList, FRHITexture* BackBuffer, FRHITexture* Target)
@@ -45,7 +46,9 @@ static void Shrink(FRHICommandListImmediate& RHICmdList, FRHITexture* BackBuffer
 	FRDGBuilder Graph(RHICmdList);
 	// A shader may not read every RHI's back buffer.
 	FRDGTextureRef Current = CreateScratch(Graph, Size, BackBuffer->GetFormat());
-	AddCopyTexturePass(Graph, RegisterExternalTexture(Graph, BackBuffer, TEXT("Crashcam.BackBuffer")), Current);
+	FRDGTextureRef Source = RegisterExternalTexture(Graph, BackBuffer, TEXT("Crashcam.BackBuffer"));
+	AddCopyTexturePass(Graph, Source, Current);
+	Graph.SetTextureAccessFinal(Source, ERHIAccess::CopySrc);
 	for (FExtent Step = NextShrinkStep(Size, Goal); !(Step == Goal); Step = NextShrinkStep(Step, Goal))
 	{
 		FRDGTextureRef Next = CreateScratch(Graph, Step, Target->GetFormat());

@@ -1,10 +1,14 @@
 // Loads the library, turns the settings into its options, and passes the game window's presents to a route.
 #include "CrashcamRecording.h"
 
-#include "CrashcamSentry.h"
+#include "CrashcamInput.h"
 #include "CrashcamSettings.h"
+#include "CrashcamSound.h"
 #include "DynamicRHI.h"
+#include "Engine/GameViewportClient.h"
+#include "Engine/World.h"
 #include "Framework/Application/SlateApplication.h"
+#include "HAL/PlatformProcess.h"
 #include "HDRHelper.h"
 #include "Interfaces/IPluginManager.h"
 #include "Misc/App.h"
@@ -13,9 +17,14 @@
 #include "RHICommandList.h"
 #include "Rendering/SlateRenderer.h"
 #include "RenderingThread.h"
+#include "Widgets/SWindow.h"
 
 #if !UE_VERSION_OLDER_THAN(5, 8, 0)
 #include "Slate/SlateViewportProvider.h"
+#endif
+
+#if PLATFORM_LINUX || PLATFORM_MAC
+#include <sys/stat.h>
 #endif
 
 DEFINE_LOG_CATEGORY(LogCrashcam);
@@ -34,10 +43,27 @@ static const TCHAR* const LibraryFile = TEXT("Linux/lib/libcrashcam.so");
 static const TCHAR* const RecorderFile = TEXT("Linux/bin/crashcam");
 #endif
 
+// For a crash handler, which cannot look a subsystem up.
+static std::atomic<decltype(FLibrary::set_upload_allowed)> AllowUploads{nullptr};
+static std::atomic<crashcam*> RunningCam{nullptr};
+static std::atomic<bool> bHeld{false};
+
 static FString StagedPath(const TCHAR* File)
 {
 	const FString Plugin = IPluginManager::Get().FindPlugin(TEXT("Crashcam"))->GetBaseDir();
 	return FPaths::ConvertRelativePathToFull(Plugin / TEXT("ThirdParty") / File);
+}
+
+/** A zip file, and some version control, loses the permission. If this fails, the start says so. */
+static void MakeExecutable([[maybe_unused]] const char* Path)
+{
+#if PLATFORM_LINUX || PLATFORM_MAC
+	struct stat File;
+	if (stat(Path, &File) == 0 && !(File.st_mode & S_IXUSR))
+	{
+		chmod(Path, File.st_mode | S_IXUSR | S_IXGRP | S_IXOTH);
+	}
+#endif
 }
 
 static void LogFromLibrary(void*, uint32_t Level, const char* Message)
@@ -82,9 +108,30 @@ bool FCrashcamRecording::Start(const UCrashcamSettings& Settings)
 		return false;
 	}
 	FCoreDelegates::OnHandleSystemError.AddSP(this, &FCrashcamRecording::OnSystemError);
+	Crashcam::AllowUploads = State.Library.set_upload_allowed;
+	Crashcam::RunningCam = State.Cam;
+	return true;
+}
+
+bool FCrashcamRecording::Attach(const UCrashcamSettings& Settings)
+{
+	FSlateRenderer* Renderer = FSlateApplication::IsInitialized() ? FSlateApplication::Get().GetRenderer() : nullptr;
+	if (!Renderer)
+	{
+		UE_LOG(LogCrashcam, Warning, TEXT("No pictures: Slate has no renderer"));
+		return false;
+	}
+	if (Settings.bRecordSound)
+	{
+		Sound = MakeShared<FCrashcamSound>(State);
+	}
+	if (Settings.bRecordInput)
+	{
+		Input = MakeShared<FCrashcamInput>(State);
+		Input->Start(Settings.InputKeys);
+	}
 
 	// The delegate is changed on the thread that fires it, because a loading screen may be presenting now.
-	FSlateRenderer* Renderer = FSlateApplication::Get().GetRenderer();
 	ENQUEUE_RENDER_COMMAND(CrashcamStart)
 	(
 		[Self = AsShared(), Renderer, Canvas = Crashcam::CanvasOf(Settings)](FRHICommandListImmediate&)
@@ -98,6 +145,12 @@ bool FCrashcamRecording::Start(const UCrashcamSettings& Settings)
 void FCrashcamRecording::Stop()
 {
 	FCoreDelegates::OnHandleSystemError.RemoveAll(this);
+	Crashcam::RunningCam = nullptr;
+	Sound.Reset();
+	if (Input.IsValid())
+	{
+		Input->Stop();
+	}
 	// Slate's delegate holds this weakly, so it needs no renderer to let go.
 	ENQUEUE_RENDER_COMMAND(CrashcamStop)
 	(
@@ -111,15 +164,50 @@ void FCrashcamRecording::Stop()
 	State.Cam = nullptr;
 }
 
-void FCrashcamRecording::Describe(const SWindow* InGameWindow, const Crashcam::FFramePrivacy& Privacy)
+void FCrashcamRecording::Describe(UGameViewportClient* Viewport, const Crashcam::FFramePrivacy& Privacy)
 {
+	const TSharedPtr<SWindow> Window = Viewport ? Viewport->GetWindow() : TSharedPtr<SWindow>();
+	UWorld* World = Viewport ? Viewport->GetWorld() : nullptr;
+	if (Sound.IsValid())
+	{
+		Sound->Follow(World ? World->GetAudioDeviceRaw() : nullptr);
+	}
+	if (Input.IsValid())
+	{
+		Input->Follow(Window);
+	}
 	ENQUEUE_RENDER_COMMAND(CrashcamDescribe)
 	(
-		[this, InGameWindow, Privacy](FRHICommandListImmediate& RHICmdList)
+		[this, InGameWindow = Window.Get(), Privacy](FRHICommandListImmediate& RHICmdList)
 		{
 			GameWindow = InGameWindow;
 			Route->Describe(RHICmdList, Privacy);
 		});
+}
+
+void FCrashcamRecording::SetUploadAllowed(bool bAllowed)
+{
+	const bool bAllowing = bAllowed && !Crashcam::bHeld;
+	State.Library.set_upload_allowed(State.Cam, bAllowing);
+	// Another thread may have crashed meanwhile.
+	if (bAllowing && Crashcam::bHeld)
+	{
+		State.Library.set_upload_allowed(State.Cam, false);
+	}
+}
+
+void FCrashcamRecording::Hold()
+{
+	Crashcam::bHeld = true;
+	if (crashcam* Cam = Crashcam::RunningCam)
+	{
+		Crashcam::AllowUploads.load()(Cam, false);
+	}
+}
+
+void FCrashcamRecording::EndHold()
+{
+	Crashcam::bHeld = false;
 }
 
 bool FCrashcamRecording::OpenLibrary()
@@ -149,12 +237,14 @@ bool FCrashcamRecording::StartRecorder(const UCrashcamSettings& Settings)
 	const FTCHARToUTF8 Directory(*DirectoryPath), Snapshot(*SnapshotPath), Recorder(*RecorderPath);
 	const FTCHARToUTF8 Dsn(*Destination.Dsn), Release(*Destination.Release), Environment(*Destination.Environment);
 	const FTCHARToUTF8 Encoder(*Settings.Encoder), Program(FApp::GetProjectName());
+	Crashcam::MakeExecutable(Recorder.Get());
 
 	// A negative number becomes too large, and the library names the option.
 	crashcam_options Options = {};
 	Options.struct_size = sizeof(Options);
 	Options.directory = Directory.Get();
 	Options.window_ms = static_cast<uint32>(Settings.WindowMs);
+	Options.after_ms = static_cast<uint32>(Settings.AfterMs);
 	Options.fps = static_cast<uint32>(Settings.Fps);
 	Options.width = Crashcam::CanvasOf(Settings).Width;
 	Options.height = Crashcam::CanvasOf(Settings).Height;
@@ -164,6 +254,7 @@ bool FCrashcamRecording::StartRecorder(const UCrashcamSettings& Settings)
 	Options.keep_reports = static_cast<uint32>(Settings.KeepReports);
 	Options.snapshot_path = Settings.bKeepSnapshot ? Snapshot.Get() : nullptr;
 	Options.snapshot_ms = static_cast<uint32>(Settings.SnapshotMs);
+	Options.stacks = Settings.bRecordStacks ? 1 : 0;
 	Options.hold_uploads = 1;
 	Options.sentry_mode = WITH_CRASHCAM_SENTRY ? CRASHCAM_SENTRY_REPLAY_ONLY : CRASHCAM_SENTRY_EVENT_AND_REPLAY;
 	Options.sentry_dsn = Dsn.Get();

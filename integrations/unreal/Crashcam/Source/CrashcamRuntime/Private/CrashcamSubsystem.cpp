@@ -9,10 +9,11 @@
 #include "Engine/GameViewportClient.h"
 #include "Framework/Application/SlateApplication.h"
 #include "Misc/App.h"
+#include "Misc/CoreDelegates.h"
 #include "Modules/ModuleManager.h"
-#include "Widgets/SWindow.h"
+#include "Widgets/SWidget.h"
 
-IMPLEMENT_MODULE(FDefaultModuleImpl, Crashcam)
+IMPLEMENT_MODULE(FDefaultModuleImpl, CrashcamRuntime)
 
 namespace Crashcam
 {
@@ -20,11 +21,11 @@ namespace Crashcam
 static const TCHAR* WhyNotToRecord()
 {
 #if WITH_CRASHCAM
-	if (GIsEditor)
+	if (GIsEditor && !GetDefault<UCrashcamSettings>()->bRecordInEditor)
 	{
-		return TEXT("this is the editor; play a standalone game");
+		return TEXT("this is the editor; set Record In Editor, or play a standalone game");
 	}
-	return FApp::CanEverRender() && FSlateApplication::IsInitialized() ? nullptr : TEXT("nothing is drawn");
+	return FApp::CanEverRender() ? nullptr : TEXT("nothing is drawn");
 #else
 	return TEXT("this build does not include crashcam");
 #endif
@@ -68,16 +69,32 @@ bool UCrashcamSubsystem::StartRecording()
 	}
 	Recording = Started;
 	Recording->State.SetPaused(bPaused);
-	bLinkedToSentry = false;
 	FollowConsent();
-	FSlateApplication::Get().OnPostTick().AddUObject(this, &UCrashcamSubsystem::OnSlateTicked);
+	// The recorder runs from now, for the tags and crashes of the first load, but there may be no renderer yet.
+	if (GIsRunning)
+	{
+		AttachToEngine();
+	}
+	else
+	{
+		FCoreDelegates::OnFEngineLoopInitComplete.AddUObject(this, &UCrashcamSubsystem::AttachToEngine);
+	}
 	return true;
+}
+
+void UCrashcamSubsystem::AttachToEngine()
+{
+	if (Recording->Attach(*GetDefault<UCrashcamSettings>()))
+	{
+		FSlateApplication::Get().OnPostTick().AddUObject(this, &UCrashcamSubsystem::OnSlateTicked);
+	}
 }
 
 void UCrashcamSubsystem::StopRecording()
 {
 	if (Recording.IsValid())
 	{
+		FCoreDelegates::OnFEngineLoopInitComplete.RemoveAll(this);
 		if (FSlateApplication::IsInitialized())
 		{
 			FSlateApplication::Get().OnPostTick().RemoveAll(this);
@@ -148,8 +165,32 @@ void UCrashcamSubsystem::SaveReport()
 	}
 }
 
+bool UCrashcamSubsystem::ReportBug(const FString& Title, const FString& Description)
+{
+	if (!Recording.IsValid())
+	{
+		return false;
+	}
+	const Crashcam::FRecording& State = Recording->State;
+	const FTCHARToUTF8 Utf8Title(*Title), Utf8Description(*Description);
+	crashcam_words Words = {};
+	Words.struct_size = sizeof(Words);
+	Words.title = Utf8Title.Get();
+	Words.description = Utf8Description.Get();
+	const crashcam_result Result = State.Library.save_with_words(State.Cam, &Words, 0, nullptr, 0);
+	UE_CLOG(Result != CRASHCAM_OK, LogCrashcam, Warning, TEXT("The bug was not reported: %s"),
+		UTF8_TO_TCHAR(State.Library.result_string(Result)));
+	return Result == CRASHCAM_OK;
+}
+
+void UCrashcamSubsystem::HoldCrashReport()
+{
+	FCrashcamRecording::Hold();
+}
+
 void UCrashcamSubsystem::SetUploadAllowed(bool bAllowed)
 {
+	FCrashcamRecording::EndHold();
 	bUploadAllowed = bAllowed;
 	if (Recording.IsValid())
 	{
@@ -159,9 +200,9 @@ void UCrashcamSubsystem::SetUploadAllowed(bool bAllowed)
 
 void UCrashcamSubsystem::FollowConsent()
 {
-	const Crashcam::FRecording& State = Recording->State;
-	const bool bSdkAllows = CrashcamSentry::Follow(SentrySdk.Get(), State.Library.id(State.Cam), bLinkedToSentry);
-	State.Library.set_upload_allowed(State.Cam, bUploadAllowed && bSdkAllows);
+	const char* Id = Recording->State.Library.id(Recording->State.Cam);
+	const bool bSdkAllows = CrashcamSentry::Follow(SentrySdk.Get(), Id, Recording->SentryLink);
+	Recording->SetUploadAllowed(bUploadAllowed && bSdkAllows);
 }
 
 void UCrashcamSubsystem::OnSlateTicked(float)
@@ -182,7 +223,7 @@ void UCrashcamSubsystem::OnSlateTicked(float)
 			Privacy.Masks.Add(Box.Left, Box.Top, Box.Right, Box.Bottom);
 		}
 	}
-	Recording->Describe(GEngine->GameViewport ? GEngine->GameViewport->GetWindow().Get() : nullptr, Privacy);
+	Recording->Describe(GEngine->GameViewport, Privacy);
 
 	// A minimised game ticks and presents nothing.
 	Recording->State.Library.heartbeat(Recording->State.Cam);
