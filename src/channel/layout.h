@@ -13,6 +13,7 @@
 #include "channel/log.h"
 #include "channel/marks.h"
 #include "channel/members.h"
+#include "channel/outside.h"
 #include "channel/presents.h"
 #include "channel/privacy.h"
 #include "channel/requests.h"
@@ -119,6 +120,7 @@ typedef enum section_kind {
     SECTION_INPUT,
     SECTION_TIMEOUT,
     SECTION_SWAPS,
+    SECTION_OUTSIDE,
     SECTION_KINDS
 } section_kind;
 
@@ -206,6 +208,14 @@ typedef struct input_section {
 typedef struct timeout_section {
     shared_word timeout[CELL_WORDS(sizeof(channel_timeout))];
 } timeout_section;
+
+typedef struct outside_section {
+    shared_word barred;  /* anything but 0, so that a scribble ends window capture too */
+    shared_word wiped;   /* sealed */
+    shared_word streams; /* counts the sound streams that have been opened */
+    shared_word frame_ns[BOARD_WORDS(int64_t)];
+    shared_word notes[OUTSIDE_PARTS][BOARD_WORDS(problem)];
+} outside_section;
 
 /* ---- One process's view. Every size and address comes from values that were checked once and copied. ---- */
 

@@ -18,7 +18,8 @@ typedef enum member_state {
 typedef enum member_role {
     MEMBER_GAME, /* calls the library itself */
     MEMBER_HOOK,
-    MEMBER_CHILD /* the process that `run` started, whatever it is */
+    MEMBER_CHILD, /* the process that `run` started, whatever it is */
+    MEMBER_WINDOW /* its window is read from outside, by a helper that has joined in its name */
 } member_role;
 
 typedef struct member_identity {

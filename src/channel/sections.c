@@ -4,17 +4,13 @@
 enum { TABLE_BYTES = 1024, SECTION_ALIGNMENT = 64 };
 _Static_assert(CELL_WORDS(MOST_SECTIONS * sizeof(section_entry)) * 8 <= TABLE_BYTES, "the table must fit");
 
-static const uint32_t section_sizes[SECTION_KINDS] = {[SECTION_SETTINGS] = sizeof(settings_section),
-                                                      [SECTION_RECORDER] = sizeof(recorder_section),
-                                                      [SECTION_CONSENT] = sizeof(consent_section),
-                                                      [SECTION_KEPT_TAGS] = sizeof(kept_tags_section),
-                                                      [SECTION_FAULTS] = sizeof(faults_section),
-                                                      [SECTION_THREADS] = sizeof(threads_section),
-                                                      [SECTION_EXCEPTIONS] = sizeof(exceptions_section),
-                                                      [SECTION_WORDS] = sizeof(words_section),
-                                                      [SECTION_TIMEOUT] = sizeof(timeout_section),
-                                                      [SECTION_INPUT] = sizeof(input_section),
-                                                      [SECTION_SWAPS] = sizeof(swaps_section)};
+static const uint32_t section_sizes[SECTION_KINDS] = {
+    [SECTION_SETTINGS] = sizeof(settings_section),     [SECTION_RECORDER] = sizeof(recorder_section),
+    [SECTION_CONSENT] = sizeof(consent_section),       [SECTION_KEPT_TAGS] = sizeof(kept_tags_section),
+    [SECTION_FAULTS] = sizeof(faults_section),         [SECTION_THREADS] = sizeof(threads_section),
+    [SECTION_EXCEPTIONS] = sizeof(exceptions_section), [SECTION_WORDS] = sizeof(words_section),
+    [SECTION_TIMEOUT] = sizeof(timeout_section),       [SECTION_INPUT] = sizeof(input_section),
+    [SECTION_SWAPS] = sizeof(swaps_section),           [SECTION_OUTSIDE] = sizeof(outside_section)};
 
 /* Returns where the last section ends. */
 static uint32_t plan(section_entry entries[SECTION_KINDS])

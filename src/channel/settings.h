@@ -29,6 +29,8 @@ enum {
     SETTINGS_MOST_ENVIRONMENT = 64
 };
 
+enum { SETTINGS_CAPTURE_HOOK, SETTINGS_CAPTURE_AUTO, SETTINGS_CAPTURE_WINDOW };
+
 typedef struct settings {
     uint64_t max_clip_bytes; /* 0: no cap */
     uint32_t window_ms, fps, width, height, bitrate_kbps, keyframe_ms;
@@ -63,6 +65,8 @@ typedef struct settings {
     uint32_t input;            /* the hooks record it */
     key_list input_keys;
     hotkey hotkey;
+    uint32_t capture; /* of `crashcam run`: SETTINGS_CAPTURE_* */
+    uint32_t sound;   /* likewise */
 } settings;
 
 #define SETTINGS_FIRST_SIZE offsetof(settings, clip_limit)

@@ -2,7 +2,9 @@
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "crashcam.h"
+#include "launch/launch.h"
 #include "os/watch.h"
+#include "outside/helpers.h"
 #include "stacks/worker.h"
 
 #include <stdio.h>
@@ -22,6 +24,7 @@ static const struct {
     {"upload", command_upload, "Send reports to Sentry"},
     {"doctor", command_doctor, "Say which hooks and encoders work here"},
     {"record", command_record, NULL},
+    {LAUNCH_HELPER_COMMAND, outside_helper_main, NULL},
     {STACK_WORKER_COMMAND, stack_worker_main, NULL},
 };
 

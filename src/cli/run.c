@@ -95,6 +95,7 @@ static void explain_no_frames(run *r, char *out, size_t size)
         problem why;
         channel_error error;
         launch_explain(r->launch, &why);
+        outside_explain(&r->helpers, &why);
         /* A hook that got in and failed knows better than our guess. */
         problem_set(&why, "no frames seen: %s",
                     channel_read_game_error(r->channel, &error) ? error.text : why.text);
@@ -130,10 +131,11 @@ static const char *follow_processes(run *r)
             run_renew(r);
         }
         /* A game in a container of its own cannot be watched, but its frames show that it lives. */
-        uint64_t presents = channel_presents(r->channel);
+        uint64_t presents = channel_presents(r->channel) + channel_window_frames(r->channel);
         lives = lives || presents != r->presents;
         r->presents = presents;
         inspect(r, now_ns);
+        outside_tend(&r->helpers, now_ns);
         r->quiet_since_ns = !r->child_ended || lives ? 0 : r->quiet_since_ns ? r->quiet_since_ns : now_ns;
         if (r->quiet_since_ns && !may_still_present(r, now_ns)) {
             return NULL;
@@ -227,9 +229,11 @@ static int run_recorded(run *r, char **arguments, problem *why)
                               .memory = channel_memory(r->channel),
                               .masked = r->flags.settings.mask_count > 0,
                               .watches_input = r->flags.settings.input || r->flags.settings.hotkey.code,
+                              .tags_sound = r->flags.settings.sound,
                               .on_sandbox = run_move_for_sandbox,
                               .on_output = r->flags.log ? on_output : NULL,
                               .user = r};
+    outside_begin(&r->helpers, r->channel);
     int status = launch_start(&request, &r->launch, why);
     if (status != 0) {
         supervisor_stop(r->supervisor);

@@ -21,6 +21,8 @@ typedef struct typed {
     bool input;
     key_list input_keys;
     hotkey hotkey;
+    bool sound, capture_is_given;
+    uint32_t capture;
 } typed;
 
 /* A fraction or a percentage, and the comma after it. */
@@ -74,6 +76,20 @@ static bool flag_pixel_aspect(const flag *self, const char *text, problem *why)
             settings_aspect_is_valid((uint32_t)width, (uint32_t)height)) ||
            problem_set(why, "is out of range: from 1:%d to %d:1, in numbers up to %u", SETTINGS_MOST_STRETCH,
                        SETTINGS_MOST_STRETCH, (unsigned)self->most);
+}
+
+static bool flag_capture(const flag *self, const char *text, problem *why)
+{
+    static const char *const names[] = {
+        [SETTINGS_CAPTURE_HOOK] = "hook", [SETTINGS_CAPTURE_AUTO] = "auto", [SETTINGS_CAPTURE_WINDOW] = "window"};
+    typed *t = self->target;
+    t->capture_is_given = true;
+    for (t->capture = 0; t->capture < COUNT_OF(names); t->capture++) {
+        if (strcmp(text, names[t->capture]) == 0) {
+            return true;
+        }
+    }
+    return problem_set(why, "is not auto, hook or window");
 }
 
 static bool flag_list(const flag *self, const char *text, problem *why)
@@ -137,6 +153,9 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
          SETTINGS_LEAST_INTERVAL_MS, SETTINGS_MOST_KEYFRAME_MS},
         {"--encoder", "NAME", "auto, hardware, software or a name from `crashcam doctor` (auto)", flag_text,
          &o->encoder, 0, 0},
+        {"--capture", "HOW", "hook, window (read from outside), or auto for either (auto; hook with --dsn)",
+         flag_capture, t, 0, 0},
+        {"--sound", NULL, "record the game's own sound", flag_switch, &t->sound, 0, 0},
         {"--fragmented", NULL, "write fragmented MP4", flag_switch, &t->fragmented, 0, 0},
         {"--max-clip", "SIZE", "drop the oldest footage to fit, at least 64K (none; 9M with --dsn)", flag_bytes,
          &o->max_clip_bytes, SETTINGS_LEAST_CLIP_BYTES, UINT64_C(1) << 40},
@@ -233,6 +252,11 @@ static bool settle(run_flags *out, typed *t, problem *why)
         return problem_set(why, "%s", crashcam_result_string(result));
     }
     s->launched = true;
+    /* Nothing is uploaded from a route that nobody has asked for. */
+    s->capture = t->capture_is_given ? t->capture
+                 : s->sentry_dsn[0]  ? SETTINGS_CAPTURE_HOOK
+                                     : SETTINGS_CAPTURE_AUTO;
+    s->sound = t->sound;
     s->kill_on_hang = t->kill_on_hang;
     s->program_is_given = t->program != NULL;
     s->save_on_exit = t->save_on_exit;

@@ -7,6 +7,7 @@
 #include "cli/run_limits.h"
 #include "cli/run_output.h"
 #include "launch/launch.h"
+#include "outside/helpers.h"
 #include "supervisor/supervisor.h"
 
 typedef struct run {
@@ -15,6 +16,7 @@ typedef struct run {
     channel *channel;
     launched_game *launch;
     run_output output;
+    outside_helpers helpers;
     run_limits limits;
 
     run_facts facts; /* `game` is filled in last: the recorder sees that end, and weighs it for itself */

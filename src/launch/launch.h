@@ -8,10 +8,16 @@
 /* The statuses of `run`'s own failures, as with env(1). */
 enum { LAUNCH_FAILED = 125, LAUNCH_NOT_RUNNABLE = 126, LAUNCH_NOT_FOUND = 127 };
 
+/* The subcommand of the processes that `run` starts beside the game. They are not the game's descendants. */
+#define LAUNCH_HELPER_COMMAND "observe"
+/* The property, with the run's name for its value, by which a sound server tells the game's streams. */
+#define LAUNCH_SOUND_TAG "crashcam_run"
+
 typedef struct launch_request {
     char *const *arguments;  /* the game and its arguments, then null */
     const os_shared *memory; /* the channel's; null: start the game with no hooks */
     bool masked;
+    bool tags_sound;
     bool watches_input;
     /* Called during launch_next when a game in a sandbox cannot open the memory, to move it. */
     bool (*on_sandbox)(void *user, problem *why);

@@ -1,6 +1,7 @@
 /* The thread that cuts. */
 #include "recorder/cutter.h"
 
+#include "channel/outside.h"
 #include "channel/presents.h"
 #include "channel/privacy.h"
 #include "channel/requests.h"
@@ -45,7 +46,7 @@ struct cutter {
     uint32_t saves_done;
     int64_t snapshot_ns, snapshot_discarded_ns;
     uint64_t snapshot_frames;
-    bool ring_is_needed;
+    bool ring_is_needed, window_snapshot_is_gone;
 
     os_monitor *monitor; /* guards the rest */
     orders orders;
@@ -54,6 +55,9 @@ struct cutter {
 
 static void explain_silence(cutter *k)
 {
+    if (channel_window_frames(k->channel) && !channel_window_is_barred(k->channel)) {
+        return;
+    }
     const char *reason =
         channel_presents(k->channel) == 0 ? "no frames were seen: the game had not presented one yet"
         : k->rec.discarded_ns             ? RECORDING_ALL_DISCARDED
@@ -180,7 +184,9 @@ static void make_snapshot(cutter *k, int64_t cut_ns)
 static void remove_discarded_snapshot(cutter *k)
 {
     int64_t discarded_ns = state_discarded_ns(k->state);
-    if (discarded_ns > k->snapshot_discarded_ns) {
+    bool window_is_wiped = channel_window_is_wiped(k->channel);
+    if (discarded_ns > k->snapshot_discarded_ns || window_is_wiped > k->window_snapshot_is_gone) {
+        k->window_snapshot_is_gone = window_is_wiped;
         k->snapshot_discarded_ns = discarded_ns;
         snapshot_remove(k->settings->snapshot_path, NULL);
     }

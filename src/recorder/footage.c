@@ -2,13 +2,15 @@
 #include "recorder/footage.h"
 
 #include "channel/frames.h"
+#include "channel/outside.h"
 #include "channel/presents.h"
-#include "channel/sound.h"
+#include "channel/streams.h"
 #include "clip/clip.h"
 #include "encode/sound.h"
 #include "encode/video.h"
 #include "mp4/annexb.h"
 #include "recorder/encoder_watchdog.h"
+#include "recorder/mixer.h"
 
 #include <stdlib.h>
 
@@ -25,6 +27,8 @@ struct footage {
 
     sound_encoder *sound; /* opened by the first sound */
     bool sound_failed;
+    mixer *mixer;          /* opened by the first tapped stream */
+    bool game_gives_sound; /* its own mix, which makes the streams needless */
 };
 
 static void on_picture(void *user, const uint8_t *data, size_t size, int64_t time_ns, bool keyframe)
@@ -137,6 +141,7 @@ void footage_close(footage *f)
     if (f) {
         video_close(f->video);
         sound_close(f->sound);
+        mixer_destroy(f->mixer);
         free(f->picture);
         free(f);
     }
@@ -150,7 +155,8 @@ bool footage_take_frame(footage *f, int64_t until_ns)
         return false;
     }
     /* When another window takes over, frames of the old one can still come off the GPU. */
-    if (f->video && time_ns >= f->earliest_ns && time_ns > f->last_frame_ns && time_ns <= os_now_ns()) {
+    if (f->video && time_ns >= f->earliest_ns && time_ns > f->last_frame_ns && time_ns <= os_now_ns() &&
+        !channel_frame_is_void(f->channel, time_ns)) {
         problem why;
         f->last_frame_ns = time_ns;
         /* The game's GPU is known only once it has a device, which is often after the encoder was chosen. */
@@ -181,20 +187,51 @@ static bool is_in_a_stall(const footage *f, int64_t time_ns)
     return alive_ns && time_ns > alive_ns + CLIP_LONGEST_FRAME_NS + 100 * NS_PER_MS;
 }
 
-static void encode_sound(footage *f, const channel_sound *in, size_t bytes)
+static void encode_sound(void *user, const sound_block *block)
 {
-    size_t frame_bytes = channel_sound_frame_bytes(in->format, in->channels, in->sample_rate);
-    bool timely = in->time_ns >= f->earliest_ns && in->time_ns < os_now_ns() + 3 * NS_PER_SECOND;
-    if (frame_bytes == 0 || bytes < frame_bytes || !timely || is_in_a_stall(f, in->time_ns) || f->sound_failed) {
+    footage *f = user;
+    if (is_in_a_stall(f, block->time_ns) || f->sound_failed) {
         return;
     }
     problem why;
-    sound_block block = {in->samples,  in->time_ns,     (uint32_t)(bytes / frame_bytes),
-                         in->channels, in->sample_rate, in->format};
     f->sound = f->sound ? f->sound : sound_open(on_sound_packet, f, &why);
-    if (!f->sound || !sound_encode(f->sound, &block, &why)) {
+    if (!f->sound || !sound_encode(f->sound, block, &why)) {
         f->sound_failed = !f->sound;
         state_note(f->state, "sound is lost: %s", why.text);
+    }
+}
+
+static void mix_sound(footage *f, uint32_t stream, const sound_block *block)
+{
+    problem why = {"no memory for the mixer"};
+    f->mixer = f->mixer ? f->mixer : mixer_create(block->time_ns - MIXER_PATIENCE_MS * NS_PER_MS);
+    if (!f->mixer || !mixer_add(f->mixer, stream, block, &why)) {
+        state_note(f->state, "sound is lost: %s", why.text);
+    }
+}
+
+static void drop_mixer(footage *f)
+{
+    mixer_destroy(f->mixer);
+    f->mixer = NULL;
+}
+
+static void take_block(footage *f, channel_sound *in, size_t bytes)
+{
+    uint32_t stream = channel_take_stream_number(in);
+    size_t frame_bytes = channel_sound_frame_bytes(in->format, in->channels, in->sample_rate);
+    bool timely = in->time_ns >= f->earliest_ns && in->time_ns < os_now_ns() + 3 * NS_PER_SECOND;
+    if (frame_bytes == 0 || bytes < frame_bytes || !timely) {
+        return;
+    }
+    sound_block block = {in->samples,  in->time_ns,     (uint32_t)(bytes / frame_bytes),
+                         in->channels, in->sample_rate, in->format};
+    if (stream == 0) {
+        f->game_gives_sound = true;
+        drop_mixer(f);
+        encode_sound(f, &block);
+    } else if (!f->game_gives_sound) {
+        mix_sound(f, stream, &block);
     }
 }
 
@@ -205,8 +242,11 @@ void footage_take_sound(footage *f, bool hurry)
     for (int count = 0; count < CHANNEL_SOUND_BLOCKS && channel_next_sound(f->channel, hurry, &block, &bytes);
          count++) {
         if (bytes > 0) {
-            encode_sound(f, &block, bytes);
+            take_block(f, &block, bytes);
         }
+    }
+    if (f->mixer) {
+        mixer_release(f->mixer, os_now_ns() - (hurry ? 0 : MIXER_PATIENCE_MS * NS_PER_MS), encode_sound, f);
     }
 }
 
@@ -220,12 +260,18 @@ void footage_drain(footage *f)
     }
 }
 
-void footage_discard(footage *f, int64_t before_ns)
+void footage_forget_pictures(footage *f)
 {
-    f->earliest_ns = before_ns;
     if (f->video && f->last_frame_ns) {
         video_restart(f->video);
     }
+}
+
+void footage_discard(footage *f, int64_t before_ns)
+{
+    f->earliest_ns = before_ns;
+    footage_forget_pictures(f);
+    drop_mixer(f);
     if (f->sound) {
         sound_restart(f->sound);
     }

@@ -15,6 +15,8 @@ bool footage_take_frame(footage *f, int64_t until_ns);
 void footage_take_sound(footage *f, bool hurry);
 /* Gets out what the encoders hold back. */
 void footage_drain(footage *f);
+/* Forgets the pictures that the encoder holds; the next is a keyframe. */
+void footage_forget_pictures(footage *f);
 /* Forgets what they hold, and passes over whatever is older than this from now on. */
 void footage_discard(footage *f, int64_t before_ns);
 

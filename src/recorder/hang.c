@@ -15,7 +15,8 @@ bool hang_look(hang_watch *h, const channel *c, const processes *p, int64_t now_
     int64_t hang_ns = channel_settings(c)->hang_ms * NS_PER_MS;
     uint64_t sign = sign_of_life(c);
     int64_t idle_ns = idleness_look(&h->idleness, sign, now_ns);
-    if (hang_ns == 0 || idle_ns == 0 || (h->reported && sign == h->reported_sign)) {
+    /* A window that is read from outside is followed with no present. It may be still for the best of reasons. */
+    if (hang_ns == 0 || idle_ns == 0 || channel_presents(c) == 0 || (h->reported && sign == h->reported_sign)) {
         return false;
     }
     followed_window followed;

@@ -2,6 +2,7 @@
 #include "recorder/intake.h"
 
 #include "channel/frames.h"
+#include "channel/outside.h"
 #include "channel/privacy.h"
 #include "channel/sound.h"
 #include "recorder/events.h"
@@ -22,6 +23,7 @@ struct intake {
     events events;
     player_input input;
     int64_t discarded_ns;
+    bool window_is_wiped;
     _Atomic int64_t last_ns;
     _Atomic bool ending, ended;
 
@@ -29,6 +31,16 @@ struct intake {
     bool asked, drain;
     int64_t until_ns;
 };
+
+/* What was read from outside may have been a login window, or a picture whose masks only the game knows. */
+static void wipe_barred_window(intake *in)
+{
+    if (!in->window_is_wiped && channel_window_frames(in->channel) && channel_window_is_barred(in->channel)) {
+        in->window_is_wiped = true;
+        footage_forget_pictures(in->footage);
+        writer_wipe_window(in->writer);
+    }
+}
 
 /* Before every frame, so that no frame from after a discard is queued ahead of its wipe. */
 static void obey_discard(intake *in)
@@ -41,6 +53,7 @@ static void obey_discard(intake *in)
         footage_discard(in->footage, discarded_ns);
         writer_wipe(in->writer, discarded_ns);
     }
+    wipe_barred_window(in);
 }
 
 static bool take_frame(intake *in, int64_t until_ns)
@@ -124,6 +137,7 @@ intake *intake_start(channel *c, recorder_state *state, writer *w)
     player_input_open(&in->input, c, state, w);
     /* The recorder before this one may have wiped for a discard already, and recorded more since. */
     in->discarded_ns = channel_wiped_ns(c);
+    in->window_is_wiped = channel_window_is_wiped(c);
     in->monitor = os_monitor_create();
     if (!in->monitor || !(in->thread = os_thread_start("crashcam-encode", run_intake, in))) {
         intake_destroy(in);

@@ -2,6 +2,7 @@
 #include "recorder/processes.h"
 
 #include "channel/frames.h"
+#include "channel/outside.h"
 #include "channel/run.h"
 #include "recorder/idleness.h"
 
@@ -137,7 +138,11 @@ static void notice_ends(processes *p, int64_t now_ns)
 
 static bool is_the_game(const processes *p, uint32_t member)
 {
-    return p->watched[member].identity.role == MEMBER_GAME || member == p->followed.member;
+    const watched_process *w = &p->watched[member];
+    if (w->identity.role == MEMBER_WINDOW) {
+        return w->state != MEMBER_LEFT && !channel_window_is_barred(p->channel);
+    }
+    return w->identity.role == MEMBER_GAME || member == p->followed.member;
 }
 
 /* The status can come a moment after the end: from the system, or from `run`, if it is the one to reap. */
@@ -180,7 +185,9 @@ static channel_ending judge_member(processes *p, uint32_t member)
     if (!is_the_game(p, member) || w->state == MEMBER_REPORTED) {
         return ending;
     }
-    ending.kind = fault_of(p, w) ? ENDING_CRASH : ending_of_process(w->end, w->state, p->launched);
+    /* One that is only watched from outside has no way to say goodbye. */
+    member_state state = w->identity.role == MEMBER_WINDOW ? MEMBER_EXITING : w->state;
+    ending.kind = fault_of(p, w) ? ENDING_CRASH : ending_of_process(w->end, state, p->launched);
     ending.time_ns = ending.kind == ENDING_CRASH ? date_crash(p, member, w->ended_ns) : w->ended_ns;
     state_set_game_end(p->state, w->end);
     /* Under `run` this may have been a launcher, whose game is still to come. */

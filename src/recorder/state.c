@@ -2,6 +2,7 @@
  * copy, so a scribble loses nothing that had already been said. */
 #include "recorder/state.h"
 
+#include "channel/outside.h"
 #include "channel/presents.h"
 #include "channel/privacy.h"
 
@@ -154,6 +155,10 @@ static void read_channel(recorder_state *state, bool everything)
     if (channel_read_gpu(state->channel, &gpu)) {
         set_text(state, rec->gpu, sizeof rec->gpu, gpu.name);
     }
+    const char *route = channel_route(state->channel);
+    if (route) {
+        set_text(state, rec->route, sizeof rec->route, route);
+    }
     channel_error error;
     if (channel_read_game_error(state->channel, &error)) {
         state->game_error = error;
@@ -190,11 +195,25 @@ bool state_refresh(recorder_state *state, int64_t now_ns)
     return due;
 }
 
+/* A helper takes its note back when it is no longer true, so only a report keeps it. */
+static void add_outside_notes(channel *c, recording *rec)
+{
+    for (outside_part part = 0; part < OUTSIDE_PARTS; part++) {
+        problem note;
+        bool is_moot = part == OUTSIDE_WINDOW && (channel_window_is_barred(c) || rec->no_video[0]);
+        if (!is_moot && channel_read_outside_note(c, part, &note) && note.text[0]) {
+            rec->note_count -= rec->note_count == RECORDING_MAX_NOTES;
+            text_copy_utf8(rec->notes[rec->note_count++], sizeof rec->notes[0], note.text, strlen(note.text));
+        }
+    }
+}
+
 void state_copy(recorder_state *state, recording *out)
 {
     os_monitor_enter(state->monitor);
     read_channel(state, true);
     *out = state->rec;
+    add_outside_notes(state->channel, out);
     os_monitor_leave(state->monitor);
 }
 

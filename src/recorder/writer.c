@@ -1,6 +1,7 @@
 /* The thread that writes and syncs the ring. */
 #include "recorder/writer.h"
 
+#include "channel/outside.h"
 #include "clip/clip.h"
 #include "recorder/consent_copy.h"
 #include "recorder/encoder_watchdog.h"
@@ -30,6 +31,7 @@ struct writer {
     int64_t unsynced_since_ns;
     consent_copy consent;
     item *wipe;           /* allocated at the start, so that no discard can fail for want of memory */
+    item *window_wipe;    /* likewise; it is queued once at most */
     uint64_t wipe_number; /* the value of `queued` when it was last queued */
     int64_t owed_wipe_ns; /* the discard whose wipe has not yet succeeded, or 0 */
     int64_t wiped_at_ns;
@@ -104,6 +106,15 @@ static void wipe(writer *w)
     w->wiped_at_ns = os_now_ns();
 }
 
+static void wipe_window(writer *w)
+{
+    problem why;
+    if (w->ring && !ring_wipe_lane(w->ring, RING_VIDEO, &why)) {
+        state_note(w->state, "%s", why.text);
+    }
+    channel_set_window_wiped(w->channel);
+}
+
 /* Returns whether it was a keyframe. */
 static bool write_item(writer *w, const item *it)
 {
@@ -166,6 +177,8 @@ static void write_batch(writer *w, item *batch, bool header_is_old)
         if (batch == w->wipe) {
             w->owed_wipe_ns = batch->record.time_ns;
             wipe(w);
+        } else if (batch == w->window_wipe) {
+            wipe_window(w);
         } else {
             keyframe = write_item(w, batch) || keyframe;
             free(batch);
@@ -242,16 +255,18 @@ writer *writer_start(channel *c, recorder_state *state)
     const settings *s = channel_settings(c);
     w->channel = c;
     w->wipe = malloc(sizeof *w->wipe);
+    w->window_wipe = calloc(1, sizeof *w->window_wipe);
     w->state = state;
     w->settings = s;
     w->last = &w->first;
     w->monitor = os_monitor_create();
-    if (!w->wipe || !w->monitor ||
+    if (!w->wipe || !w->window_wipe || !w->monitor ||
         !recording_ring_path(w->path, sizeof w->path, s->directory, state_status(state).id) || !take_ring(w) ||
         !(w->thread = os_thread_start("crashcam-ring", run_writer, w))) {
         ring_close(w->ring);
         os_monitor_destroy(w->monitor);
         free(w->wipe);
+        free(w->window_wipe);
         free(w);
         return NULL;
     }
@@ -280,6 +295,7 @@ void writer_end(writer *w, bool delete_ring)
     }
     os_monitor_destroy(w->monitor);
     free(w->wipe);
+    free(w->window_wipe);
     free(w);
 }
 
@@ -337,6 +353,13 @@ void writer_wipe(writer *w, int64_t discarded_ns)
     *w->wipe = (item){.record.time_ns = discarded_ns};
     enqueue(w, w->wipe);
     w->wipe_number = w->queued;
+    os_monitor_leave(w->monitor);
+}
+
+void writer_wipe_window(writer *w)
+{
+    os_monitor_enter(w->monitor);
+    enqueue(w, w->window_wipe);
     os_monitor_leave(w->monitor);
 }
 

@@ -21,6 +21,8 @@ void writer_take_ring_back(writer *w);
  * in encoded footage would. */
 void writer_append(writer *w, ring_lane lane, const ring_record *record);
 void writer_wipe(writer *w, int64_t discarded_ns);
+/* For a window capture that has been barred: wipes the pictures so far, and nothing else. */
+void writer_wipe_window(writer *w);
 void writer_renew_header(writer *w);
 
 /* Returns once everything queued before the call can be read from the ring. */

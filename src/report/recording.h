@@ -26,6 +26,7 @@ typedef struct recording {
     char program[128]; /* of the process that presents */
     char gpu[128];
     char encoder[32];
+    char route[16];     /* by which the picture comes: "library", "hook" or "window" */
     char no_video[512]; /* why there is no footage, if that is known */
     uint64_t dropped_frames, dropped_marks, shortened_marks;
     uint32_t tag_count, attachment_count, note_count;

@@ -148,13 +148,16 @@ static bool wipe_unknown_lanes(ring *r)
     return true;
 }
 
+bool ring_wipe_lane(ring *r, ring_lane lane, problem *why)
+{
+    return wipe_lane(r, lane) || problem_set_os(why, "cannot wipe %s", r->path);
+}
+
 bool ring_wipe(ring *r, problem *why)
 {
     bool wiped = wipe_unknown_lanes(r) || problem_set_os(why, "cannot wipe %s", r->path);
     for (int lane = 0; lane < RING_LANES; lane++) {
-        if (!wipe_lane(r, (ring_lane)lane)) {
-            wiped = problem_set_os(why, "cannot wipe %s", r->path);
-        }
+        wiped = ring_wipe_lane(r, (ring_lane)lane, why) && wiped;
     }
     return ring_sync(r, why) && wiped;
 }

@@ -62,6 +62,8 @@ bool ring_append(ring *r, ring_lane lane, const ring_record *record, problem *wh
 bool ring_sync(ring *r, problem *why);
 /* Destroys every record, on the disk too. The header stays. */
 bool ring_wipe(ring *r, problem *why);
+/* The same for one lane, with no sync. Readers see none of its records even after a failure. */
+bool ring_wipe_lane(ring *r, ring_lane lane, problem *why);
 
 /* ---- Any thread ---- */
 

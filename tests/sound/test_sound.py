@@ -1,15 +1,14 @@
 """Sound from a game that flashes and clicks, judged on the decoded clip."""
 import os
 import signal
-import subprocess
 
 import numpy as np
 import pytest
 
 from support.product import (CRASHCAM, only_report, program, read_until, reports, run, said, settled_reports, start,
                              wait_for)
+from support.show import RATE, Show
 
-RATE = 48000
 TOLERANCE = 0.040
 BOTH_LAYOUTS = pytest.mark.parametrize("layout", [[], ["--set", "fragmented=1"]], ids=["plain", "fragmented"])
 
@@ -17,49 +16,6 @@ BOTH_LAYOUTS = pytest.mark.parametrize("layout", [[], ["--set", "fragmented=1"]]
 def game(out, frames, *script):
     return [program("sound_game"), "--dir", out, "--size", "320x180", "--set", "width=320", "--set", "height=180",
             "--set", "fps=60", "--frames", frames, *script]
-
-
-class Show:
-    """What a viewer sees and hears. Times are the clip's, in seconds."""
-
-    def __init__(self, clip):
-        self.clip = clip
-        assert [stream["codec_type"] for stream in clip.streams] == ["video", "audio"]
-        command = ["ffmpeg", "-v", "error", "-xerror", "-i", clip.path, "-map", "0:a", "-f", "f32le", "-"]
-        decoded = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
-        assert (decoded.returncode, decoded.stderr) == (0, b"")
-        assert float(clip.streams[1]["start_time"]) == 0
-        self.samples = np.frombuffer(decoded.stdout, np.float32)[::2]
-        loud = np.flatnonzero(np.abs(self.samples) > 0.2) / RATE
-        self.clicks = loud[np.diff(loud, prepend=-1) > 0.1]
-        lit = [frame.luma[-10].mean() > 200 for frame in clip.frames()]
-        # A flash began between the last dark frame and the first lit one.
-        self.flashes = [(clip.times[i - 1], clip.times[i]) for i in range(1, len(lit)) if lit[i] and not lit[i - 1]]
-
-    def level(self, begin, end):
-        return np.abs(self.samples[int(begin * RATE):int(end * RATE)]).max()
-
-    def whistle(self):
-        """The secret tone's greatest amplitude in any 20 ms."""
-        pieces = self.samples[:len(self.samples) // 960 * 960].reshape(-1, 960) * np.hanning(960)
-        return np.abs(np.fft.rfft(pieces)[:, 60]).max() / 240
-
-    def longest_frame(self):
-        i = int(np.diff(self.clip.times).argmax())
-        return self.clip.times[i], self.clip.times[i + 1]
-
-    def assert_in_step(self, begin=0.0, end=None, at_least=3):
-        """Each flash in the span has a click, and each click a flash."""
-        end = self.clip.times[-1] - 0.05 if end is None else end
-        story = self.flashes, self.clicks
-        flashes = [(dark, lit) for dark, lit in self.flashes if begin < dark and lit < end]
-        assert len(flashes) >= at_least, story
-        for dark, lit in flashes:
-            assert any(dark - TOLERANCE <= click <= lit + TOLERANCE for click in self.clicks), story
-        # A busy machine can keep a whole flash off the screen.
-        unseen = [(a, b) for a, b in zip(self.clip.times, self.clip.times[1:]) if b - a > 0.1]
-        for click in self.clicks[(begin + 0.1 < self.clicks) & (self.clicks < end - 0.1)]:
-            assert any(a - TOLERANCE <= click <= b + TOLERANCE for a, b in self.flashes + unseen), story
 
 
 def crash(out, frames, *script):
@@ -123,7 +79,7 @@ def test_sound_during_a_pause_is_not_recorded(out):
     show = crash(out, 160, "--at", "40:pause:1", "--sound", "41:secret", "--sound", "80:plain", "--at", "80:pause:0")
     begin, end = show.longest_frame()
     assert end - begin > 0.5 and show.level(begin + 0.15, end - 0.15) < 0.001
-    assert show.whistle() < 0.03
+    assert show.tone(3000) < 0.03
     show.assert_in_step(begin=end, at_least=2)
 
 
@@ -131,7 +87,7 @@ def test_discarded_sound_is_gone(out):
     script = ["--sound", "1:secret", "--at", "25:save", "--sound", "40:plain", "--at", "40:discard"]
     run(*game(out, 120, *script))
     before, after = (Show(report.clip) for report in settled_reports(out))
-    assert before.whistle() > 0.06 and after.whistle() < 0.03
+    assert before.tone(3000) > 0.06 and after.tone(3000) < 0.03
     after.assert_in_step(begin=0.1, at_least=2)
 
 

@@ -4,5 +4,5 @@ if(NOT CRASHCAM_WINDOWS_X64)
 endif()
 
 crashcam_add_hook(crashcam_dxgi_hook ../join.c children.c dxgi.c entry.c faults.c methods.c patch.c swapchain.c
-                  wgl.c window.c)
+                  wasapi.c wgl.c window.c)
 target_link_libraries(crashcam_dxgi_hook PRIVATE crashcam_inject)

@@ -6,14 +6,18 @@ BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved);
 
 BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved)
 {
-    static const route *lists[] = {children_routes, dxgi_routes, wgl_routes, NULL, NULL};
+    static const route *lists[] = {children_routes, dxgi_routes, wgl_routes, NULL, NULL, NULL};
     static bool watches_faults;
     (void)module;
     (void)reserved;
     if (reason == DLL_PROCESS_ATTACH) {
         /* First, while the system's own functions still install our handlers. */
         watches_faults = faults_start();
-        lists[COUNT_OF(lists) - 2] = watches_faults ? fault_routes : NULL;
+        const route **optional = lists + COUNT_OF(lists) - 3;
+        if (watches_faults) {
+            *optional++ = fault_routes;
+        }
+        *optional = wasapi_start() ? wasapi_routes : NULL;
         patch_routes(lists);
     } else if (reason == DLL_THREAD_ATTACH && watches_faults) {
         fault_prepare_thread_unasked();

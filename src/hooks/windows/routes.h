@@ -4,9 +4,11 @@
 
 #include "hooks/windows/patch.h"
 
-extern const route children_routes[], dxgi_routes[], fault_routes[], wgl_routes[];
+extern const route children_routes[], dxgi_routes[], fault_routes[], wasapi_routes[], wgl_routes[];
 
 /* Installs the fault handlers. False if the recording has no stacks: `fault_routes` must then stay unused. */
 bool faults_start(void);
+/* False without `--sound`: `wasapi_routes` must then stay unused. */
+bool wasapi_start(void);
 
 #endif

@@ -76,6 +76,16 @@ static int sanitizers_length(const char *list)
     return (int)(end - list);
 }
 
+/* Each client library puts these on its streams. PipeWire's is one object, in which the last of a name counts. */
+static bool tag_sound(hooks *h)
+{
+    const char *users = variable_or("PIPEWIRE_PROPS", "");
+    const char *end = users[strspn(users, " \t\n")] == '{' ? strrchr(users, '}') : NULL;
+    return add_change(h, "PULSE_PROP_" LAUNCH_SOUND_TAG "=%s", h->run) &&
+           add_change(h, "PIPEWIRE_PROPS=%s%.*s " LAUNCH_SOUND_TAG "=%s }", end ? "" : "{ ",
+                      (int)(end ? (size_t)(end - users) : strlen(users)), users, h->run);
+}
+
 bool hooks_prepare(hooks *h, const launch_request *request, problem *why)
 {
     *h = (hooks){.descriptor = -1};
@@ -90,7 +100,7 @@ bool hooks_prepare(hooks *h, const launch_request *request, problem *why)
     }
     os_run_name(&(os_outer_run){os_this_process(), request->masked}, h->run);
     bool added = add_change(h, OS_CHANNEL_VARIABLE "=%s", os_shared_name(request->memory)) &&
-                 add_change(h, OS_RUN_VARIABLE "=%s", h->run);
+                 add_change(h, OS_RUN_VARIABLE "=%s", h->run) && (!request->tags_sound || tag_sound(h));
     if (find_hook(GL_HOOK, folder, &missing)) {
         /* Ahead of any overlay, which then draws after the capture and stays out of the clip. */
         const char *users = variable_or("LD_PRELOAD", "");

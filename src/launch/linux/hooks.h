@@ -6,7 +6,7 @@
 #include "os/outer_run.h"
 
 typedef struct hooks {
-    char *changes[7]; /* to the game's environment; ends with null */
+    char *changes[9]; /* to the game's environment; ends with null */
     int descriptor;   /* keeps open a hook whose path LD_PRELOAD cannot spell, or -1 */
     int likelihood;   /* of `suspicion` */
     problem suspicion;

@@ -57,11 +57,13 @@ static bool is_recorder(uint32_t pid)
     char command[OS_PATH_SIZE + 64];
     size_t length = proc_read_of(pid, "cmdline", command, sizeof command);
     size_t first = strlen(command) + 1;
-    return first < length && strcmp(command + first, "record") == 0 && getsid((pid_t)pid) == (pid_t)pid;
+    return first < length &&
+           (strcmp(command + first, "record") == 0 || strcmp(command + first, LAUNCH_HELPER_COMMAND) == 0) &&
+           getsid((pid_t)pid) == (pid_t)pid;
 }
 
-/* We adopt a recorder that was started again, and as a container's first process the relays' standbys too. They
- * are not the game's. */
+/* We adopt a recorder that was started again, and our helpers, and as a container's first process the relays'
+ * standbys too. They are not the game's. */
 static void add_children(launched_game *launch, uint32_t parent)
 {
     for (size_t i = 0; i < launch->population && launch->descendant_count < MOST_DESCENDANTS; i++) {

@@ -26,23 +26,51 @@ static const job_member *find_member(const job *j, uint32_t pid)
 }
 
 /* By now the pid may be a stranger's. Wine wants the fuller right for asking that; a guarded game may deny it. */
-static HANDLE open_member(const job *j, uint32_t pid)
+HANDLE job_open_member(HANDLE games, uint32_t pid)
 {
     const DWORD rights = SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION;
     HANDLE process = OpenProcess(rights | PROCESS_QUERY_INFORMATION, FALSE, pid);
     process = process ? process : OpenProcess(rights, FALSE, pid);
     BOOL inside = FALSE;
-    if (process && IsProcessInJob(process, j->handle, &inside) && inside) {
+    if (process && IsProcessInJob(process, games, &inside) && inside) {
         return process;
     }
     win_close(process);
     return NULL;
 }
 
+enum { NAME_CAPACITY = 32 };
+
+static const wchar_t *name_job(uint32_t run_pid, wchar_t name[NAME_CAPACITY])
+{
+    char text[NAME_CAPACITY];
+    text_format(text, sizeof text, "crashcam-job-%u", (unsigned)run_pid);
+    win_widen(text, name, NAME_CAPACITY);
+    return name;
+}
+
+HANDLE job_of_run(uint32_t run_pid)
+{
+    wchar_t name[NAME_CAPACITY];
+    return OpenJobObjectW(JOB_OBJECT_QUERY, FALSE, name_job(run_pid, name));
+}
+
+/* A job that has our name already is somebody else's. */
+static HANDLE create_job(void)
+{
+    wchar_t name[NAME_CAPACITY];
+    HANDLE named = CreateJobObjectW(NULL, name_job(os_pid(), name));
+    if (named && GetLastError() != ERROR_ALREADY_EXISTS) {
+        return named;
+    }
+    win_close(named);
+    return CreateJobObjectW(NULL, NULL);
+}
+
 void job_open(job *j, HANDLE first)
 {
     add_member(j, first);
-    j->handle = CreateJobObjectW(NULL, NULL);
+    j->handle = create_job();
     j->port = CreateIoCompletionPort(INVALID_HANDLE_VALUE, NULL, 0, 1);
     /* The job limits nothing. A process that asks to leave it may, as it could have without us. */
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
@@ -80,7 +108,7 @@ static void take_news(job *j, DWORD message, uint32_t pid)
 {
     const job_member *member = find_member(j, pid);
     if (message == JOB_OBJECT_MSG_NEW_PROCESS && !member) {
-        add_member(j, open_member(j, pid));
+        add_member(j, job_open_member(j->handle, pid));
     } else if (member &&
                (message == JOB_OBJECT_MSG_EXIT_PROCESS || message == JOB_OBJECT_MSG_ABNORMAL_EXIT_PROCESS)) {
         /* The news can come a moment before the handle says so. */

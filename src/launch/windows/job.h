@@ -25,6 +25,11 @@ void job_open(job *j, HANDLE first);
 void job_close(job *j);
 void job_kill(job *j, uint32_t status);
 
+/* For other processes: the job of the `crashcam run` with this pid, or null. */
+HANDLE job_of_run(uint32_t run_pid);
+/* Null unless the process is in that job. */
+HANDLE job_open_member(HANDLE games, uint32_t pid);
+
 /* Learns of new processes, waiting up to the timeout for news of any kind. */
 void job_update(job *j, uint32_t timeout_ms);
 /* Tells of each end once. */
