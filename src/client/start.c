@@ -1,6 +1,7 @@
 /* The beginning and the end of a recording, in the game. */
 #include "client/client.h"
 
+#include "channel/outside.h"
 #include "channel/status.h"
 #include "client/find_run.h"
 #include "fault/fault.h"
@@ -88,6 +89,7 @@ static void name_program(const char *given, member_identity *identity)
 static crashcam_result set_up(crashcam *cam, channel *c, bool passive)
 {
     sink_init(&cam->sink, c, passive, destroy);
+    cam->sink.yielded = passive && channel_settings(c)->capture == SETTINGS_CAPTURE_WINDOW;
     cam->converter = pixels_converter_create(cam->sink.canvas);
     return cam->converter ? CRASHCAM_OK : CRASHCAM_ERROR_OUT_OF_MEMORY;
 }
@@ -116,6 +118,7 @@ static crashcam_result take_part(crashcam *cam, channel *c, const crashcam_optio
     /* Before it is a member, since the recorder takes a member's consent as said; and a hold counts even if the
      * start then fails. */
     if (!passive) {
+        channel_bar_window(c);
         client_open_privacy(cam, options->hold_uploads, is_only_game && !channel_is_older(c));
     } else if (options->hold_uploads) {
         channel_set_upload_allowed(c, false, false);
@@ -280,11 +283,25 @@ static bool asks_to_be_passive(const crashcam_options *options)
     return sink_read_struct(&known, sizeof known, FIRST_OPTIONS_SIZE, options) == CRASHCAM_OK && known.passive;
 }
 
+/* A game that has not joined still has masks that nobody outside it knows. */
+static void stop_window_capture(void)
+{
+    char name[OS_SHARED_NAME_SIZE];
+    channel *c = os_get_environment(OS_CHANNEL_VARIABLE, name, sizeof name) ? channel_open(name, NULL) : NULL;
+    if (c) {
+        channel_bar_window(c);
+    }
+    channel_close(c);
+}
+
 crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
 {
     crashcam_result result = start(options, out);
     if (result > CRASHCAM_OFF && !asks_to_be_passive(options)) {
         sink_stop_hooks();
+    }
+    if (result != CRASHCAM_OK && !asks_to_be_passive(options)) {
+        stop_window_capture();
     }
     return result;
 }

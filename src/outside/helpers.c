@@ -89,12 +89,15 @@ void outside_explain(const outside_helpers *h, problem *why)
 {
     problem note;
     channel_read_outside_note(h->channel, OUTSIDE_WINDOW, &note);
+    uint32_t capture = channel_settings(h->channel)->capture;
     if (channel_window_is_barred(h->channel)) {
-        return;
-    }
-    if (channel_settings(h->channel)->capture == SETTINGS_CAPTURE_HOOK) {
+        if (capture == SETTINGS_CAPTURE_WINDOW) {
+            problem_set(why,
+                        "`--capture window` does not read a game that calls the library: use `--capture auto`");
+        }
+    } else if (capture == SETTINGS_CAPTURE_HOOK) {
         problem_set(why, "%s; `--capture auto` would read its window from outside", why->text);
-    } else if (note.text[0] && channel_settings(h->channel)->capture == SETTINGS_CAPTURE_WINDOW) {
+    } else if (note.text[0] && capture == SETTINGS_CAPTURE_WINDOW) {
         *why = note;
     } else if (note.text[0]) {
         problem_set(why, "%s; %s", why->text, note.text);
