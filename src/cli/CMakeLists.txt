@@ -1,7 +1,7 @@
 if(CRASHCAM_RECORDER)
-  target_sources(crashcam_core PRIVATE flags.c input_flags.c run_flags.c run_limits.c run_output.c)
+  target_sources(crashcam_core PRIVATE flags.c input_flags.c report_filter.c report_walk.c run_flags.c run_limits.c run_output.c)
   add_executable(crashcam_command main.c doctor.c list.c open.c record.c recover.c run.c run_recording.c save.c
-                                  symbolize.c upload.c)
+                                  summary.c symbolize.c upload.c)
   target_link_libraries(crashcam_command PRIVATE crashcam_core)
   # Its own name for the debug file, which on Windows the DLL's would otherwise share.
   set_target_properties(crashcam_command PROPERTIES OUTPUT_NAME crashcam PDB_NAME crashcam_command)

@@ -6,6 +6,7 @@ int command_run(int count, char **arguments);
 int command_save(int count, char **arguments);
 int command_recover(int count, char **arguments);
 int command_list(int count, char **arguments);
+int command_summary(int count, char **arguments);
 int command_open(int count, char **arguments);
 int command_symbolize(int count, char **arguments);
 int command_upload(int count, char **arguments);

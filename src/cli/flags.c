@@ -64,7 +64,7 @@ static const quantity durations = {
     "a time such as 500ms, 10s or 1.5m",
     "short",
     "long",
-    {{"", 1e3}, {"ms", 1}, {"sec", 1e3}, {"s", 1e3}, {"min", 6e4}, {"m", 6e4}, {"h", 3.6e6}}};
+    {{"", 1e3}, {"ms", 1}, {"sec", 1e3}, {"s", 1e3}, {"min", 6e4}, {"m", 6e4}, {"h", 3.6e6}, {"d", 8.64e7}}};
 static const quantity bitrates = {
     "a bitrate such as 2000k or 2M",
     "low",
@@ -324,6 +324,21 @@ bool flag_path(const flag *self, const char *text, problem *why)
 {
     const char *path = flags_expand_home(text, why);
     return path && flag_text(self, path, why);
+}
+
+bool flag_directory(const flag *self, const char *text, problem *why)
+{
+    return flag_path(self, text, why) &&
+           (!path_is_absent(*(const char **)self->target) || problem_set(why, "does not exist"));
+}
+
+bool flag_paths(const flag *self, const char *text, problem *why)
+{
+    path_list *list = self->target;
+    if (list->count == self->most) {
+        return problem_set(why, "is one too many: the most is %u", (unsigned)self->most);
+    }
+    return flag_path(&(flag){.target = (void *)&list->paths[list->count++]}, text, why);
 }
 
 static void print_help(const flag_table *table)

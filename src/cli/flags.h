@@ -20,17 +20,26 @@ struct flag {
     uint64_t least, most; /* for numbers */
 };
 
+enum { FLAG_MAX_PATHS = 4096 };
+
+typedef struct path_list {
+    const char *paths[FLAG_MAX_PATHS];
+    size_t count;
+} path_list;
+
 /* Readers, and what `target` points to. */
-bool flag_switch(const flag *self, const char *text, problem *why);   /* bool */
-bool flag_text(const flag *self, const char *text, problem *why);     /* const char *, not empty */
-bool flag_path(const flag *self, const char *text, problem *why);     /* the same, through flags_expand_home */
-bool flag_count(const flag *self, const char *text, problem *why);    /* uint32_t */
-bool flag_duration(const flag *self, const char *text, problem *why); /* uint32_t ms; a bare number is seconds */
-bool flag_bitrate(const flag *self, const char *text, problem *why);  /* uint32_t kbit/s */
-bool flag_bytes(const flag *self, const char *text, problem *why);    /* uint64_t */
-bool flag_size(const flag *self, const char *text, problem *why);     /* uint32_t[2] */
-bool flag_send(const flag *self, const char *text, problem *why);     /* uint32_t: a CRASHCAM_SEND_* */
-bool flag_share(const flag *self, const char *text, problem *why);    /* float, as the option `sample_rate` */
+bool flag_switch(const flag *self, const char *text, problem *why);    /* bool */
+bool flag_text(const flag *self, const char *text, problem *why);      /* const char *, not empty */
+bool flag_path(const flag *self, const char *text, problem *why);      /* the same, through flags_expand_home */
+bool flag_directory(const flag *self, const char *text, problem *why); /* the same; it must exist */
+bool flag_paths(const flag *self, const char *text, problem *why);     /* path_list, of up to `most` */
+bool flag_count(const flag *self, const char *text, problem *why);     /* uint32_t */
+bool flag_duration(const flag *self, const char *text, problem *why);  /* uint32_t ms; a bare number is seconds */
+bool flag_bitrate(const flag *self, const char *text, problem *why);   /* uint32_t kbit/s */
+bool flag_bytes(const flag *self, const char *text, problem *why);     /* uint64_t */
+bool flag_size(const flag *self, const char *text, problem *why);      /* uint32_t[2] */
+bool flag_send(const flag *self, const char *text, problem *why);      /* uint32_t: a CRASHCAM_SEND_* */
+bool flag_share(const flag *self, const char *text, problem *why);     /* float, as the option `sample_rate` */
 
 typedef struct flag_table {
     const char *command; /* "list" */

@@ -18,6 +18,7 @@ static const struct {
     {"run", command_run, "Run a game, and make a report with a clip if it crashes"},
     {"save", command_save, "Make a report of each game that is being recorded now"},
     {"list", command_list, "List the reports"},
+    {"summary", command_summary, "Group reports by bug: a table, a page, JUnit XML or Markdown"},
     {"open", command_open, "Open the newest report in a browser"},
     {"symbolize", command_symbolize, "Name the frames of a stripped game from its debug files"},
     {"recover", command_recover, "Make reports from recordings whose recorder died"},

@@ -8,22 +8,6 @@
 
 enum { MOST_FOLDERS = 64 };
 
-typedef struct folder_list {
-    const char *paths[MOST_FOLDERS];
-    size_t count;
-} folder_list;
-
-static bool read_folder(const flag *self, const char *text, problem *why)
-{
-    folder_list *list = self->target;
-    if (list->count == MOST_FOLDERS) {
-        return problem_set(why, "is one too many: the most is %d", MOST_FOLDERS);
-    }
-    flag one = *self;
-    one.target = &list->paths[list->count++];
-    return flag_path(&one, text, why);
-}
-
 /* Names the file to look for, if the first thread has a frame of the game's own with no name. */
 static void say_what_is_missing(const stacks *s)
 {
@@ -79,7 +63,7 @@ static bool symbolize_all(const char *directory, const stack_symbols *symbols)
 {
     report_list list;
     problem why;
-    if (!report_list_read(directory, &list, &why)) {
+    if (!report_list_read_all(directory, &list, &why)) {
         cli_say("%s", why.text);
         return false;
     }
@@ -99,11 +83,11 @@ static bool symbolize_all(const char *directory, const stack_symbols *symbols)
 int command_symbolize(int count, char **arguments)
 {
     const char *directory = CLI_DEFAULT_DIRECTORY;
-    folder_list folders = {0};
+    path_list folders = {0};
     const flag flags[] = {
-        {"--symbols", "DIR", "a folder of debug files or unstripped programs; may repeat", read_folder, &folders,
-         0, 0},
-        {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_path, &directory, 0, 0},
+        {"--symbols", "DIR", "a folder of debug files or unstripped programs; may repeat", flag_paths, &folders, 0,
+         MOST_FOLDERS},
+        {"--dir", "DIR", "where the reports are (" CLI_DEFAULT_DIRECTORY ")", flag_directory, &directory, 0, 0},
     };
     const flag_table table = {
         .command = "symbolize",

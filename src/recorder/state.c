@@ -70,6 +70,8 @@ void state_resume(recorder_state *state, const char *header, size_t size)
     if (old && recording_from_header(header, size, old, NULL)) {
         memcpy(state->rec.notes, old->notes, sizeof old->notes);
         state->rec.note_count = old->note_count;
+        memcpy(state->rec.pauses, old->pauses, sizeof old->pauses);
+        state->rec.pause_count = old->pause_count;
         state->rec.discarded_ns = old->discarded_ns;
     }
     state->changed = true;
@@ -141,6 +143,24 @@ static void read_consent_and_discard(recorder_state *state)
     state->rec.upload_allowed = allowed;
 }
 
+static void read_pause(recorder_state *state)
+{
+    recording *rec = &state->rec;
+    bool was_paused = rec->pause_count > 0 && rec->pauses[rec->pause_count - 1].end_ns == 0;
+    if (was_paused == (channel_pause_history(state->channel) == PAUSE_NOW)) {
+        return;
+    }
+    state->changed = true;
+    if (was_paused) {
+        rec->pauses[rec->pause_count - 1].end_ns = os_now_ns();
+        return;
+    }
+    if (rec->pause_count == RECORDING_MAX_PAUSES) {
+        memmove(rec->pauses, rec->pauses + 1, --rec->pause_count * sizeof rec->pauses[0]);
+    }
+    rec->pauses[rec->pause_count++] = (recording_pause){.start_ns = os_now_ns()};
+}
+
 static void read_channel(recorder_state *state, bool everything)
 {
     recording *rec = &state->rec;
@@ -151,6 +171,7 @@ static void read_channel(recorder_state *state, bool everything)
         read_tables(state);
     }
     read_consent_and_discard(state);
+    read_pause(state);
     channel_gpu gpu;
     if (channel_read_gpu(state->channel, &gpu)) {
         set_text(state, rec->gpu, sizeof rec->gpu, gpu.name);

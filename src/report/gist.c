@@ -4,7 +4,7 @@
 #include "os/text.h"
 #include "report/json.h"
 
-static void describe_frame(const cJSON *frame, char out[GIST_LINE_SIZE])
+void gist_describe_frame(const cJSON *frame, char out[GIST_LINE_SIZE])
 {
     const char *function = json_text_of(frame, "function", NULL);
     const char *file = json_text_of(frame, "file", NULL);
@@ -36,6 +36,6 @@ void gist_of(const cJSON *report, report_gist *out)
     title_of(report, out->title);
     for (const cJSON *frame = title_frame(report); frame && out->frame_count < GIST_MAX_FRAMES;
          frame = frame->next) {
-        describe_frame(frame, out->frames[out->frame_count++]);
+        gist_describe_frame(frame, out->frames[out->frame_count++]);
     }
 }

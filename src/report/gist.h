@@ -14,5 +14,6 @@ typedef struct report_gist {
 } report_gist;
 
 void gist_of(const cJSON *report, report_gist *out);
+void gist_describe_frame(const cJSON *frame, char out[GIST_LINE_SIZE]);
 
 #endif

@@ -111,6 +111,12 @@ const cJSON *json_field(const cJSON *object, const char *name)
     return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, name) : NULL;
 }
 
+const cJSON *json_first(const cJSON *object, const char *name)
+{
+    const cJSON *list = json_field(object, name);
+    return list ? list->child : NULL;
+}
+
 const char *json_text_of(const cJSON *object, const char *name, const char *fallback)
 {
     const char *text = cJSON_GetStringValue(json_field(object, name));

@@ -36,6 +36,8 @@ char *json_finish(json_node root, bool indented);
 
 /* These accept a null object, and give the fallback for a field that is missing or of another type. */
 const cJSON *json_field(const cJSON *object, const char *name);
+/* The first element or member of a field; the others follow by `next`. */
+const cJSON *json_first(const cJSON *object, const char *name);
 const char *json_text_of(const cJSON *object, const char *name, const char *fallback);
 double json_number_of(const cJSON *object, const char *name, double fallback);
 

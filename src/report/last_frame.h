@@ -5,8 +5,6 @@
 #include "clip/clip.h"
 #include "report/report.h"
 
-#define REPORT_LAST_FRAME "last.jpg"
-
 /* Writes it into `folder`, without a sync. `note` is then empty, or says why there is no such file. With a null
  * clip it does nothing. */
 void last_frame_write(ring *r, const recording *rec, const report_request *request, const clip *footage,

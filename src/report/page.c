@@ -1,61 +1,39 @@
-/* report.html: the files in page/, with the report and its frame times filled in as JSON. */
+/* report.html: the files in page/, with the report filled in as JSON and as plain HTML, and its frame times. */
 #include "report/document.h"
 
 #include "embedded/page_css.h"
 #include "embedded/page_html.h"
 #include "embedded/page_js.h"
+#include "report/plain_page.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* With null `data` it only measures. */
-typedef struct writer {
-    char *data;
-    size_t size;
-} writer;
-
-static void write_bytes(writer *w, const char *bytes, size_t size)
-{
-    if (w->data) {
-        memcpy(w->data + w->size, bytes, size);
-    }
-    w->size += size;
-}
-
-static void write_string(writer *w, const char *text)
-{
-    write_bytes(w, text, strlen(text));
-}
+#define PLAIN_START "<!-- PLAIN -->"
+#define PLAIN_END "<!-- END OF PLAIN -->"
+#define JSON_START "<script type=\"application/json\" id=\"report\">"
 
 /* Inside a script element only '<' means anything to HTML, and JSON has it only in strings. */
-static void write_escaped_json(writer *w, const char *json)
+static void write_escaped_json(markup *out, const char *json)
 {
     while (*json) {
         size_t plain = strcspn(json, "<");
-        write_bytes(w, json, plain);
+        av_bprint_append_data(out, json, (unsigned)plain);
         json += plain;
         if (*json) {
-            write_string(w, "\\u003c");
+            markup_raw(out, "\\u003c");
             json++;
         }
     }
 }
 
 /* An array's element, as its distance from the one before, which is far shorter. */
-static void write_step(writer *w, size_t index, int64_t value, int64_t *previous)
+static void write_step(markup *out, size_t index, int64_t value, int64_t *previous)
 {
-    char digits[24];
-    char *first = digits + sizeof digits;
-    uint64_t step = value > *previous ? (uint64_t)value - (uint64_t)*previous : 0;
+    av_bprintf(out, "%s%" PRIu64, index > 0 ? "," : "",
+               value > *previous ? (uint64_t)value - (uint64_t)*previous : 0);
     *previous = value > *previous ? value : *previous;
-    do {
-        *--first = (char)('0' + step % 10);
-        step /= 10;
-    } while (step > 0);
-    if (index > 0) {
-        *--first = ',';
-    }
-    write_bytes(w, first, (size_t)(digits + sizeof digits - first));
 }
 
 /* The presents in the clip; without one, those of the last window. */
@@ -74,87 +52,104 @@ static size_t first_present_shown(const report_contents *c)
     return first;
 }
 
+static void write_pauses(markup *out, const report_contents *c)
+{
+    const char *comma = "";
+    for (size_t i = 0; c->footage && i < c->rec->pause_count && i < RECORDING_MAX_PAUSES; i++) {
+        int64_t cut_ns = c->request->cut_ns;
+        recording_pause pause = c->rec->pauses[i];
+        pause.end_ns = pause.end_ns > 0 && pause.end_ns < cut_ns ? pause.end_ns : cut_ns;
+        if (pause.start_ns >= clip_facts_of(c->footage)->first_frame_ns && pause.start_ns < pause.end_ns) {
+            av_bprintf(out, "%s[%" PRId64 ",%" PRId64 ",%" PRId64 "]", comma,
+                       clip_time_us(c->footage, pause.start_ns), clip_time_us(c->footage, pause.end_ns),
+                       (pause.end_ns - pause.start_ns) / 1000);
+            comma = ",";
+        }
+    }
+}
+
 /* page/model.js describes these. */
-static void write_times(writer *w, const report_contents *c)
+static void write_times(markup *out, const report_contents *c)
 {
     const timeline *t = &c->events;
     size_t first = first_present_shown(c);
     int64_t previous = 0;
-    write_string(w, "{\"frames_us\":[");
+    markup_raw(out, "{\"frames_us\":[");
     for (uint32_t i = 0; c->footage && i < clip_facts_of(c->footage)->frames; i++) {
-        write_step(w, i, clip_frame_us(c->footage, i), &previous);
+        write_step(out, i, clip_frame_us(c->footage, i), &previous);
     }
     previous = 0;
-    write_string(w, "],\"presents_us\":[");
+    markup_raw(out, "],\"presents_us\":[");
     for (size_t i = first; c->footage && i < t->present_count; i++) {
-        write_step(w, i - first, clip_time_us(c->footage, t->presents_ns[i]), &previous);
+        write_step(out, i - first, clip_time_us(c->footage, t->presents_ns[i]), &previous);
     }
-    write_string(w, "],\"lasted_us\":[");
+    markup_raw(out, "],\"lasted_us\":[");
     for (size_t i = first; i < t->present_count; i++) {
         previous = t->presents_ns[i] / 1000;
         int64_t next_ns = i + 1 < t->present_count ? t->presents_ns[i + 1] : c->request->cut_ns;
-        write_step(w, i - first, next_ns / 1000, &previous);
+        write_step(out, i - first, next_ns / 1000, &previous);
     }
-    write_string(w, "]}");
+    markup_raw(out, "],\"pauses_us\":[");
+    write_pauses(out, c);
+    markup_raw(out, "]}");
 }
 
-/* Copies the template up to `marker`, and steps over it. */
-static void write_until(writer *w, const char **html, const char *marker)
+/* Copies a page or the template through its JSON, with this report in place of the one that it has. Returns the
+ * rest, or null for want of memory. A page of an early release has no plain part. */
+static const char *write_report(markup *out, const char *page, const char *json)
 {
-    const char *found = strstr(*html, marker);
-    size_t length = found ? (size_t)(found - *html) : strlen(*html);
-    write_bytes(w, *html, length);
-    *html += length + (found ? strlen(marker) : 0);
+    const char *plain_end = strstr(page, PLAIN_END);
+    if (plain_end) {
+        cJSON *report = cJSON_Parse(json);
+        if (!report) {
+            return NULL;
+        }
+        markup_until(out, page, PLAIN_START);
+        markup_raw(out, PLAIN_START "\n");
+        plain_page_write(out, report);
+        cJSON_Delete(report);
+        page = plain_end;
+    }
+    if (strstr(page, JSON_START)) {
+        page = markup_until(out, page, JSON_START);
+        markup_raw(out, JSON_START);
+        write_escaped_json(out, json);
+        page += strcspn(page, "<");
+    }
+    return page;
 }
 
-static void write_page(writer *w, const report_contents *c, const char *json)
+static char *finish(markup *out, const char *rest)
 {
-    const char *html = (const char *)page_html;
-    write_until(w, &html, "/* STYLE */");
-    write_string(w, (const char *)page_css);
-    write_until(w, &html, "\"REPORT\"");
-    write_escaped_json(w, json);
-    write_until(w, &html, "\"TIMES\"");
-    write_times(w, c);
-    write_until(w, &html, "/* SCRIPT */");
-    write_string(w, (const char *)page_js);
-    write_string(w, html);
+    markup_raw(out, rest ? rest : "");
+    char *page = markup_finish(out);
+    if (!rest) {
+        free(page);
+    }
+    return rest ? page : NULL;
 }
 
 char *document_page(const report_contents *contents, const char *json)
 {
-    writer measure = {NULL, 0};
-    write_page(&measure, contents, json);
-    writer w = {malloc(measure.size + 1), 0};
-    if (w.data) {
-        write_page(&w, contents, json);
-        w.data[w.size] = '\0';
+    markup out;
+    markup_start(&out);
+    const char *rest = markup_until(&out, (const char *)page_html, "/* STYLE */");
+    markup_raw(&out, (const char *)page_css);
+    rest = write_report(&out, rest, json);
+    if (rest) {
+        rest = markup_until(&out, rest, "\"TIMES\"");
+        write_times(&out, contents);
+        rest = markup_until(&out, rest, "/* SCRIPT */");
+        markup_raw(&out, (const char *)page_js);
     }
-    return w.data;
-}
-
-static void rewrite_page(writer *w, const char *page, const char *json)
-{
-    static const char start_tag[] = "<script type=\"application/json\" id=\"report\">";
-    const char *tag = strstr(page, start_tag);
-    const char *old_json = tag ? tag + strlen(start_tag) : NULL;
-    if (old_json) {
-        write_bytes(w, page, (size_t)(old_json - page));
-        write_escaped_json(w, json);
-        page = old_json + strcspn(old_json, "<");
-    }
-    write_string(w, page);
+    return finish(&out, rest);
 }
 
 char *document_page_with_json(const char *page, const char *json)
 {
-    writer measure = {NULL, 0};
-    rewrite_page(&measure, page, json);
-    writer w = {calloc(measure.size + 1, 1), 0};
-    if (w.data) {
-        rewrite_page(&w, page, json);
-    }
-    return w.data;
+    markup out;
+    markup_start(&out);
+    return finish(&out, write_report(&out, page, json));
 }
 
 uint64_t document_likely_bytes(const report_contents *contents)
@@ -167,5 +162,7 @@ uint64_t document_likely_bytes(const report_contents *contents)
         json += AROUND_A_MARK + strlen(t->marks[i].text) * 9 / 8;
     }
     uint64_t times = (uint64_t)(s->window_ms + s->keyframe_ms) * s->fps / 1000 + 2 * t->present_count;
-    return 2 * json + times * A_TIME + sizeof page_html + sizeof page_css + sizeof page_js + BLOCKS_AND_OUTBOX;
+    uint64_t plain = PLAIN_PAGE_MARKS * CRASHCAM_MAX_MARK_TEXT + PLAIN_PAGE_FRAMES * GIST_LINE_SIZE;
+    return 2 * json + plain + times * A_TIME + sizeof page_html + sizeof page_css + sizeof page_js +
+           BLOCKS_AND_OUTBOX;
 }

@@ -8,5 +8,7 @@
 
 /* A folder's report.json, of this format or a later one, to cJSON_Delete(). */
 cJSON *report_read(const char *folder, problem *why);
+/* The same, sooner, with only what says which bug it is: each of its arrays may end after the first element. */
+cJSON *report_skim(const char *folder, problem *why);
 
 #endif

@@ -104,6 +104,8 @@ static const field fields[] = {
     MANY("tag_values", FIELD_TEXT, tags, tags[0].value, tag_count),
     MANY("attachments", FIELD_PATH, attachments, attachments[0], attachment_count),
     MANY("notes", FIELD_TEXT, notes, notes[0], note_count),
+    MANY("pause_starts_ns", FIELD_I64, pauses, pauses[0].start_ns, pause_count),
+    MANY("pause_ends_ns", FIELD_I64, pauses, pauses[0].end_ns, pause_count),
 };
 
 static const char hex_digits[] = "0123456789abcdef";

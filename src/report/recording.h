@@ -7,12 +7,18 @@
 #include "store/folders.h"
 
 #define RECORDING_MAX_NOTES 8
+#define RECORDING_MAX_PAUSES 32
 #define RECORDING_ALL_DISCARDED "nothing was recorded since the game's discard"
 
 typedef struct recording_tag {
     char key[CRASHCAM_MAX_TAG_KEY + 1];
     char value[CRASHCAM_MAX_TAG_VALUE + 1];
 } recording_tag;
+
+/* As the recorder saw it, a look or so late. */
+typedef struct recording_pause {
+    int64_t start_ns, end_ns; /* the second is 0 while it lasts */
+} recording_pause;
 
 /* About 100 KB: keep it off the stack. All text but the paths is valid UTF-8. */
 typedef struct recording {
@@ -29,10 +35,11 @@ typedef struct recording {
     char route[16];     /* by which the picture comes: "library", "hook" or "window" */
     char no_video[512]; /* why there is no footage, if that is known */
     uint64_t dropped_frames, dropped_marks, shortened_marks;
-    uint32_t tag_count, attachment_count, note_count;
+    uint32_t tag_count, attachment_count, note_count, pause_count;
     recording_tag tags[CRASHCAM_MAX_TAGS];
     char attachments[CRASHCAM_MAX_ATTACHMENTS][OS_PATH_SIZE];
-    char notes[RECORDING_MAX_NOTES][256]; /* what went wrong on the way, such as a change of encoder */
+    char notes[RECORDING_MAX_NOTES][256];         /* what went wrong on the way, such as a change of encoder */
+    recording_pause pauses[RECORDING_MAX_PAUSES]; /* the newest, oldest first */
 } recording;
 
 /* To free(). Fits RING_MAX_HEADER. Null for want of memory. */

@@ -16,6 +16,7 @@ typedef enum report_reason {
     REPORT_LOG,
     REPORT_TIMEOUT
 } report_reason;
+enum { REPORT_REASONS = REPORT_TIMEOUT + 1 };
 
 /* As in report.json: "crash", "exit", ... */
 const char *report_reason_name(report_reason reason);

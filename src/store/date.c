@@ -44,6 +44,13 @@ void date_for_name(int64_t wall_ms, char out[DATE_SIZE])
     *out = '\0';
 }
 
+void date_for_people(int64_t wall_ms, char out[DATE_SIZE])
+{
+    date_text(wall_ms, out);
+    out[strlen("2026-01-31")] = ' ';
+    out[strlen("2026-01-31 12:00:00")] = '\0';
+}
+
 /* ---- Reading. Each of these steps over what it has read. ---- */
 
 static bool is_digit(char c)

@@ -11,6 +11,8 @@
 void date_text(int64_t wall_ms, char out[DATE_SIZE]);
 /* "20260131T120000.123Z", which every file system accepts in a name. */
 void date_for_name(int64_t wall_ms, char out[DATE_SIZE]);
+/* "2026-01-31 12:00:00". */
+void date_for_people(int64_t wall_ms, char out[DATE_SIZE]);
 
 /* Reads a date and time of ISO 8601 or RFC 3339, as other programs rewrite ours: with or without separators,
  * seconds and a fraction, with a space for the T or slashes for the hyphens, and with any offset. With no zone it

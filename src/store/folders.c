@@ -59,8 +59,21 @@ bool report_draft_path(char out[OS_PATH_SIZE], const char *parent, const char *r
 
 typedef struct listing {
     report_list *list;
-    bool out_of_memory;
+    bool takes_all, out_of_memory;
 } listing;
+
+/* Gives it the name that it had, which sorts it. */
+static bool describe_renamed(report_entry *entry, const char *folder, const char *name)
+{
+    summary head;
+    if (!summary_read_id(folder, entry->id)) {
+        entry->id[0] = '\0';
+    }
+    report_name(entry->name, summary_read(folder, &head) ? head.time_ms : entry->written_ms, entry->id);
+    size_t size = strlen(name) + 1;
+    entry->renamed_to = malloc(size);
+    return entry->renamed_to && text_copy(entry->renamed_to, size, name);
+}
 
 static bool list_one(void *user, const char *name)
 {
@@ -68,10 +81,12 @@ static bool list_one(void *user, const char *name)
     report_list *list = l->list;
     char folder[OS_PATH_SIZE];
     char json[OS_PATH_SIZE];
-    os_file_facts facts;
-    if (!matches(name, report_pattern) || !path_join(folder, sizeof folder, list->parent, name) ||
-        !is_real_folder(folder) || !path_join(json, sizeof json, folder, REPORT_JSON) ||
-        !os_path_facts(json, &facts)) {
+    os_file_facts facts = {0};
+    bool has_our_name = matches(name, report_pattern);
+    if (!(has_our_name || (l->takes_all && name[0] != '.')) ||
+        !path_join(folder, sizeof folder, list->parent, name) || !is_real_folder(folder) ||
+        !path_join(json, sizeof json, folder, REPORT_JSON) ||
+        !(os_path_facts(json, &facts) || (l->takes_all && has_our_name))) {
         return true;
     }
     if (list->count == list->capacity) {
@@ -85,10 +100,14 @@ static bool list_one(void *user, const char *name)
         list->capacity = capacity;
     }
     report_entry *entry = &list->entries[list->count++];
-    text_copy(entry->name, sizeof entry->name, name);
-    text_copy(entry->id, sizeof entry->id, name + strlen(DATE_PATTERN "-"));
-    entry->written_ms = facts.modified_ms;
-    return true;
+    *entry = (report_entry){.written_ms = facts.modified_ms};
+    if (has_our_name) {
+        text_copy(entry->name, sizeof entry->name, name);
+        text_copy(entry->id, sizeof entry->id, name + strlen(DATE_PATTERN "-"));
+    } else {
+        l->out_of_memory = !describe_renamed(entry, folder, name);
+    }
+    return !l->out_of_memory;
 }
 
 static int by_name(const void *a, const void *b)
@@ -96,10 +115,10 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const report_entry *)a)->name, ((const report_entry *)b)->name);
 }
 
-bool report_list_read(const char *directory, report_list *list, problem *why)
+static bool read_list(const char *directory, bool takes_all, report_list *list, problem *why)
 {
     *list = (report_list){0};
-    listing l = {list, false};
+    listing l = {list, takes_all, false};
     bool listed = path_join(list->parent, sizeof list->parent, directory, REPORT_FOLDERS) &&
                   (os_list_directory(list->parent, list_one, &l) || is_missing()) &&
                   (!l.out_of_memory || os_fail(OS_FAIL_NO_MEMORY));
@@ -112,8 +131,21 @@ bool report_list_read(const char *directory, report_list *list, problem *why)
     return listed;
 }
 
+bool report_list_read(const char *directory, report_list *list, problem *why)
+{
+    return read_list(directory, false, list, why);
+}
+
+bool report_list_read_all(const char *directory, report_list *list, problem *why)
+{
+    return read_list(directory, true, list, why);
+}
+
 void report_list_free(report_list *list)
 {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->entries[i].renamed_to);
+    }
     free(list->entries);
     list->entries = NULL;
     list->count = list->capacity = 0;
@@ -144,7 +176,7 @@ const report_entry *report_list_find(const report_list *list, const char *id)
 
 bool report_list_path(const report_list *list, const report_entry *entry, char out[OS_PATH_SIZE])
 {
-    return path_join(out, OS_PATH_SIZE, list->parent, entry->name);
+    return path_join(out, OS_PATH_SIZE, list->parent, entry->renamed_to ? entry->renamed_to : entry->name);
 }
 
 /* ---- Finding one ---- */
@@ -168,6 +200,12 @@ static bool locate_by_path(const char *path, char folder[OS_PATH_SIZE])
     return holds_report(folder);
 }
 
+static bool is_meant(const report_list *list, const report_entry *entry, const char *wanted)
+{
+    return !wanted || text_starts_with(entry->id, wanted) || text_starts_with(entry->name, wanted) ||
+           (entry->renamed_to && strcmp(entry->renamed_to, wanted) == 0) || ends_recording(list, entry, wanted);
+}
+
 bool report_locate(const char *directory, const char *wanted, char folder[OS_PATH_SIZE], problem *why)
 {
     if (wanted && !wanted[0]) {
@@ -177,16 +215,15 @@ bool report_locate(const char *directory, const char *wanted, char folder[OS_PAT
         return true;
     }
     report_list list;
-    if (!report_list_read(directory, &list, why)) {
+    if (!report_list_read_all(directory, &list, why)) {
         return false;
     }
     size_t found = 0;
     char path[OS_PATH_SIZE];
     for (size_t i = 0; i < list.count; i++) {
         const report_entry *entry = &list.entries[i];
-        if (!wanted || text_starts_with(entry->id, wanted) || text_starts_with(entry->name, wanted) ||
-            ends_recording(&list, entry, wanted)) {
-            found += report_list_path(&list, entry, path);
+        if (is_meant(&list, entry, wanted) && report_list_path(&list, entry, folder) && holds_report(folder)) {
+            found += text_copy(path, sizeof path, folder);
         }
     }
     report_list_free(&list);

@@ -12,6 +12,7 @@
 typedef struct report_entry {
     char name[REPORT_NAME_SIZE]; /* "20260131T120000.123Z-ID" */
     char id[CRASHCAM_ID_SIZE];
+    char *renamed_to;   /* null, unless the folder no longer has that name */
     int64_t written_ms; /* when its report.json was, which for a recovered report is long after its date */
 } report_entry;
 
@@ -24,6 +25,8 @@ typedef struct report_list {
 /* Lists the finished reports: real folders that are named as we name them and hold a report.json. A directory
  * that does not exist has none. On failure there is nothing to free. */
 bool report_list_read(const char *directory, report_list *list, problem *why);
+/* For a person: also those that were renamed, and those that have lost their report.json. */
+bool report_list_read_all(const char *directory, report_list *list, problem *why);
 void report_list_free(report_list *list);
 /* The report with this id, or else the hang's report that ends the recording with this id, or null. */
 const report_entry *report_list_find(const report_list *list, const char *id);

@@ -16,6 +16,7 @@
 #define REPORT_LOCKS ".locks"
 #define REPORT_JSON "report.json"
 #define REPORT_CLIP "clip.mp4"
+#define REPORT_LAST_FRAME "last.jpg"
 #define REPORT_MINIDUMP "crash.dmp"
 #define REPORT_PAGE "report.html"
 #define REPORT_FILES "files"

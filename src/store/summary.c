@@ -112,12 +112,23 @@ bool summary_read(const char *folder, summary *out)
     return parsed;
 }
 
+static bool read_id_field(const char *folder, const char *quoted_name, char id[CRASHCAM_ID_SIZE])
+{
+    char *json = read_whole(folder);
+    bool found = json && read_text_field(json, quoted_name, id, CRASHCAM_ID_SIZE) && id_is_valid(id);
+    free(json);
+    return found;
+}
+
+bool summary_read_id(const char *folder, char id[CRASHCAM_ID_SIZE])
+{
+    return read_id_field(folder, "\"id\"", id);
+}
+
 bool summary_read_recording_id(const char *folder, char id[CRASHCAM_ID_SIZE])
 {
     /* The field comes after the marks, so only a report that can have it is read whole. */
     summary head;
-    char *json = summary_read(folder, &head) && strcmp(head.reason, "hang") == 0 ? read_whole(folder) : NULL;
-    bool found = json && read_text_field(json, "\"recording_id\"", id, CRASHCAM_ID_SIZE) && id_is_valid(id);
-    free(json);
-    return found;
+    return summary_read(folder, &head) && strcmp(head.reason, "hang") == 0 &&
+           read_id_field(folder, "\"recording_id\"", id);
 }

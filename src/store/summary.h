@@ -19,6 +19,8 @@ typedef struct summary {
 bool summary_parse(const char *json, summary *out);
 bool summary_read(const char *folder, summary *out);
 
+/* False unless the report has a valid one. */
+bool summary_read_id(const char *folder, char id[CRASHCAM_ID_SIZE]);
 /* The recording that a hang's report also ends. False for any other report. */
 bool summary_read_recording_id(const char *folder, char id[CRASHCAM_ID_SIZE]);
 

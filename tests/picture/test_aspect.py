@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from support.browser import Browser
-from support.firefox import play_clips
 from support.last_frame import assert_true_colours, decoded, number_in
 from support.product import CRASHCAM, Result, at, number, only_report, pixels_game, program, run, said
 
@@ -47,7 +46,9 @@ def test_browsers_and_the_page_show_the_shape(out, tmp_path):
         browser.open(report.folder / "report.html")
         browser.wait_until("!document.getElementById('still').hidden")
         assert browser.evaluate("[still.width, still.height, video.style.aspectRatio]") == [320, 240, "320 / 240"]
-    for played in in_chromium, *play_clips(tmp_path / "firefox", [(report.clip.path, [])]):
+    with Browser("firefox") as browser:
+        in_firefox = browser.play_clip(report.clip.path)
+    for played in in_chromium, in_firefox:
         assert played.width / played.height == pytest.approx(4 / 3, abs=.01)
 
 

@@ -4,23 +4,15 @@ import os
 import re
 import shutil
 import socket
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 import pytest
 
-from support.product import CRASHCAM, SMALL_LINKED, program, reports, run, said, wait_for
+from support.product import CRASHCAM, SMALL_LINKED, program, run, said, wait_for
+from support.stored import SAMPLE, SAMPLES, add_report
 
-SAMPLES = Path(__file__).parent / "samples/format-1"
-SAMPLE, = reports(SAMPLES)
 pytestmark = pytest.mark.sanitize
-
-
-def add_report(out, day, report_id, **fields):
-    folder = out / "reports" / f"202601{day:02}T120000.000Z-{report_id}"
-    folder.mkdir(parents=True)
-    (folder / "report.json").write_text(json.dumps({**SAMPLE.json, "id": report_id, **fields}))
-    (folder / "report.html").touch()
-    return folder
 
 
 def listed(directory, **options):
@@ -30,21 +22,52 @@ def listed(directory, **options):
 def test_list_reads_format_1():
     header, row = run(CRASHCAM, "list", "--dir", SAMPLES).stdout.splitlines()
     assert header.split()[:6] == ["TITLE", "FINGERPRINT", "TIME", "(UTC)", "PROGRAM", "REASON"]
-    title, fingerprint, *rest = row.split(None, 10)
+    title, fingerprint, *rest = row.split(None, 11)
     assert title == "SIGSEGV" and re.fullmatch("[0-9a-f]{16}", fingerprint)
     assert rest == [SAMPLE["time"][:10], SAMPLE["time"][11:19], "pixels_game", "crash", "(SIGSEGV)",
-                    f"{SAMPLE['clip']['duration_ms'] / 1000:.1f}", "s", "local", str(SAMPLE.folder)]
+                    f"{SAMPLE['clip']['duration_ms'] / 1000:.1f}", "s", "local", SAMPLE["id"][:8], str(SAMPLE.folder)]
     assert listed(".", cwd=SAMPLES) == [
         {**SAMPLE.json, "title": title, "fingerprint": fingerprint, "folder": str(SAMPLE.folder.resolve()),
          "outbox": {"state": "local", "last_error": None}}]
 
 
-def test_an_empty_directory_is_no_error_and_is_not_made(out):
-    assert run(CRASHCAM, "list", "--json", "--dir", out).stdout == "[]\n"
-    for command, message in (("list", "no reports"), ("recover", "nothing to recover")):
-        result = run(CRASHCAM, command, "--dir", out)
+def test_an_empty_directory_is_no_error_and_a_missing_one_is_named(out):
+    assert run(CRASHCAM, "list", "--json", "--dir", out.parent).stdout == "[]\n"
+    for command, message in (["list"], "no reports"), (["recover", "--dir", out], "nothing to recover"):
+        result = run(CRASHCAM, *command, cwd=out.parent)
         assert (result.returncode, result.stdout) == (0, "") and message in result.stderr
-    assert not out.exists()
+    for command in ["list"], ["list", "--json"], ["symbolize", "--symbols", out.parent]:
+        result = run(CRASHCAM, *command, "--dir", out)
+        assert (result.returncode, result.stderr) == (2, f"crashcam: --dir {out} does not exist\n")
+    assert list(out.parent.iterdir()) == []
+
+
+def test_list_filters_by_reason_tag_and_age(out):
+    def ago(**age):
+        return (datetime.now(timezone.utc) - timedelta(**age)).isoformat()
+    add_report(out, 1, "a" * 32, reason="crash", tags={"level": "caves", "x": "a=b"}, time=ago(days=3))
+    add_report(out, 2, "b" * 32, reason="hang", tags={"level": "cave"}, time=ago(hours=13))
+    add_report(out, 3, "c" * 32, reason="timeout", tags={}, time=ago(hours=1))
+    for flags, expected in {"--reason hang": "b", "--reason Crash,timeout": "ac", "--reason hang --reason log": "b",
+                            "--tag level": "ab", "--tag level=cave": "b", "--tag level --tag x=a=b": "a",
+                            "--since 12h": "c", "--since 2d --tag level": "b", "--tag lev": ""}.items():
+        found = json.loads(run(CRASHCAM, "list", "--dir", out, "--json", *flags.split()).stdout)
+        table = run(CRASHCAM, "list", "--dir", out, *flags.split()).stdout.splitlines()[1:]
+        assert "".join(report["id"][0] for report in found) == "".join(row[-1] for row in table) == expected
+    for flags, message in ("--reason=crsh", "not one of crash, "), ("--tag==x", "no key"), ("--since=1y", "not a time"):
+        result = run(CRASHCAM, "list", "--dir", out, flags)
+        assert result.returncode == 2 and message in result.stderr
+
+
+def test_a_renamed_report_is_listed_in_its_turn_and_can_be_opened(out, opener):
+    add_report(out, 1, "a" * 32, title="é" * 50)
+    kept = add_report(out, 2, "b" * 32).rename(out / "reports" / ("0 keep this one " + "x" * 200))
+    add_report(out, 3, "c" * 32)
+    (out / "reports/notes").mkdir()
+    assert [report["id"][0] for report in listed(out)] == ["a", "b", "c"]
+    header, *rows = run(CRASHCAM, "list", "--dir", out).stdout.splitlines()
+    assert [row[header.index("ID "):][:8] for row in rows] == ["a" * 8, "b" * 8, "c" * 8]
+    assert opener("--dir", out, "bbbbbbbb") == kept / "report.html"
 
 
 def test_list_takes_later_formats_names_a_broken_report_and_sends_the_terminal_no_commands(out):

@@ -1,14 +1,19 @@
-"""report.html of a real crash, opened from disk in Chromium."""
+"""report.html of a real crash, in Chromium and Firefox: from disk, and from servers."""
 import json
+import re
 import shutil
 
 import pytest
 
 from support.browser import Browser
-from support.product import SMALL_LINKED, only_report, program, run, settled_reports, wait_for
+from support.page import Page, number_at, served
+from support.product import SMALL_LINKED, at, only_report, program, run, settled_reports, wait_for
 from support.victims import CRASH_LINE, report_of, victim
 
 HOSTILE = '</script><b>bold</b><!--<script> "REPORT" /* SCRIPT */ <img src="x" onerror="window.hacked = 1">'
+
+# For what no browser could do differently.
+in_one_browser = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 
 
 def crash(out, *arguments):
@@ -26,34 +31,10 @@ def report(tmp_path_factory):
                  *(word for step in script for word in ("--at", step)))
 
 
-class Page:
-    def __init__(self, browser, folder, **options):
-        self.call, self.evaluate, self.wait_until = browser.call, browser.evaluate, browser.wait_until
-        self.browser = browser
-        browser.open(folder / "report.html", **options)
-
-    def shown(self):
-        """The number of the game's frame that is on the screen, once the video has come to rest."""
-        self.wait_until("video.currentTime > 0 && video.readyState >= 2 && !video.seeking && video.paused")
-        self.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
-        return self.browser.frame_in("#video").number
-
-    def comes_to_show(self, number):
-        """On a busy machine the screen lags the video."""
-        return wait_for(lambda: self.shown() == number, f"frame {number} on the screen", timeout=10)
-
-    def press(self, *keys):
-        for key in keys:
-            self.call("keyboard.press", key)
-
-    def texts(self, selector):
-        return self.call("run", "(s) => [...document.querySelectorAll(s)].map((e) => e.textContent)", selector)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with Browser() as chromium:
-        yield chromium
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
+    with Browser(request.param) as started:
+        yield started
 
 
 @pytest.fixture
@@ -61,10 +42,6 @@ def page(browser, report):
     yield Page(browser, report.folder)
     assert browser.call("errors") == []
     assert [url for url in browser.call("requests") if not url.startswith(("file:", "data:"))] == []
-
-
-def number_at(report, at_ms):
-    return [number for time, number in zip(report.clip.times, report.clip.numbers) if time * 1000 <= at_ms][-1]
 
 
 def test_it_opens_on_the_last_frame_and_steps_by_one(page, report):
@@ -126,6 +103,7 @@ def test_the_filter_narrows_the_marks_and_keeps_its_keys(page):
     assert page.texts("#mark-count") == ["2 of 3 marks"]
 
 
+@in_one_browser
 def test_a_hitch_is_drawn_where_it_happened(page, report):
     lasted_ms = page.evaluate("pace.lastedMs")
     assert len(lasted_ms) == 100 and lasted_ms[43] >= 600 and 43 in page.evaluate("pace.hitches")
@@ -141,6 +119,7 @@ def test_a_hitch_is_drawn_where_it_happened(page, report):
     assert alpha > 50 and red > 200 and blue < 60
 
 
+@in_one_browser
 def test_the_games_text_stays_text(page, report):
     assert page.texts("#marks .text")[-1] == HOSTILE and page.texts("#headline") == [f"{HOSTILE} crashed"]
     assert dict(zip(page.texts("#tags dt"), page.texts("#tags dd"))) == {"<b>": HOSTILE, "__proto__": "kept"}
@@ -153,8 +132,10 @@ def test_it_fits_a_phone_and_follows_the_dark_theme(browser, report):
     page.wait_until("video.readyState >= 2")
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
     assert page.evaluate("video.clientWidth") > 300 and page.evaluate("marks.clientHeight") > 50
+    assert page.evaluate("controls.scrollWidth <= controls.clientWidth && frame.offsetWidth > 0")
     brightness = "Number(getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0])"
-    assert page.evaluate(brightness) < 50
+    # Firefox cannot be told to switch.
+    assert (page.evaluate(brightness) < 50) == page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
     page.call("emulateMedia", {"colorScheme": "light"})
     assert page.evaluate(brightness) > 200
 
@@ -169,15 +150,18 @@ def test_a_fragmented_clip_of_a_hang_opens_on_its_frozen_frame(browser, out):
     assert page.texts("#findings strong")[-1].startswith("Frozen for")
 
 
-def page_with(browser, report, folder, fields, **options):
+def page_with(browser, report, folder, fields, times=None, **options):
     changed = json.dumps({**report.json, **fields})
     before, tag, rest = (report.folder / "report.html").read_text(encoding="utf-8").partition('id="report">')
-    (folder / "report.html").write_text(before + tag + changed.replace("<", "\\u003c") + rest[rest.index("<"):],
-                                        encoding="utf-8")
-    shutil.copy(report.folder / "clip.mp4", folder)
+    rest = rest[rest.index("<"):]
+    if times:
+        rest = re.sub(r'(?<=id="times">)[^<]*', lambda old: json.dumps({**json.loads(old[0]), **times}), rest)
+    shutil.copytree(report.folder, folder, dirs_exist_ok=True)
+    (folder / "report.html").write_text(before + tag + changed.replace("<", "\\u003c") + rest, encoding="utf-8")
     return Page(browser, folder, **options)
 
 
+@in_one_browser
 def test_it_leads_with_the_title_and_the_crashed_thread(browser, out):
     report = report_of(out, victim(), "segv", "thread")
     page = Page(browser, report.folder)
@@ -188,7 +172,9 @@ def test_it_leads_with_the_title_and_the_crashed_thread(browser, out):
     assert len(page.texts("#threads summary")) == 1 and page.texts("#threads li") == []
     page.call("click", "#threads summary")
     page.wait_until("threads.querySelector('li')")
-    assert "main" in page.texts("#threads .function") and browser.call("errors") == []
+    assert "main" in page.texts("#threads .function")
+    # Its made-up frames give no last.jpg.
+    assert [error for error in browser.call("errors") if "FILE_NOT_FOUND" not in error] == []
 
 
 @pytest.mark.parametrize("width", [1280, 340])
@@ -211,12 +197,14 @@ def test_a_long_and_hostile_stack_stays_text_and_in_its_place(browser, report, t
     assert width < 860 or (stack["left"] > video["right"] and abs(stack["top"] - video["top"]) < 5)
 
 
+@in_one_browser
 def test_an_end_that_was_not_seen_is_not_called_a_crash(browser, report, tmp_path):
     page = page_with(browser, report, tmp_path, {"program": "game", "signal": None, "end_seen": False})
     assert page.texts("#headline") == ["game ended"] and "not seen" in page.texts("#subtitle span")[0]
     assert page.evaluate("stack.hidden && document.getElementById('other-threads').hidden")
 
 
+@in_one_browser
 def test_a_hang_that_was_ended_shows_both_facts(browser, report, tmp_path):
     page = page_with(browser, report, tmp_path, {"reason": "hang", "signal": "SIGKILL", "recording_id": "ab" * 16})
     assert page.texts("#cause") == ["SIGKILL"] and "ab" * 16 in page.texts("#facts dd")
@@ -231,6 +219,7 @@ def test_a_page_that_lost_its_clip_says_so(browser, report, tmp_path):
     assert len(page.texts("#marks li")) == 3
 
 
+@in_one_browser
 def test_a_report_with_no_footage_says_why_and_keeps_its_marks(browser, out):
     report = crash(out, "--at", "1:ready", "--at", "1:mark:loading", "--at", "1:abort")
     page = Page(browser, report.folder)
@@ -238,3 +227,135 @@ def test_a_report_with_no_footage_says_why_and_keeps_its_marks(browser, out):
     page.press("Space", "ArrowLeft", "h")
     assert page.call("innerText", "#problem").lower() == report["problem"].lower()
     assert page.texts("#marks .text") == ["loading"] and browser.call("errors") == []
+
+
+@in_one_browser
+def test_a_persons_words_are_shown(browser, report, tmp_path):
+    words = f"I jumped.\n{HOSTILE}"
+    page = page_with(browser, report, tmp_path, {"reason": "manual", "title": "Fell through", "description": words})
+    assert page.texts("#title, #description") == ["Fell through", words] and page.texts("b") == []
+
+
+def test_the_address_is_a_link_to_the_frame(page, report):
+    page.shown()
+    assert page.evaluate("location.hash") == ""
+    page.press("Home", *["ArrowRight"] * 7)
+    page.wait_until("location.hash === `#t=${clock.firstChild.data}`")
+    link = page.evaluate("location.href")
+    page.browser.open(None)
+    assert Page(page.browser, link).comes_to_show(report.clip.numbers[7])
+    page.evaluate("location.hash = 't=0:01'")
+    assert page.comes_to_show(number_at(report, 1000))
+
+
+def test_back_returns_to_the_same_place_and_speed(browser, report):
+    with served(report.folder, {"Cache-Control": "no-store"}) as url:
+        page = Page(browser, f"{url}/report.html")
+        page.shown()
+        page.press("-", "Home", "ArrowRight", "ArrowRight")
+        page.wait_until("history.state?.speed === '0.5' && location.hash === `#t=${clock.firstChild.data}`")
+        page.call("goto", f"{url}/files/")
+        page.evaluate("setTimeout(() => history.back())")
+        page.wait_until("document.getElementById('speed')")
+        assert page.comes_to_show(report.clip.numbers[2])
+        assert page.evaluate("[speed.value, video.playbackRate]") == ["0.5", 0.5]
+
+
+def test_the_keys_work_wherever_the_focus_is(page, report):
+    page.shown()
+    for steps, place in enumerate(["#speed", "#back", "#graph", "#marks", "#findings li", "#files a"], 1):
+        page.call("focus", place)
+        page.press("ArrowLeft")
+        assert page.texts("#frame")[0].startswith(f"frame {len(report.clip.numbers) - steps} of")
+    page.press("-", "-", "-", "Home")
+    page.call("focus", "#forward")
+    page.press("Space")
+    assert page.evaluate("[video.paused, speed.value]") == [False, "0.1"]
+
+
+@in_one_browser
+def test_a_mark_has_the_players_time(page, report):
+    for index, mark in enumerate(report["marks"][:2]):
+        page.call("click", f"#marks li >> nth={index}")
+        assert page.texts("#marks .when")[index] == f"{page.evaluate('clock.firstChild.data')} s"
+        assert page.texts("#marks .when")[index] == f"{mark['at_ms'] / 1000:.3f} s"
+
+
+def page_with_pace(browser, report, folder, lasted_ms):
+    """Frame times are made up here, since a busy machine has a pace of its own."""
+    lasted_us = [round(ms * 1000) for ms in lasted_ms]
+    clip = {**report["clip"], "duration_ms": sum(lasted_us) // 1000}
+    return page_with(browser, report, folder, {"clip": clip}, {"lasted_us": lasted_us, "presents_us": [0, *lasted_us[:-1]]})
+
+
+@pytest.mark.parametrize("lasted_ms, card", [
+    ([16.7] * 500 + [28] * 60, "Slowed from 60 fps to 36 fps"),
+    ([16.7] * 70 + [100] * 90, "Slowed from 60 fps to 10 fps"),
+    ([16.7] * 500 + [900, 16.7, 16.7, 16.7], "60 fps with 1 hitch"),
+    ([16.7] * 500, "60 fps, steady")])
+@in_one_browser
+def test_the_frame_rate_card_tells_a_slowdown_from_a_hitch(browser, report, tmp_path, lasted_ms, card):
+    assert card in page_with_pace(browser, report, tmp_path, lasted_ms).texts("#findings strong")
+
+
+def test_a_click_beside_a_narrow_hitch_goes_to_it(browser, report, tmp_path):
+    page = page_with_pace(browser, report, tmp_path, [16] * 2000 + [40] + [16] * 2000)
+    page.wait_until("video.readyState >= 2")
+    x = round(46 + (page.evaluate("graph.clientWidth") - 46) * 32000 / 64040)
+    for offset, snaps in (5, True), (30, False), (-5, True):
+        page.call("click", "#graph", {"position": {"x": x + offset, "y": 60}})
+        assert (page.evaluate("clock.firstChild.data") == "32.000") == snaps
+
+
+@in_one_browser
+def test_a_pause_and_marks_from_before_the_footage_are_explained(browser, out):
+    report = crash(out, "--frames", 70, *at(1, "ready", "mark:loading", "sleep:50"), *at(20, "pause:1"),
+                   *at(30, "sleep:400"), *at(40, "pause:0"))
+    page = Page(browser, report.folder)
+    page.shown()
+    assert page.texts("#notice") == [""] and page.texts("#marks .divider") == ["before the footage"]
+    page.call("click", "#findings >> text=Paused for")
+    assert "paused the recording here" in page.texts("#notice")[0] and page.shown() < 20
+    page.call("click", "#marks .text")
+    assert page.texts("#marks .when")[0].startswith("−") and "before the footage" in page.texts("#notice")[0]
+
+
+def test_a_server_that_ignores_range_gives_the_last_frame_and_seeking(browser, report):
+    with served(report.folder) as url:
+        page = Page(browser, f"{url}/report.html")
+        assert page.comes_to_show(report.clip.numbers[-1])
+        page.press("Home", "ArrowRight")
+        assert page.comes_to_show(report.clip.numbers[1])
+        assert {request.split("/")[2] for request in browser.call("requests") if request.startswith("http")} == {
+            url.split("/")[2]}
+
+
+@pytest.mark.parametrize("headers", [{"Access-Control-Allow-Origin": "*"}, {}])
+def test_files_that_are_redirected_to_another_origin_are_shown(browser, report, headers):
+    with served(report.folder, headers) as files_at, served(report.folder, files_at=files_at) as url:
+        page = Page(browser, f"{url}/report.html")
+        # With neither Range nor leave to copy the clip, it can only be played, and the poster stands in.
+        page.wait_until("video.currentTime > 0 && !video.seeking || notice.textContent.includes('seeking')")
+        wait_for(lambda: browser.frame_in("#video").number == report.clip.numbers[-1], "the last frame")
+        assert page.texts("#frame") == [f"frame {len(report.clip.numbers)} of {len(report.clip.numbers)}"]
+        page.press("Space")
+        page.wait_until("video.played.length > 0")
+
+
+@pytest.mark.parametrize("policy", ["script-src 'none'", "default-src 'none'; img-src 'self'; media-src 'self'"])
+def test_a_server_that_forbids_scripts_gives_the_facts_the_stack_and_the_video(browser, out, policy):
+    report = report_of(out, victim(), "segv", "thread")
+    with served(report.folder, {"Content-Security-Policy": policy}) as url:
+        page = Page(browser, f"{url}/report.html")
+        text = page.evaluate("document.body.innerText")
+        assert text.startswith("SIGSEGV in set_health") and f"set_health (victim.c:{CRASH_LINE})" in text
+        assert report["id"] in text and report["fault"]["address"] in text and "Frame time" not in text
+        page.wait_until("document.querySelector('video[controls]').readyState >= 1")
+
+
+@in_one_browser
+def test_with_no_script_the_games_text_stays_text(browser, report):
+    with served(report.folder, {"Content-Security-Policy": "script-src 'none'"}) as url:
+        page = Page(browser, f"{url}/report.html")
+        assert page.texts("td").count(HOSTILE) == 4 and page.texts("b, img") == []
+        assert page.evaluate("[...document.links].at(-1).href") == f"{url}/files/game%20%231.log"

@@ -1,11 +1,16 @@
-// Drives one Chromium page for browser.py: a line of JSON in, a line of JSON out.
+// Drives one page of Chromium or Firefox for browser.py: a line of JSON in, a line of JSON out.
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
 
 // Playwright gives each launch a new, empty profile.
-const browser = await chromium.launch({
-  executablePath: process.argv[2],
+const [kind, executablePath, firefoxPreferences] = process.argv.slice(2);
+// Its `firefox` is a build of its own; this one drives Mozilla's, through WebDriver BiDi.
+const browser = kind === "firefox" ? await playwright._bidiFirefox.launch({
+  executablePath,
+  firefoxUserPrefs: JSON.parse(firefoxPreferences),
+}) : await playwright.chromium.launch({
+  executablePath,
   chromiumSandbox: process.getuid?.() !== 0,
   args: ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
     "--disable-component-update", "--disable-sync"],
@@ -29,7 +34,9 @@ const own = {
   },
   // Playwright's own waitForFunction uses eval, which the report page's security policy forbids.
   async waitUntil(expression) {
-    for (const deadline = Date.now() + PATIENCE_MS; !(await page.evaluate(`Boolean(${expression})`)); await sleep(10)) {
+    const isTrue = () => page.evaluate(`Boolean(${expression})`).catch((error) =>
+      error.message.includes("because of a navigation") ? false : Promise.reject(error));
+    for (const deadline = Date.now() + PATIENCE_MS; !(await isTrue()); await sleep(10)) {
       if (Date.now() > deadline) {
         throw new Error(`gave up waiting for ${expression}`);
       }

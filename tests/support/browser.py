@@ -1,4 +1,4 @@
-"""Chromium, for playing a clip and for driving the report page. It needs `npm ci` in tests/.
+"""Chromium or Firefox, for playing a clip and for driving the report page. It needs `npm ci` in tests/.
 
     played = play_clip(path, seek_to=[0.5])     # or, for several clips: with Browser() as browser: browser.play_clip()
     played.duration, played.ended, played.numbers[0], played.frames[0].rgb(0.5, 0.5)
@@ -12,6 +12,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from support.clip import Frame
+
+# They keep it off the network, and from asking questions.
+FIREFOX_PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "network.manage-offline-status": False,
+                       "network.captive-portal-service.enabled": False, "network.connectivity-service.enabled": False,
+                       "network.trr.mode": 5, "media.gmp-manager.url": "", "media.autoplay.default": 0,
+                       "datareporting.policy.dataSubmissionEnabled": False, "browser.preonboarding.enabled": False,
+                       "termsofuse.bypassNotification": True}
 
 # A blob, because a canvas gives up no pixels that came from a file: URL.
 PLAY = """async ({data, seekTo, rate}) => {
@@ -71,11 +78,14 @@ def frame_of(png_base64):
 class Browser:
     """One page at a time. `call` reaches any method of Playwright's Page, such as "keyboard.press"."""
 
-    def __init__(self):
-        chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-        assert chromium, "chromium is not on PATH: run scripts/setup"
-        self.driver = subprocess.Popen(["node", Path(__file__).with_suffix(".mjs"), chromium], stdin=subprocess.PIPE,
-                                       stdout=subprocess.PIPE, encoding="utf-8")
+    def __init__(self, kind="chromium"):
+        names = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}[kind]
+        program = shutil.which(names[0]) or shutil.which(names[1])
+        assert program, f"{names[0]} is not on PATH: run scripts/setup"
+        self.kind = kind
+        self.driver = subprocess.Popen(
+            ["node", Path(__file__).with_suffix(".mjs"), kind, program, json.dumps(FIREFOX_PREFERENCES)],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
 
     def __enter__(self):
         return self
@@ -92,7 +102,8 @@ class Browser:
         return reply["result"]
 
     def open(self, path, width=1280, height=800, scheme="light"):
-        url = Path(path).resolve().as_uri() if path else "about:blank"
+        """A path, or a URL as a string."""
+        url = path.resolve().as_uri() if isinstance(path, Path) else path or "about:blank"
         self.call("open", url, {"viewport": {"width": width, "height": height}, "colorScheme": scheme})
 
     def evaluate(self, expression):

@@ -5,6 +5,7 @@ const LABEL_LANE_PX = 14;
 const AXIS_LANE_PX = 16;
 const GUTTER_PX = 46;
 const MOST_HITCH_LABELS = 6;
+const SNAP_PX = 8;
 
 class Graph {
   /** @param {Player} player */
@@ -16,7 +17,7 @@ class Graph {
     this.style = getComputedStyle(document.body);
     /** @type {number[]} */
     this.marks = [];
-    this.width = this.floor = 0;
+    this.width = this.floor = this.pressedX = 0;
     // A long stall is cut off and labelled, or it would flatten every other bar.
     const worstMs = Math.max(pace.lastedMs[pace.worst] ?? 0, pace.frozen ? pace.stillMs : 0);
     this.topMs = clamp(worstMs, 1.5 * pace.hitchMs, 3 * pace.hitchMs);
@@ -25,6 +26,7 @@ class Graph {
     this.box.setAttribute("aria-valuemax", String(spanMs / 1000));
     this.box.onpointerdown = (event) => {
       this.box.setPointerCapture(event.pointerId);
+      this.pressedX = event.clientX;
       this.point(event);
     };
     this.box.onpointermove = (event) => this.point(event);
@@ -50,11 +52,24 @@ class Graph {
   /** @param {PointerEvent} event */
   point(event) {
     const x = event.clientX - this.box.getBoundingClientRect().left;
-    const ms = clamp((x - GUTTER_PX) / (this.width - GUTTER_PX), 0, 1) * spanMs;
-    if (this.box.hasPointerCapture(event.pointerId)) {
+    const pressed = this.box.hasPointerCapture(event.pointerId);
+    const dragged = pressed && Math.abs(event.clientX - this.pressedX) > SNAP_PX / 2;
+    const hitch = dragged ? undefined : this.hitchNear(x);
+    const ms = hitch === undefined ? clamp((x - GUTTER_PX) / (this.width - GUTTER_PX), 0, 1) * spanMs : presentsMs[hitch];
+    if (pressed) {
       this.player.seek(ms);
     }
     this.describe(ms);
+  }
+
+  /** The nearest hitch within reach that is too narrow to aim at; of several in one place, the longest. @param {number} x */
+  hitchNear(x) {
+    const reachable = pace.hitches.flatMap((index) => {
+      const [left, width] = this.extent(index);
+      const distance = Math.max(left - x, x - left - width, 0);
+      return distance <= SNAP_PX && (distance > 0 || width < 3 * SNAP_PX) ? [{ index, distance }] : [];
+    });
+    return reachable.sort((a, b) => a.distance - b.distance || pace.lastedMs[b.index] - pace.lastedMs[a.index])[0]?.index;
   }
 
   /** @param {number} ms */
@@ -64,7 +79,7 @@ class Graph {
     byId("readout").textContent =
       presentsMs.length === 0 ? "no frame times were recorded"
         : index === presentsMs.length - 1 ? `the last frame, ${lasted} before the end`
-          : `${lasted} at ${(ms / 1000).toFixed(2)} s`;
+          : `${lasted} at ${formatTime(Math.ceil(ms))}`;
   }
 
   /** @param {number} ms */
@@ -94,6 +109,7 @@ class Graph {
       this.drawLevels();
       this.drawSeconds();
       this.drawBars();
+      this.drawPauses();
       this.drawOutliers();
       this.drawMarks();
     }
@@ -141,6 +157,20 @@ class Graph {
         const [left, width] = this.extent(index);
         const top = this.y(pace.lastedMs[index]);
         this.pen.fillRect(left, top, width, this.floor - top);
+      }
+    }
+  }
+
+  drawPauses() {
+    this.pen.textAlign = "center";
+    for (const { startMs, endMs } of pauses) {
+      const [left, width] = [this.x(startMs), Math.max(2, this.x(endMs) - this.x(startMs))];
+      this.ink("--quiet");
+      this.pen.globalAlpha = 0.25;
+      this.pen.fillRect(left, MARK_LANE_PX, width, this.floor - MARK_LANE_PX);
+      this.pen.globalAlpha = 1;
+      if (width > this.pen.measureText("paused").width) {
+        this.pen.fillText("paused", left + width / 2, MARK_LANE_PX + LABEL_LANE_PX / 2);
       }
     }
   }

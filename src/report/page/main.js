@@ -34,19 +34,23 @@ function isTaken(event) {
   // Many layouts type a bracket with AltGr, which some systems report as Ctrl and Alt.
   const modified = (event.ctrlKey || event.altKey || event.metaKey) && !event.getModifierState("AltGraph");
   const vertical = event.key === "ArrowUp" || event.key === "ArrowDown";
-  return modified || target.matches("input") || (vertical && target.id !== "marks");
+  return modified || target.id === "filter" || (vertical && target.id !== "marks");
 }
 
 function start() {
+  byId("plain").replaceWith(/** @type {HTMLTemplateElement} */ (byId("page")).content);
   const player = new Player();
   const graph = new Graph(player);
   const markList = new MarkList(player, (shown) => graph.showMarks(shown));
   showHeadline();
   findLastWords(markList);
   findPace(player);
+  findPauses(player);
   findEnding(player);
   showStacks();
   showDetails();
+  player.follow(() => showNotice(player, markList));
+  keepPlace(player);
   // Only now has the list its final height.
   markList.reveal();
 
@@ -57,6 +61,10 @@ function start() {
       markList.list.focus();
     } else if (action && !isTaken(event)) {
       event.preventDefault();
+      // A closed list of speeds takes keys in Firefox whatever is prevented, and a button is pressed on Space's release.
+      if (/** @type {HTMLElement} */ (event.target).matches("select, button, summary, input")) {
+        /** @type {HTMLElement} */ (event.target).blur();
+      }
       action(event);
     }
   };

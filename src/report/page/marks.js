@@ -32,12 +32,11 @@ class MarkList {
 
   /** @param {Mark} mark @param {number} index */
   makeRow(mark, index) {
-    const ms = mark.before_ms;
-    const when = `−${ms < 100e3 ? `${(ms / 1000).toFixed(3)} s` : formatDuration(ms)}`;
+    const when = element("span", "when", formatTime(marksMs[index]));
+    when.title = `${formatDuration(mark.before_ms)} before the end`;
     const category = element("span", "category", mark.category);
     category.style.setProperty("--hue", `var(${colourOf(mark.category)})`);
-    const row = element("li", "ahead", element("span", "when", when),
-      element("div", "", category, element("span", "text", mark.text)));
+    const row = element("li", "ahead", when, element("div", "", category, element("span", "text", mark.text)));
     // Selecting text to copy it is not a click.
     row.onclick = () => getSelection()?.isCollapsed !== false && this.choose(index);
     return row;
@@ -68,10 +67,11 @@ class MarkList {
       words.every((word) => this.searchable[index].includes(word)));
     this.shownMs = this.shown.map((index) => marksMs[index]);
 
-    this.list.querySelector(".first-in-clip")?.classList.remove("first-in-clip");
-    const firstInClip = this.shownMs.findIndex((ms) => ms >= 0);
-    if (report.clip && firstInClip > 0) {
-      this.rows[this.shown[firstInClip]].classList.add("first-in-clip");
+    this.list.querySelectorAll(".divider").forEach((divider) => divider.remove());
+    if (report.clip && this.shownMs[0] < 0) {
+      this.rows[this.shown[0]].prepend(element("div", "divider", "before the footage"));
+      this.rows[this.shown[this.shownMs.findIndex((ms) => ms >= 0)]]?.prepend(
+        element("div", "divider", "the footage starts here"));
     }
     this.list.replaceChildren(...this.shown.map((index) => this.rows[index]));
     this.showCounts();
@@ -87,6 +87,7 @@ class MarkList {
     byId("marks-note").textContent = [
       this.rows.length === 0 && "Calls of crashcam_mark, and the game’s output under “crashcam run --log”, appear here.",
       filtered && this.shown.length === 0 && "No mark matches.",
+      report.clip && this.shownMs[0] < 0 && "A mark with a negative time is from before the footage.",
       report.dropped_marks > 0 && `${counted(report.dropped_marks, "more was", "more were")} left out.`,
       report.cut_marks > 0 && `${counted(report.cut_marks, "was", "were")} shortened.`,
     ].filter(Boolean).join(" ");
@@ -107,7 +108,7 @@ class MarkList {
 
   followPlayhead() {
     const { positionMs } = this.player;
-    if (!this.shown.includes(this.chosen) || clamp(marksMs[this.chosen], 0, spanMs) !== positionMs) {
+    if (!this.shown.includes(this.chosen) || Math.abs(clamp(marksMs[this.chosen], 0, spanMs) - positionMs) >= 1) {
       this.chosen = -1;
     }
     const current = this.chosen >= 0 ? this.chosen : (this.shown[lastAtOrBefore(this.shownMs, positionMs)] ?? -1);

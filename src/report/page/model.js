@@ -16,7 +16,7 @@
  *   release: string | null, environment: string | null, os: {name: string, version: string}, gpu: string | null,
  *   notes: string[], tags: Record<string, string>, attachments: Attachment[], dropped_marks: number,
  *   cut_marks: number, marks: Mark[], recording_id?: string, title: string, fingerprint: string,
- *   title_frame: number | null, user: string | null, end_seen: boolean, threads: StackThread[],
+ *   description: string | null, title_frame: number | null, user: string | null, end_seen: boolean, threads: StackThread[],
  *   fault: {address: string | null, stack_overflow?: boolean} | null,
  *   exception: {type: string, message: string | null} | null}} CrashReport
  */
@@ -73,6 +73,16 @@ function formatDuration(ms) {
   return `${(ms / size).toFixed(1)} ${unit}`;
 }
 
+/** A time on the page's one clock. @param {number} ms */
+function formatTime(ms) {
+  return `${(ms / 1000).toFixed(3).replace("-", "−")} s`;
+}
+
+/** @param {number[]} values */
+function median(values) {
+  return Float64Array.from(values).sort()[values.length >> 1] ?? 0;
+}
+
 /** @param {number} count @param {string} one @param {string} many */
 function counted(count, one, many = `${one}s`) {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
@@ -84,8 +94,8 @@ const report = JSON.parse(byId("report").textContent);
 /**
  * `frames_us` and `presents_us` are the clip times of the video's frames and of every present, each as a step from
  * the one before; both are empty with no clip. `lasted_us` is the real time from each present to the next, or to
- * the cut.
- * @type {{frames_us: number[], presents_us: number[], lasted_us: number[]}}
+ * the cut. Each of `pauses_us` is a start and an end in clip time, and a real length.
+ * @type {{frames_us: number[], presents_us: number[], lasted_us: number[], pauses_us: number[][]}}
  */
 const times = JSON.parse(byId("times").textContent);
 
@@ -95,19 +105,36 @@ const spanMs = report.clip ? report.clip.duration_ms : realTimeMs[realTimeMs.len
 const frameStartsMs = runningTotalMs(times.frames_us);
 const presentsMs = report.clip ? runningTotalMs(times.presents_us) : realTimeMs.slice(0, -1);
 const marksMs = report.marks.map((mark) => mark.at_ms ?? spanMs - mark.before_ms);
+const pauses = times.pauses_us.map(([start, end, lasted]) =>
+  ({ startMs: start / 1000, endMs: end / 1000, lastedMs: lasted / 1000 }));
+
+/**
+ * How many of these frames fill the first second. Three at least, so that one hitch is not their median.
+ * @param {number[]} lastedMs
+ */
+function framesInASecond(lastedMs) {
+  let totalMs = 0;
+  const count = lastedMs.findIndex((ms, index) => (totalMs += ms) >= 1000 && index >= 2) + 1;
+  return count || lastedMs.length;
+}
 
 /** How the game ran. The last present is left out: the cut ended it, and not another frame. */
 const pace = (() => {
   const lastedMs = times.lasted_us.map((us) => us / 1000);
   const finished = lastedMs.slice(0, -1);
-  const medianMs = Float64Array.from(finished).sort()[finished.length >> 1] ?? 0;
+  const medianMs = median(finished);
   const hitchMs = Math.max(2 * medianMs, medianMs + 12);
   const hitches = finished.flatMap((ms, index) => (ms > hitchMs ? [index] : []));
   const worst = hitches.reduce((a, b) => (lastedMs[b] > lastedMs[a] ? b : a), hitches[0] ?? -1);
   const stillMs = lastedMs.at(-1) ?? report.clip?.frozen_ms ?? 0;
   // Dying takes a moment, and so does noticing it.
   const frozen = report.reason !== "recovered" && stillMs > Math.max(250, hitchMs);
-  return { lastedMs, medianMs, hitchMs, hitches, worst, stillMs, frozen };
+  // Slow frames are few, and a long decline moves the median too, so each end of the clip is measured by itself.
+  const lastSecond = finished.length - framesInASecond([...finished].reverse());
+  const usualMs = Math.min(medianMs, median(finished.slice(0, framesInASecond(finished))));
+  const finalMs = median(finished.slice(lastSecond));
+  const slowed = finalMs > 1.25 * usualMs + 2;
+  return { lastedMs, medianMs, hitchMs, hitches, worst, stillMs, frozen, usualMs, finalMs, slowed, lastSecond };
 })();
 
 /** @param {Mark} mark */

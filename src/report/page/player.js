@@ -7,6 +7,8 @@ class Player {
     /** Kept here and not read from the video, which rounds it and lags behind a seek. */
     this.positionMs = spanMs;
     this.playable = false;
+    /** @type {"unknown" | "works" | "refused"} */
+    this.seeking = "unknown";
     /** @type {(() => void)[]} */
     this.followers = [];
     if (report.clip) {
@@ -21,7 +23,7 @@ class Player {
     const { video } = this;
     this.playable = true;
     video.style.aspectRatio = `${clip.display_width} / ${clip.display_height}`;
-    video.onloadedmetadata = () => this.seek(this.positionMs);
+    video.onloadedmetadata = () => this.prepareSeeking(clip);
     video.onerror = () => this.giveUp(`${clip.file} is not beside this page, or this browser cannot play H.264.`);
     video.onplay = video.onpause = () => {
       byId("play").setAttribute("aria-label", video.paused ? "Play" : "Pause");
@@ -42,6 +44,28 @@ class Player {
   }
 
   /**
+   * A browser cannot seek in a file from a server that ignores Range, but it can in a copy of its own. Until the
+   * first seek the poster shows the last frame.
+   * @param {Clip} clip
+   */
+  async prepareSeeking(clip) {
+    const { video } = this;
+    const reach = video.seekable.length > 0 ? video.seekable.end(video.seekable.length - 1) : 0;
+    if (reach * 1000 >= frameStartsMs[frameStartsMs.length - 1] || !video.currentSrc.startsWith("http")) {
+      this.seeking = "works";
+      this.seek(this.positionMs);
+      return;
+    }
+    video.poster = "last.jpg";
+    try {
+      video.src = URL.createObjectURL(await (await fetch(clip.file)).blob());
+    } catch {
+      this.seeking = "refused";
+      this.seek(this.positionMs);
+    }
+  }
+
+  /**
    * When two seeks end within one refresh of the screen, Chromium may go on showing the first one's frame for good.
    * A canvas is always given the right frame, so one covers the video while that is paused.
    * @param {Clip} clip
@@ -50,7 +74,7 @@ class Player {
     const { video } = this;
     const still = Object.assign(/** @type {HTMLCanvasElement} */ (byId("still")), { width, height });
     const draw = () => {
-      if (!video.paused) {
+      if (!video.paused || this.seeking !== "works") {
         still.hidden = true;
       } else if (video.readyState >= video.HAVE_CURRENT_DATA) {
         still.getContext("2d")?.drawImage(video, 0, 0, width, height);
@@ -100,8 +124,13 @@ class Player {
   /** Pauses on the frame that was on screen at this time. @param {number} ms */
   seek(ms) {
     this.video.pause();
-    this.moveTo(ms);
-    if (this.playable) {
+    if (this.seeking === "refused") {
+      this.moveTo(this.video.played.length > 0 ? this.video.currentTime * 1000 : spanMs);
+      return;
+    }
+    // The clock and the address have whole milliseconds, and must mean this frame and not the one before.
+    this.moveTo(Math.ceil(ms - 1e-6));
+    if (this.playable && this.seeking === "works") {
       // On the very edge of a frame, rounding would decide which one the browser shows.
       const start = frameStartsMs[this.frame];
       const end = frameStartsMs[this.frame + 1] ?? spanMs;
@@ -136,7 +165,8 @@ class Player {
   /** @param {number} notches */
   changeSpeed(notches) {
     this.speed.selectedIndex = clamp(this.speed.selectedIndex + notches, 0, this.speed.length - 1);
-    this.video.playbackRate = Number(this.speed.value);
+    this.video.playbackRate = this.video.defaultPlaybackRate = Number(this.speed.value);
+    this.moveTo(this.positionMs);
   }
 
   toggleMute() {

@@ -5,6 +5,8 @@ const REASONS = new Map([
   ["crash", ["crashed", "It died, and the system did not say how"]],
   ["exit", ["exited", "It ended by itself"]],
   ["hang", ["stopped responding", "It showed no frame and gave no heartbeat"]],
+  ["timeout", ["ran out of time", "It was still running when the time limit came, and was ended"]],
+  ["log", ["logged an error", "A line of its output matched a pattern"]],
   ["manual", ["saved a clip", "Saved on request, while the game ran on"]],
   ["recovered", ["ended unseen", "Game and recorder died together, as in a power cut; the last moment may be missing"]],
 ]);
@@ -38,6 +40,11 @@ function formatBytes(bytes) {
   return bytes < 1024 ? counted(bytes, "byte") : `${(bytes / size).toFixed(1)} ${unit}`;
 }
 
+/** @param {number} frameMs */
+function formatRate(frameMs) {
+  return `${Number((1000 / frameMs).toFixed(frameMs > 200 ? 1 : 0))} fps`;
+}
+
 /** Windows' codes are known by their hex digits. @param {number} code */
 function formatExitCode(code) {
   return code >= 0 && code < 0x10000 ? String(code) : `0x${(code >>> 0).toString(16).toUpperCase()}`;
@@ -51,6 +58,7 @@ function showHeadline() {
   document.title = `${report.title} · ${headline} · crashcam`;
   document.body.dataset.reason = byId("reason").textContent = report.reason;
   byId("title").textContent = report.title;
+  byId("description").textContent = report.description;
   byId("headline").textContent = headline;
   byId("cause").textContent = cause;
   byId("cause").hidden = report.title.toUpperCase().includes(cause.toUpperCase());
@@ -68,7 +76,7 @@ function showHeadline() {
 
 /** @param {{label: string, value: string, detail: string, alarming?: boolean, go?: () => void}} finding */
 function addFinding({ label, value, detail, alarming, go }) {
-  const card = element("li", alarming ? "alarming" : "", element("span", "label", label),
+  const card = element("li", alarming ? "panel alarming" : "panel", element("span", "label", label),
     element("strong", "", value), element("span", "quiet", detail));
   if (go) {
     card.setAttribute("role", "button");
@@ -85,7 +93,7 @@ function findLastWords(markList) {
     const index = report.marks.findLastIndex((mark) => isOutput(mark) === output && mark.text.trim());
     const mark = report.marks[index];
     if (mark) {
-      const when = `${formatDuration(mark.before_ms)} before the end`;
+      const when = `at ${formatTime(marksMs[index])}, ${formatDuration(mark.before_ms)} before the end`;
       addFinding({ label: output ? "Last output" : "Last mark", value: mark.text,
         detail: mark.category ? `${mark.category}, ${when}` : when, go: () => markList.choose(index) });
     }
@@ -97,8 +105,15 @@ function findPace(player) {
   if (pace.medianMs <= 0) {
     return;
   }
-  const rate = `${Math.round(1000 / pace.medianMs)} fps`;
+  const rate = formatRate(pace.medianMs);
   const hitched = pace.hitches.length > 0;
+  if (pace.slowed) {
+    const worst = hitched ? `; the worst hitch took ${formatDuration(pace.lastedMs[pace.worst])}` : "";
+    addFinding({ label: "Frame rate", value: `Slowed from ${formatRate(pace.usualMs)} to ${formatRate(pace.finalMs)}`,
+      detail: `${formatDuration(pace.finalMs)} a frame at the end${worst}`, alarming: true,
+      go: () => player.seek(presentsMs[pace.lastSecond]) });
+    return;
+  }
   addFinding({
     label: "Frame rate",
     value: hitched ? `${rate} with ${counted(pace.hitches.length, "hitch", "hitches")}` : `${rate}, steady`,
@@ -107,6 +122,29 @@ function findPace(player) {
     alarming: hitched,
     go: hitched ? () => player.seek(presentsMs[pace.worst]) : undefined,
   });
+}
+
+/** @param {Player} player */
+function findPauses(player) {
+  if (pauses.length > 0) {
+    const totalMs = pauses.reduce((sum, pause) => sum + pause.lastedMs, 0);
+    addFinding({ label: "Recording", value: `Paused for ${formatDuration(totalMs)}`,
+      detail: `${counted(pauses.length, "pause")} that the game asked for, with no picture or sound`,
+      go: () => player.seek(pauses[pauses.length - 1].startMs) });
+  }
+}
+
+/** Says why the picture is not that of the playhead's moment. @param {Player} player @param {MarkList} markList */
+function showNotice(player, markList) {
+  const pause = pauses.find(({ startMs, endMs }) => startMs <= player.positionMs && player.positionMs <= endMs);
+  const early = report.clip && marksMs[markList.chosen] < 0;
+  const text = player.seeking === "refused"
+    ? "This server does not allow seeking. Play the clip from its start, or download it."
+    : early ? `This mark is from ${formatTime(-marksMs[markList.chosen])} before the footage. The first frame is shown.`
+      : pause ? `The game paused the recording here for ${formatDuration(pause.lastedMs)}. The frame before is shown.` : "";
+  if (byId("notice").textContent !== text) {
+    byId("notice").textContent = text;
+  }
 }
 
 /** @param {Player} player */
