@@ -299,12 +299,12 @@ def test_the_frame_rate_card_tells_a_slowdown_from_a_hitch(browser, report, tmp_
 
 
 def test_a_click_beside_a_narrow_hitch_goes_to_it(browser, report, tmp_path):
-    page = page_with_pace(browser, report, tmp_path, [16] * 2000 + [40] + [16] * 2000)
+    page = page_with_pace(browser, report, tmp_path, [.3] * 2000 + [13] + [.3] * 2000)
     page.wait_until("video.readyState >= 2")
-    x = round(46 + (page.evaluate("graph.clientWidth") - 46) * 32000 / 64040)
-    for offset, snaps in (5, True), (30, False), (-5, True):
+    x = round(46 + (page.evaluate("graph.clientWidth") - 46) * 600 / 1213)
+    for offset, snaps in (12, True), (40, False), (-5, True):
         page.call("click", "#graph", {"position": {"x": x + offset, "y": 60}})
-        assert (page.evaluate("clock.firstChild.data") == "32.000") == snaps
+        assert (page.evaluate("clock.firstChild.data") == "0.600") == snaps
 
 
 @in_one_browser
@@ -359,3 +359,17 @@ def test_with_no_script_the_games_text_stays_text(browser, report):
         page = Page(browser, f"{url}/report.html")
         assert page.texts("td").count(HOSTILE) == 4 and page.texts("b, img") == []
         assert page.evaluate("[...document.links].at(-1).href") == f"{url}/files/game%20%231.log"
+
+
+@in_one_browser
+def test_the_moment_of_a_save_is_found_before_what_followed(browser, report, tmp_path):
+    page = page_with(browser, report, tmp_path, {"reason": "log", "signal": None, "after_ms": 500})
+    page.call("click", "#findings >> text=The line")
+    assert float(page.evaluate("clock.firstChild.data")) * 1000 == pytest.approx(report["clip"]["duration_ms"] - 500, abs=100)
+
+
+@in_one_browser
+def test_a_window_that_was_read_from_outside_is_not_called_frozen(browser, report, tmp_path):
+    page = page_with(browser, report, tmp_path, {"clip": {**report["clip"], "capture": "window", "frozen_ms": 5000}},
+                     {"presents_us": [], "lasted_us": []})
+    assert page.texts("#findings strong")[-1] == "Unchanged for 5.0 s" and "from outside" in page.texts("#readout")[0]

@@ -133,4 +133,4 @@ def test_the_page_can_be_moved_filtered_and_read_with_no_script(tmp_path, kind):
         browser.call("fill", "#filter", "VICTIM.c  sigsegv")
         assert browser.evaluate(titles) == ["SIGSEGV in set_health"]
         browser.call("click", "h2 a")
-        browser.wait_until(f"document.getElementById('facts')?.textContent.includes('{newest['id']}')")
+        browser.wait_until(f"document.getElementById('facts')?.textContent.includes('{newest['fingerprint']}')")

@@ -77,7 +77,7 @@ class Graph {
     const index = Math.max(0, lastAtOrBefore(presentsMs, ms));
     const lasted = formatDuration(pace.lastedMs[index] ?? 0);
     byId("readout").textContent =
-      presentsMs.length === 0 ? "no frame times were recorded"
+      presentsMs.length === 0 ? (report.clip?.capture === "window" ? "unknown: the window was read from outside" : "none was recorded")
         : index === presentsMs.length - 1 ? `the last frame, ${lasted} before the end`
           : `${lasted} at ${formatTime(Math.ceil(ms))}`;
   }

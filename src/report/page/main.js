@@ -43,6 +43,7 @@ function start() {
   const graph = new Graph(player);
   const markList = new MarkList(player, (shown) => graph.showMarks(shown));
   showHeadline();
+  findTrigger(player);
   findLastWords(markList);
   findPace(player);
   findPauses(player);

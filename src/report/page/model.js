@@ -6,7 +6,7 @@
  * @typedef {{name: string, file: string | null, bytes: number, problem: string | null}} Attachment
  * @typedef {{file: string, width: number, height: number, duration_ms: number, frames: number, bytes: number,
  *   encoder: string, frozen_ms: number, fps: number, has_sound: boolean, display_width: number,
- *   display_height: number}} Clip
+ *   display_height: number, capture?: string | null}} Clip
  * @typedef {{address: string | null, module: string | null, offset: string | null, function: string | null,
  *   file: string | null, line: number | null, inlined?: boolean}} StackFrame
  * @typedef {{id: number, name: string | null, crashed: boolean, presents?: boolean, truncated?: boolean,
@@ -16,7 +16,8 @@
  *   release: string | null, environment: string | null, os: {name: string, version: string}, gpu: string | null,
  *   notes: string[], tags: Record<string, string>, attachments: Attachment[], dropped_marks: number,
  *   cut_marks: number, marks: Mark[], recording_id?: string, title: string, fingerprint: string,
- *   description: string | null, title_frame: number | null, user: string | null, end_seen: boolean, threads: StackThread[],
+ *   description: string | null, title_frame: number | null, user: string | null, end_seen: boolean,
+ *   killed?: boolean, after_ms?: number, threads: StackThread[],
  *   fault: {address: string | null, stack_overflow?: boolean} | null,
  *   exception: {type: string, message: string | null} | null}} CrashReport
  */

@@ -13,6 +13,7 @@ const REASONS = new Map([
 
 /** In place of a crash's, when nobody could learn the game's status. */
 const UNSEEN_END = ["ended", "Its end was not seen: it may have crashed, or been closed from outside"];
+const KILLED = ["was killed", "It was ended from outside, as by the Task Manager"];
 
 const CAUSES = new Map([
   ["SIGSEGV", "Invalid memory access"],
@@ -52,7 +53,8 @@ function formatExitCode(code) {
 
 function showHeadline() {
   const unseen = report.reason === "crash" && !report.end_seen && !report.signal && !report.exception;
-  const [did, unexplained] = unseen ? UNSEEN_END : REASONS.get(report.reason) ?? ["made a report", ""];
+  const [did, unexplained] = report.killed ? KILLED : unseen ? UNSEEN_END
+    : REASONS.get(report.reason) ?? ["made a report", ""];
   const headline = `${report.program || "The game"} ${did}`;
   const cause = report.signal ?? (report.exit_code === null ? "" : `status ${formatExitCode(report.exit_code)}`);
   document.title = `${report.title} · ${headline} · crashcam`;
@@ -124,6 +126,20 @@ function findPace(player) {
   });
 }
 
+/** With --after, the clip goes on past what the report is about. @param {Player} player */
+function findTrigger(player) {
+  const afterMs = report.after_ms ?? 0;
+  if (afterMs > 0 && report.clip) {
+    // Clip time leaves out most of a stall, so the moment is found by its present.
+    const realMs = realTimeMs[realTimeMs.length - 1] - afterMs;
+    const index = lastAtOrBefore(realTimeMs, realMs);
+    const ms = index >= 0 ? Math.min(presentsMs[index] + realMs - realTimeMs[index], presentsMs[index + 1] ?? spanMs)
+      : spanMs - afterMs;
+    addFinding({ label: report.reason === "log" ? "The line" : "The save", value: `At ${formatTime(Math.ceil(ms))}`,
+      detail: `the clip also holds the ${formatDuration(afterMs)} after it`, go: () => player.seek(ms) });
+  }
+}
+
 /** @param {Player} player */
 function findPauses(player) {
   if (pauses.length > 0) {
@@ -150,6 +166,11 @@ function showNotice(player, markList) {
 /** @param {Player} player */
 function findEnding(player) {
   if (report.reason === "recovered" || (!report.clip && presentsMs.length === 0)) {
+    return;
+  }
+  if (report.clip?.capture === "window") {
+    addFinding({ label: "At the end", value: pace.frozen ? `Unchanged for ${formatDuration(pace.stillMs)}` : "Still changing",
+      detail: "the window’s picture, read from outside", go: () => player.seek(spanMs) });
     return;
   }
   const unrecordedMs = (report.clip?.frozen_ms ?? 0) - pace.stillMs;
