@@ -5,10 +5,11 @@
 #include "stacks/own_code.h"
 #include "stacks/stacks.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
-enum { FINGERPRINT_FRAMES = 5, RECURSION_REPEATS = 4, PLACE_SIZE = STACKS_FUNCTION_SIZE };
+enum { FINGERPRINT_FRAMES = 5, RECURSION_REPEATS = 4, LONGEST_CHARACTER = 4, PLACE_SIZE = STACKS_FUNCTION_SIZE };
 
 static const cJSON *field(const cJSON *object, const char *name)
 {
@@ -127,6 +128,8 @@ static void name_cause(const cJSON *report, char *out, size_t size)
     double code = cJSON_GetNumberValue(field(report, "exit_code"));
     if (type[0] || signal[0]) {
         text_copy(out, size, type[0] ? type : signal);
+    } else if (cJSON_IsTrue(field(report, "killed"))) {
+        text_copy(out, size, "Killed from outside");
     } else if (code >= 0 && code <= UINT16_MAX) {
         text_format(out, size, "Exit with status %.0f", code);
     } else if (code >= INT32_MIN && code <= UINT32_MAX) {
@@ -243,6 +246,18 @@ static uint64_t with_stack(uint64_t hash, const cJSON *report, const cJSON *fram
     return with_top_frames(hash, frame);
 }
 
+/* Of an address or an id that is written without 0x, as Windows prints a pointer; else 0. */
+static size_t hex_word_length(const char *word, char before)
+{
+    enum { LEAST_WITH_A_DIGIT = 4, LEAST_WITHOUT = 8 };
+    size_t length = strspn(word, "0123456789abcdefABCDEF");
+    size_t letters_first = strspn(word, "abcdefABCDEF");
+    bool is_decimal = strspn(word, "0123456789") == length;
+    bool stands_alone = !isalnum((unsigned char)before) && !isalnum((unsigned char)word[length]);
+    bool is_long = length >= (letters_first == length ? LEAST_WITHOUT : LEAST_WITH_A_DIGIT);
+    return stands_alone && is_long && !is_decimal ? length : 0;
+}
+
 /* Each number, with its sign, fraction or hex digits, becomes one '#'. */
 static void drop_numbers(char *text)
 {
@@ -250,6 +265,12 @@ static void drop_numbers(char *text)
     char *out = text;
     for (const char *c = text; *c;) {
         const char *number = c + (*c == '-');
+        size_t word = hex_word_length(number, (char)(number > c || out == text ? ' ' : out[-1]));
+        if (word) {
+            c = number + word;
+            *out++ = '#';
+            continue;
+        }
         if (!strspn(number, digits)) {
             *out++ = *c++;
             continue;
@@ -273,7 +294,10 @@ void fingerprint_derive(const cJSON *report, char out[FINGERPRINT_SIZE])
     } else {
         char title[TITLE_SIZE];
         title_of(report, title);
+        /* Where a long line was cut depends on the widths of its numbers. */
+        bool was_cut = has_reason(report, "log") && strlen(title) >= TITLE_SIZE - LONGEST_CHARACTER;
         drop_numbers(title);
+        title[was_cut ? TITLE_SIZE / 2 : TITLE_SIZE - 1] = '\0';
         hash = hashed(hash, title);
     }
     text_format(out, FINGERPRINT_SIZE, "%016" PRIx64, hash);

@@ -4,14 +4,14 @@ import stat
 
 import pytest
 
-from support.product import CRASHCAM, SMALL, only_report, run
+from support.product import CRASHCAM, SMALL, only_report, pixels_game, run
 
 pytestmark = pytest.mark.sanitize
 
 
-def attached(out, *paths, script=""):
+def attached(out, *paths, game=()):
     flags = [word for path in paths for word in ("--attach", path)]
-    run(CRASHCAM, "run", "--dir", out, *SMALL, "--no-stacks", *flags, "--", "sh", "-c", f"{script}\nexit 3")
+    run(CRASHCAM, "run", "--dir", out, *SMALL, *flags, "--", *pixels_game("unused", "--frames", 1, *game))
     report = only_report(out)
     return report, report["attachments"]
 
@@ -22,10 +22,10 @@ def test_pattern_is_matched_at_the_cut(out, tmp_path):
     (tmp_path / "game-0.log").mkdir()
     (tmp_path / "game-2.log").symlink_to("other.txt")
     report, files = attached(out, f"{tmp_path}/*-?.log", f"{tmp_path}/none/*.log", f"{tmp_path}/game-[1].*",
-                             f"{tmp_path}/what?", script=f"echo late >{tmp_path}/game-é.log")
+                             f"{tmp_path}/what?", game=["--journal", tmp_path / "game-é.log"])
     assert [(file["name"], file["problem"]) for file in files] == [
         ("game-é.log", None), ("*.log", "no file matches it"), ("game-[1].txt", None), ("what?", None)]
-    assert (report.folder / files[0]["file"]).read_text() == "late\n"
+    assert (report.folder / files[0]["file"]).read_text() == (tmp_path / "game-é.log").read_text() != ""
 
 
 def test_newest_matches_are_kept_and_crowd_out_no_other_file(out, tmp_path):

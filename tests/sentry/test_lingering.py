@@ -1,10 +1,17 @@
 """Steam counts a game as running while its recorder lives, so slow uploads must not keep that for long."""
 import threading
+from contextlib import suppress
+from pathlib import Path
 
 from support.outbox import states, stored_report, upload
-from support.product import CRASHCAM, is_running, program, run, said, settled_reports, wait_for
+from support.product import CRASHCAM, is_running, program, run, said, wait_for
 from support.senders import game
 from support.sentry_server import Answer
+
+
+def only_uploads_are_left(recorder):
+    with suppress(OSError):
+        return "crashcam-local\n" not in [name.read_text() for name in Path(f"/proc/{recorder}/task").glob("*/comm")]
 
 
 def test_recorder_leaves_slow_uploads_for_the_next_time(sentry, out, tmp_path):
@@ -18,7 +25,7 @@ def test_recorder_leaves_slow_uploads_for_the_next_time(sentry, out, tmp_path):
     sentry.script += [Answer(after=answer) for answer in answers]
     crashed = run(*game(out, "--set", f"sentry_dsn={sentry.dsn}", frames=5), env={"CRASHCAM_RECORDER": wrapper})
     recorder = said(crashed.stdout, "recorder")[0]
-    settled_reports(out)
+    wait_for(lambda: only_uploads_are_left(recorder), "the end of the recording")
 
     # No answer is late enough to count as silence.
     for count, answer in enumerate(answers, 1):
