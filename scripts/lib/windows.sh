@@ -7,29 +7,24 @@ source scripts/lib/deps.sh
 windows_tools=x86_64-w64-mingw32-
 windows_build=${CRASHCAM_WINDOWS_BUILD:-$PWD/build/windows}
 
-# FFmpeg stays in DLLs, which a player can replace, as the LGPL asks. Their names carry a suffix, so that they cannot
-# be mistaken for a game's own FFmpeg in the same folder.
 windows_build_dependencies() {
-    deps_target=windows
+    deps_target=windows-$deps_ffmpeg_suite
     deps_begin
     deps_step deps_cjson $windows_tools
-    deps_step deps_nvenc
     deps_step deps_openh264 $windows_tools OS=mingw_nt ARCH=x86_64
-    deps_step deps_ffmpeg --target-os=mingw32 --arch=x86_64 --cross-prefix=$windows_tools \
-        --enable-shared --disable-static --build-suffix=-crashcam --extra-ldflags="-static -static-libgcc" \
-        --enable-w32threads --enable-ffnvcodec --enable-nvenc --enable-mediafoundation --enable-d3d11va \
-        --enable-encoder=h264_nvenc --enable-encoder=h264_mf
-    local library
-    for library in libavcodec libavutil libswresample; do
-        ln -sf $library-crashcam.pc "$deps_prefix/lib/pkgconfig/$library.pc"
-    done
+    deps_step deps_libvpl $windows_tools
+    deps_finish_with_ffmpeg --target-os=mingw32 --arch=x86_64 --cross-prefix=$windows_tools --enable-w32threads \
+        --extra-ldflags="-static -static-libgcc -Wl,--gc-sections" --enable-d3d11va \
+        --enable-mediafoundation --enable-encoder=h264_mf --enable-libvpl --enable-encoder=h264_qsv
+    deps_step deps_tre $windows_tools
     deps_end
 }
 
 # Arguments: more options for CMake.
 windows_build_crashcam() {
     cmake -S . -B "$windows_build" -G Ninja --log-level=WARNING --toolchain cmake/toolchains/mingw-w64.cmake \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE=-O2 -DCRASHCAM_WINDOWS_PREFIX="$deps_prefix" "$@"
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE=-O2 -DCRASHCAM_WINDOWS_PREFIX="$deps_prefix" \
+        "${deps_cmake_flags[@]}" "$@"
     cmake --build "$windows_build" --parallel "$deps_jobs"
     cp -u "$deps_prefix"/bin/*.dll "$windows_build/bin"
 }
