@@ -50,9 +50,10 @@ typedef struct crashcam_d3d11_picture {
  * destroy `d3d11` and make another with the new device; the recording goes on. */
 CRASHCAM_API crashcam_result crashcam_d3d11_capture(crashcam_d3d11 *d3d11, const crashcam_d3d11_picture *picture);
 
-/* Hands over the frames that the GPU has finished, as crashcam_d3d11_capture does first. With a timeout it waits
- * for the rest: for a game that stops presenting, or is about to save. CRASHCAM_ERROR_TIMEOUT if that time runs
- * out; a timeout of 0 gives CRASHCAM_OK even if work is left. */
+/* Hands over the frames that the GPU has finished, as crashcam_d3d11_capture does first. Call it with a timeout of
+ * 0 after Present, so that a crash in the next frame loses less. With a timeout it waits for the rest: for a game
+ * that stops presenting, or is about to save. CRASHCAM_ERROR_TIMEOUT if that time runs out; a timeout of 0 gives
+ * CRASHCAM_OK even if work is left. */
 CRASHCAM_API crashcam_result crashcam_d3d11_flush(crashcam_d3d11 *d3d11, uint32_t timeout_ms);
 
 /* Before or after crashcam_stop. It gives the context no command, and drops the frames still on the GPU. */

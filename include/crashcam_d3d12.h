@@ -36,8 +36,8 @@ typedef struct crashcam_d3d12_options {
     struct ID3D12Device *device;
 } crashcam_d3d12_options;
 
-/* Compiles shaders, so call it while loading. Unless the result is CRASHCAM_OK, *d3d12 is null, and the game can
- * go on calling with it. It holds the device until crashcam_d3d12_destroy. */
+/* Compiles shaders and starts a thread, so call it while loading. Unless the result is CRASHCAM_OK, *d3d12 is
+ * null, and the game can go on calling with it. It holds the device until crashcam_d3d12_destroy. */
 CRASHCAM_API crashcam_result crashcam_d3d12_create(crashcam *cam, const crashcam_d3d12_options *options,
                                                    crashcam_d3d12 **d3d12);
 
@@ -60,10 +60,10 @@ typedef struct crashcam_d3d12_picture {
     uint64_t window;      /* the HWND; needed only with several windows, or to excuse a hang while minimised */
 } crashcam_d3d12_picture;
 
-/* Call on every frame, once the picture is complete. It hands finished frames to the recorder and, if this one is
- * due, records draws with the barriers that they need. Direct3D 12 cannot read a list's bindings back, so these
- * replace its pipeline, graphics root signature, descriptor heaps, render targets, topology, viewport and scissor:
- * make the call last in a list, or give it a list of its own.
+/* Call on every frame, once the picture is complete. If it is due, this
+ * records draws with the barriers that they need; our thread takes the result to the recorder. Direct3D 12 cannot
+ * read a list's bindings back, so these replace its pipeline, graphics root signature, descriptor heaps, render
+ * targets, topology, viewport and scissor: make the call last in a list, or give it a list of its own.
  *
  * *ticket is 0 if nothing was recorded. A frame that is not due, or is dropped, still gives CRASHCAM_OK. Bad masks
  * give CRASHCAM_ERROR_MASKS, a ticket and a black picture.
@@ -80,13 +80,14 @@ CRASHCAM_API crashcam_result crashcam_d3d12_submitted(crashcam_d3d12 *d3d12, uin
                                                       struct ID3D12CommandQueue *queue);
 CRASHCAM_API crashcam_result crashcam_d3d12_cancel(crashcam_d3d12 *d3d12, uint64_t ticket);
 
-/* Waits for the submitted frames and hands them to the recorder: for a game that stops presenting, or is about to
- * save. With a timeout of 0 it only takes what is finished, and gives CRASHCAM_OK even if work is left;
- * any other gives CRASHCAM_ERROR_TIMEOUT if it runs out. It must not overlap crashcam_d3d12_capture. */
+/* Waits for the submitted frames, until the recorder has them: for a game that is about to
+ * save. With a timeout of 0 it waits only for the copy of what the GPU has finished, and gives CRASHCAM_OK even if
+ * work is left; any other gives CRASHCAM_ERROR_TIMEOUT if it runs out. It must not overlap crashcam_d3d12_capture.
+ */
 CRASHCAM_API crashcam_result crashcam_d3d12_flush(crashcam_d3d12 *d3d12, uint32_t timeout_ms);
 
-/* Flushes and frees, before or after crashcam_stop. Lists not yet submitted must never be. On
- * CRASHCAM_ERROR_TIMEOUT the GPU is still at work: nothing is freed, and you may call again. */
+/* Flushes, ends the thread and frees, before or after crashcam_stop; not from DllMain. Lists not yet submitted
+ * must never be. On CRASHCAM_ERROR_TIMEOUT the GPU is still at work: nothing is freed, and you may call again. */
 CRASHCAM_API crashcam_result crashcam_d3d12_destroy(crashcam_d3d12 *d3d12, uint32_t timeout_ms);
 
 #ifdef CRASHCAM_DISABLED

@@ -68,6 +68,7 @@ int main(int count, char **arguments)
                                                                   .width = BRICKS_WIDTH,
                                                                   .height = BRICKS_HEIGHT});
         IDXGISwapChain_Present(swapchain, 0, 0);
+        crashcam_d3d11_flush(capture, 0);
     }
     crashcam_d3d11_destroy(capture);
     crashcam_stop(cam);

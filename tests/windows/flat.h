@@ -25,6 +25,12 @@ static inline int take_red_frames(crashcam *cam)
     return count;
 }
 
+/* For swap_method. */
+static inline void forbidden_method(void)
+{
+    CHECK_THAT(false, "a capture called a method that belongs in the create call");
+}
+
 static inline bool last_error_has(crashcam *cam, const char *words)
 {
     crashcam_stats stats = {.struct_size = sizeof stats};

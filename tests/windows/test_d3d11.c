@@ -39,6 +39,17 @@ static int finish(void)
     return take_red_frames(cam);
 }
 
+static void the_first_frames_make_no_shader_and_no_texture(void)
+{
+    const ID3D11DeviceVtbl *device = rig.device->lpVtbl;
+    paint(DXGI_FORMAT_R8G8B8A8_UNORM, 1, D3D11_BIND_SHADER_RESOURCE);
+    any_method shader = swap_method(&device->CreatePixelShader, forbidden_method);
+    any_method texture = swap_method(&device->CreateTexture2D, forbidden_method);
+    CHECK(present() == CRASHCAM_OK && present() == CRASHCAM_OK && finish() == 2);
+    swap_method(&device->CreatePixelShader, shader);
+    swap_method(&device->CreateTexture2D, texture);
+}
+
 static void multisampled_textures_are_resolved(void)
 {
     static const DXGI_FORMAT formats[] = {DXGI_FORMAT_B8G8R8A8_UNORM, DXGI_FORMAT_R8G8B8A8_UNORM_SRGB,
@@ -187,6 +198,7 @@ int main(void)
 {
     cam = tap_open(SIDE, SIDE);
     rig = d3d11_rig_open(cam, NULL, NULL);
+    RUN(the_first_frames_make_no_shader_and_no_texture);
     RUN(multisampled_textures_are_resolved);
     RUN(the_rarer_formats_are_read_too);
     RUN(the_games_state_neither_changes_nor_matters);

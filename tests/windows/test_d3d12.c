@@ -97,6 +97,14 @@ static void every_resource_is_left_in_the_state_it_was_in(void)
     }
 }
 
+static void make_capture_anew(void)
+{
+    d3d12_rig_wait(&rig);
+    crashcam_d3d12_options options = {.struct_size = sizeof options, .device = rig.device};
+    CHECK(crashcam_d3d12_destroy(rig.capture, 0) == CRASHCAM_OK);
+    CHECK(crashcam_d3d12_create(cam, &options, &rig.capture) == CRASHCAM_OK);
+}
+
 static uint64_t fence_reading;
 
 static UINT64 STDMETHODCALLTYPE give_reading(void)
@@ -122,6 +130,8 @@ static void a_slow_gpu_costs_frames_and_never_a_wait(void)
     CHECK(crashcam_d3d12_destroy(rig.capture, 20) == CRASHCAM_ERROR_TIMEOUT && take_red_frames(cam) == 0);
     swap_method(&rig.fence->lpVtbl->GetCompletedValue, real);
     CHECK(finish() == CRASHCAM_D3D12_MAX_IN_FLIGHT && tap_dropped(cam) == dropped + 3);
+    /* A destroy that timed out has ended the thread. */
+    make_capture_anew();
 }
 
 /* Into a list that d3d12_rig_wait then throws away. */
@@ -167,18 +177,68 @@ static void without_a_list_the_frame_is_dropped(void)
     CHECK(tap_dropped(cam) == dropped + 1);
 }
 
+static DWORD render_thread;
+static any_method real_map;
+static _Atomic int maps;
+
+static HRESULT STDMETHODCALLTYPE map_elsewhere(void *self, UINT part, const void *range, void **memory)
+{
+    CHECK(GetCurrentThreadId() != render_thread);
+    maps++;
+    return ((HRESULT(STDMETHODCALLTYPE *)(void *, UINT, const void *, void **))real_map)(self, part, range,
+                                                                                         memory);
+}
+
+static void a_late_frame_arrives_with_no_further_call_and_is_read_on_another_thread(void)
+{
+    static const crashcam_rect mask = {0, 0, .25f, .25f};
+    ID3D12Fence *gate;
+    MUST(ID3D12Device_CreateFence(rig.device, 0, 0, &IID_ID3D12Fence, (void **)&gate));
+    paint(DXGI_FORMAT_R8G8B8A8_UNORM, 1);
+    picture.sampleable = true;
+    picture.masks = &mask;
+    picture.mask_count = 1;
+    render_thread = GetCurrentThreadId();
+    real_map = swap_method(&picture.texture->lpVtbl->Map, (any_method)map_elsewhere);
+    MUST(ID3D12CommandQueue_Wait(rig.queue, gate, 1));
+    CHECK(present() == CRASHCAM_OK);
+    os_sleep_ms(50);
+    CHECK(take_red_frames(cam) == 0);
+    MUST(ID3D12Fence_Signal(gate, 1));
+    for (int64_t deadline_ns = os_now_ns() + PATIENCE_MS * NS_PER_MS; take_red_frames(cam) == 0; os_sleep_ms(1)) {
+        CHECK(os_now_ns() < deadline_ns);
+    }
+    CHECK(finish() == 0 && maps == 1);
+    swap_method(&picture.texture->lpVtbl->Map, real_map);
+    picture.mask_count = 0;
+    d3d12_rig_wait(&rig);
+    com_release(gate);
+}
+
+static void the_first_frames_make_no_pipeline_and_no_resource(void)
+{
+    const ID3D12DeviceVtbl *device = rig.device->lpVtbl;
+    paint(DXGI_FORMAT_R8G8B8A8_UNORM, 1);
+    picture.sampleable = true;
+    any_method pipeline = swap_method(&device->CreateGraphicsPipelineState, forbidden_method);
+    any_method resource = swap_method(&device->CreateCommittedResource, forbidden_method);
+    for (int frame = 0; frame < CRASHCAM_D3D12_MAX_IN_FLIGHT; frame++) {
+        CHECK(present() == CRASHCAM_OK && finish() == 1);
+    }
+    swap_method(&device->CreateGraphicsPipelineState, pipeline);
+    swap_method(&device->CreateCommittedResource, resource);
+}
+
 static void nothing_is_read_from_a_removed_device(void)
 {
-    CHECK(present() == CRASHCAM_OK);
     any_method real = fake_fences(UINT64_MAX);
+    CHECK(present() == CRASHCAM_OK);
+    CHECK(crashcam_d3d12_flush(rig.capture, PATIENCE_MS) == CRASHCAM_ERROR_DEVICE_LOST);
     CHECK(present() == CRASHCAM_ERROR_DEVICE_LOST && last_error_has(cam, "removed"));
     swap_method(&rig.fence->lpVtbl->GetCompletedValue, real);
     CHECK(present() == CRASHCAM_ERROR_DEVICE_LOST && take_red_frames(cam) == 0);
 
-    d3d12_rig_wait(&rig);
-    crashcam_d3d12_options options = {.struct_size = sizeof options, .device = rig.device};
-    CHECK(crashcam_d3d12_destroy(rig.capture, 0) == CRASHCAM_OK);
-    CHECK(crashcam_d3d12_create(cam, &options, &rig.capture) == CRASHCAM_OK);
+    make_capture_anew();
     CHECK(present() == CRASHCAM_OK && finish() == 1);
 }
 
@@ -196,12 +256,14 @@ int main(void)
 {
     cam = tap_open(SIDE, SIDE);
     rig = d3d12_rig_open(cam);
+    RUN(the_first_frames_make_no_pipeline_and_no_resource);
     RUN(multisampled_textures_are_resolved);
     RUN(every_resource_is_left_in_the_state_it_was_in);
     RUN(a_slow_gpu_costs_frames_and_never_a_wait);
     RUN(a_cancelled_list_is_a_dropped_frame);
     RUN(an_open_ticket_keeps_its_remainder_to_itself);
     RUN(without_a_list_the_frame_is_dropped);
+    RUN(a_late_frame_arrives_with_no_further_call_and_is_read_on_another_thread);
     RUN(nothing_is_read_from_a_removed_device);
     RUN(it_can_outlive_the_recording);
     return 0;

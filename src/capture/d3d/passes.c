@@ -45,17 +45,9 @@ DXGI_FORMAT d3d_format_of_target(int texture)
                                    : DXGI_FORMAT_R16G16B16A16_FLOAT;
 }
 
-d3d_extent d3d_packed_size(canvas c)
+d3d_extent d3d_fixed_size(int texture, canvas c)
 {
-    return (d3d_extent){c.stride / 4, c.height / 2 * 3};
-}
-
-d3d_extent d3d_size_of_target(const d3d_pass *pass, canvas c)
-{
-    /* A half has no margin, where an old infinity could lie in reach of a tap. */
-    return pass->target == D3D_PACKED   ? d3d_packed_size(c)
-           : pass->target == D3D_SIGNAL ? (d3d_extent){c.width, c.height}
-                                        : pass->to;
+    return texture == D3D_PACKED ? (d3d_extent){c.stride / 4, c.height / 2 * 3} : (d3d_extent){c.width, c.height};
 }
 
 nv12_view d3d_packed_view(void *memory, size_t row_bytes, canvas_box box)

@@ -43,9 +43,16 @@ typedef struct d3d_plan {
 d3d_plan d3d_plan_for(d3d_extent picture, uint32_t color_space, canvas_box box);
 
 DXGI_FORMAT d3d_format_of_target(int texture);
-d3d_extent d3d_size_of_target(const d3d_pass *pass, canvas c);
-/* The packed texture's size. A row of it is the canvas's stride. */
-d3d_extent d3d_packed_size(canvas c);
+
+/* The canvas alone decides these two. A half is exactly its pass's `to`: in a margin, an old infinity could lie in
+ * reach of a tap. */
+static inline bool d3d_is_fixed(int texture)
+{
+    return texture == D3D_PACKED || texture == D3D_SIGNAL;
+}
+
+/* A row of the packed texture is the canvas's stride. */
+d3d_extent d3d_fixed_size(int texture, canvas c);
 /* The NV12 in a readback of the packed texture. */
 nv12_view d3d_packed_view(void *memory, size_t row_bytes, canvas_box box);
 

@@ -42,6 +42,14 @@ static crashcam_result open_device(crashcam_d3d11 *self, ID3D11DeviceContext *co
     if (FAILED(result)) {
         return d3d_fail(&self->base, result, "make the shaders, which need Direct3D 11.1 and feature level 10.0");
     }
+    for (flight *f = self->flights; SUCCEEDED(result) && f < self->flights + D3D_FLIGHTS; f++) {
+        const D3D11_QUERY_DESC event = {.Query = D3D11_QUERY_EVENT};
+        result = d3d11_make_readback(&self->drawer, &f->readback);
+        result = FAILED(result) ? result : ID3D11Device1_CreateQuery(self->drawer.device, &event, &f->done);
+    }
+    if (FAILED(result)) {
+        return d3d_fail(&self->base, result, "make the textures");
+    }
     self->lock = com_query(context, &IID_ID3D11Multithread);
     name_adapter(self);
     return CRASHCAM_OK;
@@ -117,19 +125,11 @@ static crashcam_result judge(void *backend, void *request, front_picture *common
 
 static HRESULT start_flight(crashcam_d3d11 *self, flight *f, ID3D11Texture2D *texture, const d3d_source *source)
 {
-    HRESULT result = f->readback ? S_OK : d3d11_make_readback(&self->drawer, &f->readback);
-    if (SUCCEEDED(result) && !f->done) {
-        const D3D11_QUERY_DESC event = {.Query = D3D11_QUERY_EVENT};
-        result = ID3D11Device1_CreateQuery(self->drawer.device, &event, &f->done);
-    }
-    if (FAILED(result)) {
-        return result;
-    }
     /* A video player may share the context from its own thread, and must not find our state in it. */
     if (self->lock) {
         ID3D11Multithread_Enter(self->lock);
     }
-    result = d3d11_draw(&self->drawer, (ID3D11Resource *)texture, source, f->frame.box, f->readback);
+    HRESULT result = d3d11_draw(&self->drawer, (ID3D11Resource *)texture, source, f->frame.box, f->readback);
     ID3D11DeviceContext1_End(self->drawer.context, (ID3D11Asynchronous *)f->done);
     if (self->lock) {
         ID3D11Multithread_Leave(self->lock);

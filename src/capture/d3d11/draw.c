@@ -20,27 +20,6 @@ static HRESULT make_shaders(d3d11_drawer *d, const d3d_bytecode *code)
     return result;
 }
 
-HRESULT d3d11_drawer_open(d3d11_drawer *d, ID3D11DeviceContext *context, const d3d_capture *capture)
-{
-    static const D3D11_SAMPLER_DESC bilinear = {.Filter = D3D11_FILTER_MIN_MAG_LINEAR_MIP_POINT,
-                                                .AddressU = D3D11_TEXTURE_ADDRESS_CLAMP,
-                                                .AddressV = D3D11_TEXTURE_ADDRESS_CLAMP,
-                                                .AddressW = D3D11_TEXTURE_ADDRESS_CLAMP,
-                                                .ComparisonFunc = D3D11_COMPARISON_NEVER};
-    static const D3D11_BUFFER_DESC constants = {
-        .ByteWidth = sizeof(d3d_constants), .Usage = D3D11_USAGE_DEFAULT, .BindFlags = D3D11_BIND_CONSTANT_BUFFER};
-    ID3D11Device *device = NULL;
-    ID3D11DeviceContext_GetDevice(context, &device);
-    d->device = com_query(device, &IID_ID3D11Device1);
-    d->context = com_query(context, &IID_ID3D11DeviceContext1);
-    d->canvas = capture->canvas;
-    com_release(device);
-    HRESULT result = d->device && d->context ? make_state(d) : E_NOINTERFACE;
-    result = FAILED(result) ? result : make_shaders(d, capture->shaders);
-    result = FAILED(result) ? result : ID3D11Device1_CreateSamplerState(d->device, &bilinear, &d->bilinear);
-    return FAILED(result) ? result : ID3D11Device1_CreateBuffer(d->device, &constants, NULL, &d->constants);
-}
-
 static void free_texture(d3d11_texture *texture)
 {
     com_release(texture->target);
@@ -86,7 +65,7 @@ static HRESULT make_resource(const d3d11_drawer *d, d3d_extent size, DXGI_FORMAT
 
 HRESULT d3d11_make_readback(const d3d11_drawer *d, ID3D11Resource **readback)
 {
-    return make_resource(d, d3d_packed_size(d->canvas), d3d_format_of_target(D3D_PACKED), 0, readback);
+    return make_resource(d, d3d_fixed_size(D3D_PACKED, d->canvas), d3d_format_of_target(D3D_PACKED), 0, readback);
 }
 
 static HRESULT make_view(const d3d11_drawer *d, ID3D11Resource *resource, DXGI_FORMAT format,
@@ -118,15 +97,39 @@ static HRESULT provide_texture(d3d11_drawer *d, int index, d3d_extent size, DXGI
     return result;
 }
 
+HRESULT d3d11_drawer_open(d3d11_drawer *d, ID3D11DeviceContext *context, const d3d_capture *capture)
+{
+    static const D3D11_SAMPLER_DESC bilinear = {.Filter = D3D11_FILTER_MIN_MAG_LINEAR_MIP_POINT,
+                                                .AddressU = D3D11_TEXTURE_ADDRESS_CLAMP,
+                                                .AddressV = D3D11_TEXTURE_ADDRESS_CLAMP,
+                                                .AddressW = D3D11_TEXTURE_ADDRESS_CLAMP,
+                                                .ComparisonFunc = D3D11_COMPARISON_NEVER};
+    static const D3D11_BUFFER_DESC constants = {
+        .ByteWidth = sizeof(d3d_constants), .Usage = D3D11_USAGE_DEFAULT, .BindFlags = D3D11_BIND_CONSTANT_BUFFER};
+    ID3D11Device *device = NULL;
+    ID3D11DeviceContext_GetDevice(context, &device);
+    d->device = com_query(device, &IID_ID3D11Device1);
+    d->context = com_query(context, &IID_ID3D11DeviceContext1);
+    d->canvas = capture->canvas;
+    com_release(device);
+    HRESULT result = d->device && d->context ? make_state(d) : E_NOINTERFACE;
+    result = FAILED(result) ? result : make_shaders(d, capture->shaders);
+    result = FAILED(result) ? result : ID3D11Device1_CreateSamplerState(d->device, &bilinear, &d->bilinear);
+    for (int i = D3D_PACKED; SUCCEEDED(result) && d3d_is_fixed(i); i++) {
+        result =
+            provide_texture(d, i, d3d_fixed_size(i, d->canvas), d3d_format_of_target(i), d3d_format_of_target(i));
+    }
+    return FAILED(result) ? result : ID3D11Device1_CreateBuffer(d->device, &constants, NULL, &d->constants);
+}
+
 static HRESULT provide_textures(d3d11_drawer *d, const d3d_source *source, const d3d_plan *plan)
 {
     HRESULT result = source->needs_copy
                          ? provide_texture(d, D3D_PICTURE, source->size, source->copy_format, source->view_format)
                          : S_OK;
-    for (const d3d_pass *pass = plan->passes; SUCCEEDED(result) && pass < plan->passes + plan->count; pass++) {
+    for (const d3d_pass *pass = plan->passes; SUCCEEDED(result) && !d3d_is_fixed(pass->target); pass++) {
         DXGI_FORMAT format = d3d_format_of_target(pass->target);
-        d3d_extent size = d3d_size_of_target(pass, d->canvas);
-        result = provide_texture(d, pass->target, size, format, format);
+        result = provide_texture(d, pass->target, pass->to, format, format);
     }
     return result;
 }

@@ -7,13 +7,14 @@
 #include <string.h>
 
 _Static_assert(D3D_FLIGHTS == CRASHCAM_D3D12_MAX_IN_FLIGHT, "the header promises this");
+_Static_assert(D3D_FLIGHTS == COURIER_FLIGHTS, "each flight needs a seat");
 
 /* Tickets rise. Each is the value that its flight's fence will reach, and its remainder names that flight. */
 typedef struct flight {
     ID3D12Fence *fence;           /* its own, so that lists may be submitted in any order */
-    uint64_t ticket;              /* 0 while the flight is free */
+    _Atomic uint64_t ticket;      /* 0 while the flight is free */
     _Atomic uint64_t open_ticket; /* the same until the game says what became of it; then 0 */
-    atomic_bool cancelled;
+    int seat;                     /* the courier's index for it: ours take turns, as the header promises */
     sink_frame frame;
 } flight;
 
@@ -21,7 +22,11 @@ struct crashcam_d3d12 {
     d3d_capture base;
     d3d12_drawer drawer;
     flight flights[D3D_FLIGHTS];
-    uint64_t last_given, last_delivered;
+    _Atomic int seated[COURIER_FLIGHTS];
+    uint64_t last_given;
+    HANDLE fence_event;
+    uint64_t awaited;            /* the last ticket for which that event was asked */
+    _Atomic HRESULT map_failure; /* the courier's, for the game's thread to tell */
 };
 
 typedef struct d3d12_request {
@@ -59,8 +64,64 @@ static void name_adapter(crashcam_d3d12 *self)
     os_library_close(library);
 }
 
+/* ---- The courier's side ---- */
+
+static courier_progress await(void *backend, int seat, uint32_t timeout_ms)
+{
+    crashcam_d3d12 *self = backend;
+    const flight *f = &self->flights[self->seated[seat]];
+    uint64_t ticket = f->ticket;
+    uint64_t reached = ID3D12Fence_GetCompletedValue(f->fence);
+    if (reached < ticket && timeout_ms > 0) {
+        /* A fence remembers each request, so a GPU that hangs must not be asked in every slice. */
+        if (self->awaited != ticket &&
+            SUCCEEDED(ID3D12Fence_SetEventOnCompletion(f->fence, ticket, self->fence_event))) {
+            self->awaited = ticket;
+        }
+        WaitForSingleObject(self->fence_event, timeout_ms);
+        reached = ID3D12Fence_GetCompletedValue(f->fence);
+    }
+    /* On a removed device every fence reads as the highest value, and the buffer holds anything. */
+    return reached == UINT64_MAX ? COURIER_LOST : reached < ticket ? COURIER_PENDING : COURIER_FINISHED;
+}
+
+static void free_flight(crashcam_d3d12 *self, int index)
+{
+    d3d12_unload(&self->drawer.cargo[index]);
+    self->flights[index].ticket = 0;
+}
+
+static void drop(void *backend, int seat)
+{
+    crashcam_d3d12 *self = backend;
+    sink_drop(self->base.front.cam);
+    free_flight(self, self->seated[seat]);
+}
+
+static void deliver(void *backend, int seat)
+{
+    crashcam_d3d12 *self = backend;
+    int index = self->seated[seat];
+    const sink_frame *frame = &self->flights[index].frame;
+    ID3D12Resource *readback = self->drawer.cargo[index].readback;
+    void *memory;
+    HRESULT result =
+        ID3D12Resource_Map(readback, 0, &(D3D12_RANGE){.End = canvas_bytes(self->base.canvas)}, &memory);
+    if (FAILED(result)) {
+        self->map_failure = result;
+        drop(self, seat);
+        return;
+    }
+    sink_deliver(self->base.front.cam, frame, d3d_packed_view(memory, self->base.canvas.stride, frame->box));
+    ID3D12Resource_Unmap(readback, 0, &(D3D12_RANGE){0});
+    free_flight(self, index);
+}
+
+/* ---- The game's side ---- */
+
 static crashcam_result open_device(crashcam_d3d12 *self, ID3D12Device *device)
 {
+    static const courier_api carrying = {.await = await, .deliver = deliver, .drop = drop};
     HRESULT result = d3d12_drawer_open(&self->drawer, device, &self->base);
     for (int i = 0; SUCCEEDED(result) && i < D3D_FLIGHTS; i++) {
         result = ID3D12Device_CreateFence(device, 0, D3D12_FENCE_FLAG_NONE, &IID_ID3D12Fence,
@@ -70,84 +131,36 @@ static crashcam_result open_device(crashcam_d3d12 *self, ID3D12Device *device)
         return d3d_fail(&self->base, result, "make the pipelines");
     }
     name_adapter(self);
-    return CRASHCAM_OK;
+    self->fence_event = CreateEventW(NULL, FALSE, FALSE, NULL);
+    self->base.front.courier = self->fence_event ? courier_start(&carrying, self, self->base.front.cam) : NULL;
+    return self->base.front.courier ? CRASHCAM_OK : d3d_fail(&self->base, E_OUTOFMEMORY, "start a thread");
 }
 
 static void free_all(crashcam_d3d12 *self)
 {
     for (int i = 0; i < D3D_FLIGHTS; i++) {
         com_release(self->flights[i].fence);
-        if (self->flights[i].ticket) {
-            sink_drop(self->base.front.cam);
-        }
+    }
+    if (self->fence_event) {
+        CloseHandle(self->fence_event);
     }
     d3d12_drawer_close(&self->drawer);
     front_close(&self->base.front);
     free(self);
 }
 
-/* S_FALSE while the GPU is still at it. */
-static HRESULT progress_of(const flight *f)
-{
-    uint64_t reached = ID3D12Fence_GetCompletedValue(f->fence);
-    /* On a removed device every fence reads as the highest value, and the buffer holds anything. */
-    return reached == UINT64_MAX ? DXGI_ERROR_DEVICE_REMOVED : reached < f->ticket ? S_FALSE : S_OK;
-}
-
-static HRESULT deliver(crashcam_d3d12 *self, const flight *f)
-{
-    const sink_frame *frame = &f->frame;
-    ID3D12Resource *readback = self->drawer.cargo[flight_of(f->ticket)].readback;
-    void *memory;
-    HRESULT result =
-        ID3D12Resource_Map(readback, 0, &(D3D12_RANGE){.End = canvas_bytes(self->base.canvas)}, &memory);
-    if (SUCCEEDED(result)) {
-        if (sink_active(self->base.front.cam)) {
-            sink_deliver(self->base.front.cam, frame,
-                         d3d_packed_view(memory, self->base.canvas.stride, frame->box));
-        }
-        ID3D12Resource_Unmap(readback, 0, &(D3D12_RANGE){0});
-    }
-    return result;
-}
-
-/* One whose ticket is open is passed over: a game that never submits it must not hold up the rest. */
-static flight *oldest_closed(crashcam_d3d12 *self)
-{
-    flight *oldest = NULL;
-    for (flight *f = self->flights; f < self->flights + D3D_FLIGHTS; f++) {
-        if (f->ticket && !atomic_load(&f->open_ticket) && (!oldest || f->ticket < oldest->ticket)) {
-            oldest = f;
-        }
-    }
-    return oldest;
-}
-
+/* The courier has handed the frames over; only what went wrong is left to tell. */
 static crashcam_result collect(void *backend, uint32_t timeout_ms)
 {
     (void)timeout_ms;
     crashcam_d3d12 *self = backend;
-    d3d_capture *base = &self->base;
-    for (flight *f; !atomic_load(&base->lost) && (f = oldest_closed(self)) != NULL; f->ticket = 0) {
-        bool cancelled = atomic_load(&f->cancelled);
-        HRESULT result = cancelled ? S_OK : progress_of(f);
-        if (result == S_FALSE) {
-            return CRASHCAM_ERROR_TIMEOUT;
-        }
-        bool wanted = !cancelled && SUCCEEDED(result) && f->ticket > self->last_delivered;
-        if (wanted) {
-            self->last_delivered = f->ticket;
-            result = deliver(self, f);
-        }
-        d3d12_unload(&self->drawer.cargo[flight_of(f->ticket)]);
-        if (!wanted || FAILED(result)) {
-            sink_drop(base->front.cam);
-        }
-        if (FAILED(result)) {
-            d3d_fail(base, result, "read a frame back");
-        }
+    HRESULT failure = courier_has_lost_device(self->base.front.courier)
+                          ? DXGI_ERROR_DEVICE_REMOVED
+                          : atomic_exchange(&self->map_failure, S_OK);
+    if (FAILED(failure)) {
+        d3d_fail(&self->base, failure, "read a frame back");
     }
-    return atomic_load(&base->lost) ? CRASHCAM_ERROR_DEVICE_LOST : CRASHCAM_OK;
+    return atomic_load(&self->base.lost) ? CRASHCAM_ERROR_DEVICE_LOST : CRASHCAM_OK;
 }
 
 static crashcam_result judge(void *backend, void *request, front_picture *common, problem *why)
@@ -205,7 +218,8 @@ static crashcam_result start(void *backend, void *request, const sink_frame *fra
     crashcam_d3d12 *self = backend;
     d3d12_request *r = request;
     uint64_t ticket = next_ticket(self);
-    if (!ticket) {
+    int seat = courier_free_flight(self->base.front.courier);
+    if (!ticket || seat == COURIER_NO_FLIGHT) {
         return front_no_room(&self->base.front);
     }
     r->job.flight = flight_of(ticket);
@@ -217,7 +231,10 @@ static crashcam_result start(void *backend, void *request, const sink_frame *fra
     }
     flight *f = &self->flights[r->job.flight];
     f->frame = *frame;
-    *r->ticket = f->ticket = self->last_given = ticket;
+    f->seat = seat;
+    self->seated[seat] = r->job.flight;
+    f->ticket = *r->ticket = self->last_given = ticket;
+    courier_recorded(self->base.front.courier, seat);
     atomic_store(&f->open_ticket, ticket);
     return CRASHCAM_OK;
 }
@@ -277,11 +294,7 @@ crashcam_result crashcam_d3d12_destroy(crashcam_d3d12 *self, uint32_t timeout_ms
     if (!self) {
         return CRASHCAM_OFF;
     }
-    for (int i = 0; i < D3D_FLIGHTS; i++) {
-        crashcam_d3d12_cancel(self, atomic_load(&self->flights[i].open_ticket));
-    }
-    front_flush(self, timeout_ms);
-    if (collect(self, 0) == CRASHCAM_ERROR_TIMEOUT) {
+    if (!courier_close(self->base.front.courier, timeout_ms)) {
         return CRASHCAM_ERROR_TIMEOUT;
     }
     free_all(self);
@@ -299,7 +312,8 @@ static crashcam_result close_ticket(crashcam_d3d12 *self, uint64_t ticket, ID3D1
         return CRASHCAM_ERROR_ARGUMENT;
     }
     HRESULT result = queue ? ID3D12CommandQueue_Signal(queue, f->fence, ticket) : S_OK;
-    atomic_store(&f->cancelled, !queue || FAILED(result));
+    (queue && SUCCEEDED(result) ? courier_submitted : courier_cancel)(self->base.front.courier, f->seat);
+    /* Last, so that a capture on another thread passes this flight over, and does not find it taken. */
     atomic_store(&f->open_ticket, 0);
     return FAILED(result) ? d3d_fail(&self->base, result, "signal a fence") : CRASHCAM_OK;
 }

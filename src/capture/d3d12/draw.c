@@ -72,18 +72,6 @@ static HRESULT make_heap(const d3d12_drawer *d, D3D12_DESCRIPTOR_HEAP_TYPE type,
     return ID3D12Device_CreateDescriptorHeap(d->device, &wanted, &IID_ID3D12DescriptorHeap, (void **)heap);
 }
 
-HRESULT d3d12_drawer_open(d3d12_drawer *d, ID3D12Device *device, const d3d_capture *capture)
-{
-    d->device = com_retain(device);
-    d->canvas = capture->canvas;
-    HRESULT result = make_root(d);
-    for (int shader = 0; SUCCEEDED(result) && shader < D3D_PIXEL_SHADERS; shader++) {
-        result = make_pipeline(d, capture->shaders, shader);
-    }
-    result = FAILED(result) ? result : make_heap(d, D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, &d->views);
-    return FAILED(result) ? result : make_heap(d, D3D12_DESCRIPTOR_HEAP_TYPE_RTV, &d->targets);
-}
-
 void d3d12_unload(d3d12_cargo *cargo)
 {
     for (int i = 0; i < D3D_TEXTURES; i++) {
@@ -121,40 +109,36 @@ static HRESULT make_resource(const d3d12_drawer *d, D3D12_RESOURCE_DESC wanted, 
                                                 &IID_ID3D12Resource, (void **)resource);
 }
 
-static HRESULT provide_texture(d3d12_drawer *d, d3d12_cargo *cargo, int index, d3d_extent size, DXGI_FORMAT format)
+static HRESULT provide_texture(d3d12_drawer *d, int index, d3d_extent size, DXGI_FORMAT format)
 {
     d3d12_texture *t = &d->textures[index];
-    HRESULT result = S_OK;
-    if (!t->resource || t->size.width != size.width || t->size.height != size.height || t->format != format) {
-        D3D12_RESOURCE_DESC wanted = {.Dimension = D3D12_RESOURCE_DIMENSION_TEXTURE2D,
-                                      .Width = size.width,
-                                      .Height = size.height,
-                                      .Format = format,
-                                      .Flags = index == D3D_PICTURE ? 0 : D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET};
-        com_release(t->resource);
-        *t = (d3d12_texture){.size = size, .format = format};
-        result = make_resource(d, wanted, &t->resource);
+    if (t->resource && t->size.width == size.width && t->size.height == size.height && t->format == format) {
+        return S_OK;
     }
-    if (!cargo->held[index]) {
-        cargo->held[index] = com_retain(t->resource);
-    }
+    D3D12_RESOURCE_DESC wanted = {.Dimension = D3D12_RESOURCE_DIMENSION_TEXTURE2D,
+                                  .Width = size.width,
+                                  .Height = size.height,
+                                  .Format = format,
+                                  .Flags = index == D3D_PICTURE ? 0 : D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET};
+    com_release(t->resource);
+    *t = (d3d12_texture){.size = size, .format = format};
+    return make_resource(d, wanted, &t->resource);
+}
+
+static HRESULT hold_texture(d3d12_drawer *d, d3d12_cargo *cargo, int index, d3d_extent size, DXGI_FORMAT format)
+{
+    HRESULT result = provide_texture(d, index, size, format);
+    cargo->held[index] = com_retain(d->textures[index].resource);
     return result;
 }
 
 static HRESULT load(d3d12_drawer *d, d3d12_cargo *cargo, const d3d_source *source, const d3d_plan *plan)
 {
-    D3D12_RESOURCE_DESC readback = {.Dimension = D3D12_RESOURCE_DIMENSION_BUFFER,
-                                    .Width = canvas_bytes(d->canvas),
-                                    .Height = 1,
-                                    .Layout = D3D12_TEXTURE_LAYOUT_ROW_MAJOR};
     d3d12_unload(cargo);
-    HRESULT result = cargo->readback ? S_OK : make_resource(d, readback, &cargo->readback);
-    if (SUCCEEDED(result) && source->needs_copy) {
-        result = provide_texture(d, cargo, D3D_PICTURE, source->size, source->copy_format);
-    }
-    for (const d3d_pass *pass = plan->passes; SUCCEEDED(result) && pass < plan->passes + plan->count; pass++) {
-        d3d_extent size = d3d_size_of_target(pass, d->canvas);
-        result = provide_texture(d, cargo, pass->target, size, d3d_format_of_target(pass->target));
+    HRESULT result =
+        source->needs_copy ? hold_texture(d, cargo, D3D_PICTURE, source->size, source->copy_format) : S_OK;
+    for (const d3d_pass *pass = plan->passes; SUCCEEDED(result) && !d3d_is_fixed(pass->target); pass++) {
+        result = hold_texture(d, cargo, pass->target, pass->to, d3d_format_of_target(pass->target));
     }
     return result;
 }
@@ -197,36 +181,51 @@ static void copy_picture(const d3d12_job *job, ID3D12Resource *copy)
     transition(job, job->picture, reading, job->state);
 }
 
+/* All flights share the descriptors of a texture that never changes. */
 static size_t descriptor_offset(const d3d12_drawer *d, D3D12_DESCRIPTOR_HEAP_TYPE type, int flight, int texture)
 {
     return (size_t)ID3D12Device_GetDescriptorHandleIncrementSize(d->device, type) *
-           (flight * D3D_TEXTURES + texture);
+           ((d3d_is_fixed(texture) ? 0 : flight) * D3D_TEXTURES + texture);
 }
 
-static void bind_source(const d3d12_drawer *d, const d3d12_job *job, int index, const d3d12_texture *texture)
-{
-    D3D12_SHADER_RESOURCE_VIEW_DESC view = {.Format =
-                                                index == D3D_PICTURE ? job->source.view_format : texture->format,
-                                            .ViewDimension = D3D12_SRV_DIMENSION_TEXTURE2D,
-                                            .Shader4ComponentMapping = D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING,
-                                            .Texture2D.MipLevels = 1};
-    size_t offset = descriptor_offset(d, D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, job->flight, index);
-    D3D12_CPU_DESCRIPTOR_HANDLE ours;
-    D3D12_GPU_DESCRIPTOR_HANDLE gpus;
-    d->views->lpVtbl->GetCPUDescriptorHandleForHeapStart(d->views, &ours);
-    d->views->lpVtbl->GetGPUDescriptorHandleForHeapStart(d->views, &gpus);
-    ours.ptr += offset;
-    gpus.ptr += offset;
-    ID3D12Device_CreateShaderResourceView(d->device, texture->resource, &view, ours);
-    ID3D12GraphicsCommandList_SetGraphicsRootDescriptorTable(job->list, ROOT_SOURCE, gpus);
-}
-
-static void bind_target(const d3d12_drawer *d, const d3d12_job *job, int index)
+static D3D12_CPU_DESCRIPTOR_HANDLE target_of(const d3d12_drawer *d, int flight, int index)
 {
     D3D12_CPU_DESCRIPTOR_HANDLE target;
     d->targets->lpVtbl->GetCPUDescriptorHandleForHeapStart(d->targets, &target);
-    target.ptr += descriptor_offset(d, D3D12_DESCRIPTOR_HEAP_TYPE_RTV, job->flight, index);
-    ID3D12Device_CreateRenderTargetView(d->device, d->textures[index].resource, NULL, target);
+    target.ptr += descriptor_offset(d, D3D12_DESCRIPTOR_HEAP_TYPE_RTV, flight, index);
+    return target;
+}
+
+static void describe_source(const d3d12_drawer *d, int flight, int index, ID3D12Resource *resource,
+                            DXGI_FORMAT format)
+{
+    D3D12_SHADER_RESOURCE_VIEW_DESC view = {.Format = format,
+                                            .ViewDimension = D3D12_SRV_DIMENSION_TEXTURE2D,
+                                            .Shader4ComponentMapping = D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING,
+                                            .Texture2D.MipLevels = 1};
+    D3D12_CPU_DESCRIPTOR_HANDLE place;
+    d->views->lpVtbl->GetCPUDescriptorHandleForHeapStart(d->views, &place);
+    place.ptr += descriptor_offset(d, D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, flight, index);
+    ID3D12Device_CreateShaderResourceView(d->device, resource, &view, place);
+}
+
+static void describe_target(const d3d12_drawer *d, int flight, int index)
+{
+    const d3d12_texture *texture = &d->textures[index];
+    ID3D12Device_CreateRenderTargetView(d->device, texture->resource, NULL, target_of(d, flight, index));
+    describe_source(d, flight, index, texture->resource, texture->format);
+}
+
+static void bind_textures(const d3d12_drawer *d, const d3d12_job *job, const d3d_pass *pass)
+{
+    if (!d3d_is_fixed(pass->target)) {
+        describe_target(d, job->flight, pass->target);
+    }
+    D3D12_CPU_DESCRIPTOR_HANDLE target = target_of(d, job->flight, pass->target);
+    D3D12_GPU_DESCRIPTOR_HANDLE source;
+    d->views->lpVtbl->GetGPUDescriptorHandleForHeapStart(d->views, &source);
+    source.ptr += descriptor_offset(d, D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, job->flight, pass->source);
+    ID3D12GraphicsCommandList_SetGraphicsRootDescriptorTable(job->list, ROOT_SOURCE, source);
     ID3D12GraphicsCommandList_OMSetRenderTargets(job->list, 1, &target, FALSE, NULL);
 }
 
@@ -236,8 +235,7 @@ static void draw_pass(const d3d12_drawer *d, const d3d12_job *job, const d3d_pas
     /* Chroma goes on where luma left off, with the same source and target. */
     if (pass->shader != D3D_SHADER_CHROMA) {
         transition(job, d->textures[pass->target].resource, AT_REST, D3D12_RESOURCE_STATE_RENDER_TARGET);
-        bind_source(d, job, pass->source, source);
-        bind_target(d, job, pass->target);
+        bind_textures(d, job, pass);
     }
     d3d_constants constants = d3d_constants_for(pass, source->size);
     D3D12_VIEWPORT viewport = {0, (float)pass->top, (float)pass->to.width, (float)pass->to.height, 0, 1};
@@ -267,6 +265,39 @@ static void read_back(const d3d12_drawer *d, const d3d12_job *job, d3d_extent us
     transition(job, packed->resource, D3D12_RESOURCE_STATE_COPY_SOURCE, AT_REST);
 }
 
+/* All that the canvas alone decides is made here, so that no frame pays for it. */
+static HRESULT make_fixed_resources(d3d12_drawer *d)
+{
+    D3D12_RESOURCE_DESC readback = {.Dimension = D3D12_RESOURCE_DIMENSION_BUFFER,
+                                    .Width = canvas_bytes(d->canvas),
+                                    .Height = 1,
+                                    .Layout = D3D12_TEXTURE_LAYOUT_ROW_MAJOR};
+    HRESULT result = S_OK;
+    for (int i = 0; SUCCEEDED(result) && i < D3D_FLIGHTS; i++) {
+        result = make_resource(d, readback, &d->cargo[i].readback);
+    }
+    for (int i = D3D_PACKED; SUCCEEDED(result) && d3d_is_fixed(i); i++) {
+        result = provide_texture(d, i, d3d_fixed_size(i, d->canvas), d3d_format_of_target(i));
+        if (SUCCEEDED(result)) {
+            describe_target(d, 0, i);
+        }
+    }
+    return result;
+}
+
+HRESULT d3d12_drawer_open(d3d12_drawer *d, ID3D12Device *device, const d3d_capture *capture)
+{
+    d->device = com_retain(device);
+    d->canvas = capture->canvas;
+    HRESULT result = make_root(d);
+    for (int shader = 0; SUCCEEDED(result) && shader < D3D_PIXEL_SHADERS; shader++) {
+        result = make_pipeline(d, capture->shaders, shader);
+    }
+    result = FAILED(result) ? result : make_heap(d, D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, &d->views);
+    result = FAILED(result) ? result : make_heap(d, D3D12_DESCRIPTOR_HEAP_TYPE_RTV, &d->targets);
+    return FAILED(result) ? result : make_fixed_resources(d);
+}
+
 HRESULT d3d12_draw(d3d12_drawer *d, const d3d12_job *job)
 {
     const d3d_source *source = &job->source;
@@ -282,6 +313,7 @@ HRESULT d3d12_draw(d3d12_drawer *d, const d3d12_job *job)
         copy_picture(job, picture->resource);
     }
     transition(job, job->picture, job->state, sampled);
+    describe_source(d, job->flight, D3D_PICTURE, picture->resource, source->view_format);
     ID3D12GraphicsCommandList_SetDescriptorHeaps(job->list, 1, &d->views);
     ID3D12GraphicsCommandList_SetGraphicsRootSignature(job->list, d->root);
     ID3D12GraphicsCommandList_IASetPrimitiveTopology(job->list, D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
