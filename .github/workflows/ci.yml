@@ -36,6 +36,42 @@ jobs:
           path: ~/.cache/crashcam
           key: ${{ matrix.script }}-${{ hashFiles('scripts/lib/*', 'scripts/package', 'scripts/check-compat') }}
       - run: scripts/${{ matrix.script }}
+      - if: matrix.script == 'check-windows'
+        uses: actions/upload-artifact@v4
+        with:
+          name: cross-built
+          retention-days: 1
+          path: |
+            build/windows/bin
+            build/windows/tests/bin/*d3d1*.exe
+
+  # The build that we ship, on Microsoft's shader compiler, Direct3D and DXGI. WARP is their software renderer.
+  warp:
+    needs: linux
+    if: ${{ !cancelled() }}
+    runs-on: windows-2022
+    timeout-minutes: 20
+    env:
+      CRASHCAM_TEST_WARP: 1
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: cross-built
+      - name: Compile the shaders and draw with them
+        run: |
+          cp bin/* tests/bin
+          for test in conformance_d3d11 conformance_d3d12 d3d11_promises d3d12_promises; do
+            "tests/bin/$test.exe"
+          done
+      - name: Hook a game and crash it
+        run: |
+          for api in d3d11 d3d12; do
+            bin/crashcam.exe run --dir "$api" --capture hook -- "tests/bin/${api}_game.exe" --frames 40 || true
+            ls "$api"/reports/*/clip.mp4
+          done
 
   windows:
     runs-on: windows-2022
@@ -52,8 +88,16 @@ jobs:
         shell: bash
         run: |
           mkdir -p build/vcpkg-cache
-          cmake -S . -B build/test -DCRASHCAM_TESTS=ON --toolchain "$VCPKG_INSTALLATION_ROOT/scripts/buildsystems/vcpkg.cmake"
+          # Without a build type, vcpkg offers its debug libraries first.
+          cmake -S . -B build/test -DCRASHCAM_TESTS=ON -DCMAKE_BUILD_TYPE=Release \
+            --toolchain "$VCPKG_INSTALLATION_ROOT/scripts/buildsystems/vcpkg.cmake"
           cmake --build build/test --config RelWithDebInfo --parallel
+      - name: Need no debug library, which players lack
+        shell: bash
+        run: |
+          test -s build/test/bin/crashcam.exe
+          if grep -il ucrtbased.dll build/test/bin/*.{exe,dll}; then exit 1; fi
+          if grep '^pkgcfg_lib_.*/debug/lib/' build/test/CMakeCache.txt; then exit 1; fi
       - run: ctest --test-dir build/test --build-config RelWithDebInfo --output-on-failure --no-tests=error
       - run: choco install --no-progress ffmpeg
       - uses: actions/setup-python@v5

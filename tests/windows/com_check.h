@@ -15,6 +15,12 @@ static inline void check_com(HRESULT result, const char *call)
 
 #define MUST(call) check_com(call, #call)
 
+/* Microsoft's software renderer, in place of the first adapter. */
+static inline bool wants_warp(void)
+{
+    return getenv("CRASHCAM_TEST_WARP") != NULL;
+}
+
 static inline ULONG references_to(void *object)
 {
     IUnknown_AddRef((IUnknown *)object);

@@ -4,8 +4,9 @@
 d3d11_rig d3d11_rig_open(crashcam *cam, const DXGI_SWAP_CHAIN_DESC *wanted, IDXGISwapChain **swapchain)
 {
     d3d11_rig rig = {0};
-    MUST(D3D11CreateDeviceAndSwapChain(NULL, D3D_DRIVER_TYPE_HARDWARE, NULL, 0, NULL, 0, D3D11_SDK_VERSION, wanted,
-                                       swapchain, &rig.device, NULL, &rig.context));
+    D3D_DRIVER_TYPE kind = wants_warp() ? D3D_DRIVER_TYPE_WARP : D3D_DRIVER_TYPE_HARDWARE;
+    MUST(D3D11CreateDeviceAndSwapChain(NULL, kind, NULL, 0, NULL, 0, D3D11_SDK_VERSION, wanted, swapchain,
+                                       &rig.device, NULL, &rig.context));
     crashcam_d3d11_options options = {.struct_size = sizeof options, .context = rig.context};
     CHECK(crashcam_d3d11_create(cam, &options, &rig.capture) == (cam ? CRASHCAM_OK : CRASHCAM_OFF));
     return rig;

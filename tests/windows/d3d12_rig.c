@@ -1,6 +1,18 @@
 /* A Direct3D 12 device for the tests. */
 #include "windows/d3d12_rig.h"
 
+static IUnknown *warp_adapter(void)
+{
+    typedef HRESULT(WINAPI * maker)(const IID *, void **);
+    IDXGIFactory4 *factory;
+    IUnknown *adapter;
+    MUST(((maker)os_library_function(LoadLibraryW(L"dxgi.dll"), "CreateDXGIFactory1"))(&IID_IDXGIFactory4,
+                                                                                       (void **)&factory));
+    MUST(IDXGIFactory4_EnumWarpAdapter(factory, &IID_IDXGIAdapter, (void **)&adapter));
+    com_release(factory);
+    return adapter;
+}
+
 d3d12_rig d3d12_rig_open(crashcam *cam)
 {
     typedef HRESULT(WINAPI * maker)(IUnknown *, D3D_FEATURE_LEVEL, const IID *, void **);
@@ -9,7 +21,9 @@ d3d12_rig d3d12_rig_open(crashcam *cam)
     const D3D12_DESCRIPTOR_HEAP_DESC target = {.Type = D3D12_DESCRIPTOR_HEAP_TYPE_RTV, .NumDescriptors = 1};
     maker make = (maker)os_library_function(LoadLibraryW(L"d3d12.dll"), "D3D12CreateDevice");
     d3d12_rig rig = {0};
-    MUST(make(NULL, D3D_FEATURE_LEVEL_11_0, &IID_ID3D12Device, (void **)&rig.device));
+    IUnknown *adapter = wants_warp() ? warp_adapter() : NULL;
+    MUST(make(adapter, D3D_FEATURE_LEVEL_11_0, &IID_ID3D12Device, (void **)&rig.device));
+    com_release(adapter);
     MUST(ID3D12Device_CreateCommandQueue(rig.device, &queue, &IID_ID3D12CommandQueue, (void **)&rig.queue));
     MUST(ID3D12Device_CreateCommandAllocator(rig.device, direct, &IID_ID3D12CommandAllocator,
                                              (void **)&rig.allocator));
