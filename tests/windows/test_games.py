@@ -55,6 +55,20 @@ class TestOpenGL(WindowCases):
         assert_faithful(report, 55)
         assert {number // 20 for number in report.clip.numbers} == {0, 1, 2}
 
+    def test_the_last_frame_needs_no_further_swap(self, game, out):
+        game.env["CRASHCAM_CAPTURE"] = "gpu"
+        _, report = game.crash(out, "--fps", 10, "--frames", 5, "--swap-layers", fps=120)
+        assert report.clip.numbers[-1] == 5
+
+
+@pytest.mark.parametrize("program", ["d3d11_game", "d3d12_game"])
+def test_the_last_direct3d_frame_needs_no_further_present(program, out):
+    game = wine.Game(program)
+    # Wine's Direct3D 11 then draws in Present, and not on a thread that runs behind the game.
+    game.env["WINE_D3D_CONFIG"] = "csmt=0"
+    _, report = game.crash(out, "--fps", 10, "--frames", 5, "--at", "6:sleep:500", fps=120)
+    assert report.clip.numbers[-1] == 5
+
 
 @pytest.mark.parametrize("row", ["core33 texture gpu", "gl21 framebuffer cpu"])
 def test_opengl_passes_the_conformance_suite(row):

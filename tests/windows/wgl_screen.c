@@ -1,4 +1,5 @@
-/* The OpenGL test game for Windows. It never calls the library, and has one context for each window. */
+/* The OpenGL test game for Windows. It never calls the library, and has one context for each window. With
+ * --swap-layers it swaps by wglSwapLayerBuffers. */
 #include "windows/screen.h"
 
 #include <GL/gl.h>
@@ -24,7 +25,6 @@ void screen_resize(view *v)
 
 void screen_show(const game *g, const view *v, const scene *s)
 {
-    (void)g;
     HDC surface = GetDC(v->window);
     CHECK(wglMakeCurrent(surface, (HGLRC)GetWindowLongPtrW(v->window, GWLP_USERDATA)));
     glEnable(GL_SCISSOR_TEST);
@@ -33,7 +33,9 @@ void screen_show(const game *g, const view *v, const scene *s)
         glClearColor(b->rgb[0] / 255.f, b->rgb[1] / 255.f, b->rgb[2] / 255.f, 1);
         glClear(GL_COLOR_BUFFER_BIT);
     }
-    CHECK(SwapBuffers(surface) && glIsEnabled(GL_SCISSOR_TEST) && glGetError() == GL_NO_ERROR);
+    CHECK(game_option(g, "--swap-layers", NULL) ? wglSwapLayerBuffers(surface, WGL_SWAP_MAIN_PLANE)
+                                                : SwapBuffers(surface));
+    CHECK(glIsEnabled(GL_SCISSOR_TEST) && glGetError() == GL_NO_ERROR);
     glFinish();
 }
 

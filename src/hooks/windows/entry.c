@@ -6,7 +6,8 @@ BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved);
 
 BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved)
 {
-    static const route *lists[] = {children_routes, dxgi_routes, wgl_routes, NULL, NULL, NULL};
+    static const route *lists[] = {children_routes, NULL, NULL, NULL};
+    static const route *const detoured[] = {dxgi_routes, wgl_routes, NULL};
     static bool watches_faults;
     (void)module;
     (void)reserved;
@@ -18,7 +19,7 @@ BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved)
             *optional++ = fault_routes;
         }
         *optional = wasapi_start() ? wasapi_routes : NULL;
-        patch_routes(lists);
+        patch_routes(lists, detoured);
     } else if (reason == DLL_THREAD_ATTACH && watches_faults) {
         fault_prepare_thread_unasked();
     }

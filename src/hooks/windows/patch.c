@@ -1,14 +1,17 @@
 /* Reroutes exported functions: in the import tables of those who have bound to them already, and in the export
- * table for those who will. */
+ * table for those who will. Or has them detoured as their module is loaded. */
 #include "hooks/windows/patch.h"
 
+#include "hooks/windows/detour.h"
+#include "hooks/windows/prologue.h"
 #include "os/windows/modules.h"
 
 #include <psapi.h>
+#include <stdio.h>
 #include <string.h>
 #include <wchar.h>
 
-static const route *const *routes;
+static const route *const *routes, *const *detours;
 static HMODULE ourselves;
 
 bool patch_store(void *place, uintptr_t value, size_t size)
@@ -58,50 +61,79 @@ static DWORD *find_export(BYTE *module, const char *name)
     return NULL;
 }
 
-/* An export is a 32-bit offset from its module, so it needs a jump within that reach. */
-static BYTE *make_jump_above(BYTE *module, function target)
+BYTE *patch_allocate_above(uintptr_t address, uintptr_t reach)
 {
-    enum { GRANULE = 64 << 10 };
-    BYTE code[] = {0x48, 0xb8, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xe0}; /* mov rax, target; jmp rax */
-    memcpy(code + 2, &target, sizeof target);
+    const uintptr_t granule = 64 << 10;
     MEMORY_BASIC_INFORMATION region;
-    for (size_t offset = 0; offset < INT32_MAX && VirtualQuery(module + offset, &region, sizeof region);) {
+    for (uintptr_t at = address / granule * granule + granule;
+         at - address < reach - granule && VirtualQuery((void *)at, &region, sizeof region);) {
         bool is_free = region.State == MEM_FREE;
-        BYTE *jump =
-            is_free ? VirtualAlloc(module + offset, sizeof code, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE) : NULL;
-        if (jump) {
-            DWORD before;
-            memcpy(jump, code, sizeof code);
-            return VirtualProtect(jump, sizeof code, PAGE_EXECUTE_READ, &before) ? jump : NULL;
+        BYTE *page = is_free ? VirtualAlloc((void *)at, 1, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE) : NULL;
+        if (page) {
+            return page;
         }
-        offset += is_free ? GRANULE : (region.RegionSize + GRANULE - 1) / GRANULE * GRANULE;
+        at += is_free ? granule : (region.RegionSize + granule - 1) / granule * granule;
     }
     return NULL;
 }
 
-static void reroute_export(BYTE *module, const route *r)
+bool patch_seal(BYTE *page)
 {
-    DWORD *entry = find_export(module, r->name);
-    HMODULE pinned;
-    /* Pinned, or a game that unloads and reloads it would leave us pointing at nothing. */
-    if (!entry || !GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
-                                      (const wchar_t *)module, &pinned)) {
-        return;
-    }
-    *r->original = (function)(uintptr_t)(module + *entry);
-    BYTE *jump = make_jump_above(module, r->replacement);
+    DWORD before;
+    return VirtualProtect(page, 1, PAGE_EXECUTE_READ, &before);
+}
+
+/* An export is a 32-bit offset from its module, so it needs a jump within that reach. */
+static void reroute_export(BYTE *module, DWORD *entry, const route *r)
+{
+    BYTE *jump = patch_allocate_above((uintptr_t)module, INT32_MAX);
     if (jump) {
+        prologue_write_far_jump(jump, (uintptr_t)r->replacement);
+    }
+    if (jump && patch_seal(jump)) {
         patch_store(entry, (uintptr_t)(jump - module), sizeof *entry);
     }
 }
 
+static void detour_export(const route *r)
+{
+    problem why;
+    /* Under the loader's lock we cannot join the recording, to tell it. */
+    if (!detour_function(*r->original, r->replacement, r->name, &why)) {
+        fprintf(stderr, "crashcam: %s\n", why.text);
+        *r->original = NULL;
+    }
+}
+
 /* The first module of a name is the game's view of it, such as a wrapper that loads the system's in its turn. */
-static void reroute_exports(BYTE *module, const wchar_t *name, size_t length)
+static DWORD *claim_export(BYTE *module, const wchar_t *name, size_t length, const route *r)
+{
+    bool wanted = !*r->original && wcslen(r->module) == length && _wcsnicmp(r->module, name, length) == 0;
+    DWORD *entry = wanted ? find_export(module, r->name) : NULL;
+    HMODULE pinned;
+    /* Pinned, or a game that unloads and reloads it would leave us pointing at nothing. */
+    if (!entry || !GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                                      (const wchar_t *)module, &pinned)) {
+        return NULL;
+    }
+    *r->original = (function)(uintptr_t)(module + *entry);
+    return entry;
+}
+
+static void hook_exports(BYTE *module, const wchar_t *name, size_t length)
 {
     for (const route *const *list = routes; *list; list++) {
         for (const route *r = *list; r->module; r++) {
-            if (!*r->original && wcslen(r->module) == length && _wcsnicmp(r->module, name, length) == 0) {
-                reroute_export(module, r);
+            DWORD *entry = claim_export(module, name, length, r);
+            if (entry) {
+                reroute_export(module, entry, r);
+            }
+        }
+    }
+    for (const route *const *list = detours; *list; list++) {
+        for (const route *r = *list; r->module; r++) {
+            if (claim_export(module, name, length, r)) {
+                detour_export(r);
             }
         }
     }
@@ -118,10 +150,23 @@ static void reroute_import(IMAGE_THUNK_DATA *import)
     }
 }
 
-static void reroute_imports(BYTE *module)
+/* These hook whatever their imports point to. One that found our function there, having hooked the system's
+ * before, would call itself for ever. */
+static bool is_overlay(const wchar_t *name)
+{
+    static const wchar_t *const beginnings[] = {L"gameoverlayrenderer", L"discordhook", L"rtsshooks", L"fraps"};
+    for (size_t i = 0; i < COUNT_OF(beginnings); i++) {
+        if (_wcsnicmp(name, beginnings[i], wcslen(beginnings[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void reroute_imports(BYTE *module, const wchar_t *name)
 {
     IMAGE_DATA_DIRECTORY place = directory_of(module, IMAGE_DIRECTORY_ENTRY_IMPORT);
-    if (!place.VirtualAddress || module == (BYTE *)ourselves) {
+    if (!place.VirtualAddress || module == (BYTE *)ourselves || is_overlay(name)) {
         return;
     }
     const IMAGE_IMPORT_DESCRIPTOR *library = (const void *)(module + place.VirtualAddress);
@@ -138,15 +183,16 @@ static void NTAPI on_module(ULONG reason, const win_module_news *module, void *u
     (void)user;
     if (reason == WIN_MODULE_LOADED) {
         DWORD error = GetLastError();
-        reroute_exports(module->base, module->name->Buffer, module->name->Length / sizeof(wchar_t));
-        reroute_imports(module->base);
+        hook_exports(module->base, module->name->Buffer, module->name->Length / sizeof(wchar_t));
+        reroute_imports(module->base, module->name->Buffer);
         SetLastError(error);
     }
 }
 
-void patch_routes(const route *const *lists)
+void patch_routes(const route *const *rerouted, const route *const *detoured)
 {
-    routes = lists;
+    routes = rerouted;
+    detours = detoured;
     GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
                        (const wchar_t *)&ourselves, &ourselves);
     /* We hold the loader's lock, so the list stands still. */
@@ -157,10 +203,12 @@ void patch_routes(const route *const *lists)
     for (size_t i = 0; i < count; i++) {
         wchar_t name[MAX_PATH];
         DWORD length = K32GetModuleBaseNameW(GetCurrentProcess(), modules[i], name, COUNT_OF(name));
-        reroute_exports((BYTE *)modules[i], name, length);
+        hook_exports((BYTE *)modules[i], name, length);
     }
     for (size_t i = 0; i < count; i++) {
-        reroute_imports((BYTE *)modules[i]);
+        wchar_t name[MAX_PATH] = L"";
+        K32GetModuleBaseNameW(GetCurrentProcess(), modules[i], name, COUNT_OF(name));
+        reroute_imports((BYTE *)modules[i], name);
     }
     win_listen_for_modules(on_module);
 }

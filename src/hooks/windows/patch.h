@@ -1,5 +1,5 @@
-/* Puts our functions in the place of others by changing tables of pointers. No code of the game's or the system's
- * is rewritten, so there is nothing to disassemble, and an overlay that does rewrite code still works. */
+/* Puts our functions in the place of others by changing tables of pointers, which works whatever their code is.
+ * An overlay would take our function for the system's, so those that overlays hook go through detour.h. */
 #ifndef CRASHCAM_HOOKS_WINDOWS_PATCH_H
 #define CRASHCAM_HOOKS_WINDOWS_PATCH_H
 
@@ -17,10 +17,24 @@ typedef struct route {
     function *original; /* set before anyone can call the replacement */
 } route;
 
-/* From now on every import of these functions, and every GetProcAddress, leads to the replacement. It loads none
- * of their modules, and waits for those that are not loaded yet. `lists` ends with null. Call it once, from
- * DllMain. */
-void patch_routes(const route *const *lists);
+/* A route for `detoured`. Its replacement is written as detour.h says, and `original` is the function that was
+ * detoured, if any was. */
+#define DETOURED(module, name, replacement)                \
+    {                                                      \
+        module, name, (function)(replacement), &(function) \
+        {                                                  \
+            NULL                                           \
+        }                                                  \
+    }
+
+/* From now on every import of the functions in `rerouted`, and every GetProcAddress, leads to the replacement, and
+ * so does every call of those in `detoured`. It loads none of their modules, and waits for those that are not
+ * loaded yet. Both end with null. Call it once, from DllMain. */
+void patch_routes(const route *const *rerouted, const route *const *detoured);
+
+/* A writable page for code, less than `reach` bytes above `address`; or null. patch_seal makes it executable. */
+BYTE *patch_allocate_above(uintptr_t address, uintptr_t reach);
+bool patch_seal(BYTE *page);
 
 /* Stores a pointer, or a 32-bit word, whole and whatever its page's protection. */
 bool patch_store(void *place, uintptr_t value, size_t size);

@@ -53,6 +53,13 @@ static void destroy(companion *c)
     free(c);
 }
 
+/* A DLL's destructors run after the system has ended the thread that `destroy` would wait for. */
+static bool process_is_ending(void)
+{
+    BOOLEAN(NTAPI * ask)(void) = (BOOLEAN(NTAPI *)(void))win_function(L"ntdll.dll", "RtlDllShutdownInProgress");
+    return ask && ask();
+}
+
 static ULONG STDMETHODCALLTYPE add_reference(IUnknown *self)
 {
     return atomic_fetch_add(&((companion *)self)->references, 1) + 1;
@@ -61,7 +68,7 @@ static ULONG STDMETHODCALLTYPE add_reference(IUnknown *self)
 static ULONG STDMETHODCALLTYPE release(IUnknown *self)
 {
     ULONG left = atomic_fetch_sub(&((companion *)self)->references, 1) - 1;
-    if (left == 0) {
+    if (left == 0 && !process_is_ending()) {
         destroy((companion *)self);
     }
     return left;
@@ -115,24 +122,21 @@ static ID3D12CommandQueue *as_queue(IUnknown *object)
     return queue;
 }
 
-bool companion_attach(IDXGISwapChain *swapchain, IUnknown *maker)
+void companion_attach(IDXGISwapChain *swapchain, IUnknown *maker)
 {
     static IUnknownVtbl methods = {query, add_reference, release};
     /* One way of making a swapchain may call another, and a wrapper shares the data of what it wraps. */
-    if (companion_of(swapchain)) {
-        return true;
-    }
-    companion *c = window_recording() ? calloc(1, sizeof *c) : NULL;
+    companion *c = companion_of(swapchain) ? NULL : calloc(1, sizeof *c);
     if (!c) {
-        return false;
+        return;
     }
     c->unknown.lpVtbl = &methods;
     atomic_init(&c->references, 1);
     c->queues[0] = as_queue(maker);
-    bool attached = (c->queues[0] ? open_d3d12(c) : open_d3d11(c, maker)) &&
-                    SUCCEEDED(IDXGISwapChain_SetPrivateDataInterface(swapchain, &companion_key, &c->unknown));
+    if (c->queues[0] ? open_d3d12(c) : open_d3d11(c, maker)) {
+        IDXGISwapChain_SetPrivateDataInterface(swapchain, &companion_key, &c->unknown);
+    }
     com_release(&c->unknown);
-    return attached;
 }
 
 companion *companion_of(IDXGISwapChain *swapchain)
@@ -210,7 +214,7 @@ static void capture_d3d12(companion *c, IDXGISwapChain *swapchain, const showing
     }
 }
 
-static void capture(companion *c, IDXGISwapChain *swapchain)
+static void capture(companion *c, IDXGISwapChain *swapchain, function entry, function replacement)
 {
     DXGI_SWAP_CHAIN_DESC facts;
     if (FAILED(IDXGISwapChain_GetDesc(swapchain, &facts))) {
@@ -226,30 +230,31 @@ static void capture(companion *c, IDXGISwapChain *swapchain)
                  .window = window ? (uintptr_t)window : (uintptr_t)c,
                  .window_kind = window ? CRASHCAM_WINDOW_WIN32 : CRASHCAM_WINDOW_OTHER,
                  .sampleable = facts.BufferUsage & DXGI_USAGE_SHADER_INPUT};
-    if (hook_try_turn()) {
+    if (window_is_untouched(entry, replacement, "Present") && hook_try_turn()) {
         (c->d3d12 ? capture_d3d12 : capture_d3d11)(c, swapchain, &s);
         hook_end_turn();
     }
 }
 
-void companion_begin_present(companion *c, IDXGISwapChain *swapchain, UINT flags)
+void companion_begin_present(companion *c, IDXGISwapChain *swapchain, UINT flags, function entry,
+                             function replacement)
 {
     if (c && c->presents_in_progress++ == 0) {
         /* With these flags nothing new is shown. A game that is hidden tests until it is seen again. */
         if (flags & (DXGI_PRESENT_TEST | DXGI_PRESENT_DO_NOT_SEQUENCE)) {
             crashcam_heartbeat(window_recording());
         } else {
-            capture(c, swapchain);
+            capture(c, swapchain, entry, replacement);
         }
     }
 }
 
 void companion_end_present(companion *c)
 {
-    /* A present that waited for the screen has given the GPU time, and the game may not live to the next one. */
+    /* A present that waited for the screen has given the GPU time, and the game may not live to the next one.
+     * Direct3D 12 has a thread for this. */
     if (c && --c->presents_in_progress == 0) {
         crashcam_d3d11_flush(c->d3d11, 0);
-        crashcam_d3d12_flush(c->d3d12, 0);
     }
 }
 

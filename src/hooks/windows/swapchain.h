@@ -3,20 +3,22 @@
 #ifndef CRASHCAM_HOOKS_WINDOWS_SWAPCHAIN_H
 #define CRASHCAM_HOOKS_WINDOWS_SWAPCHAIN_H
 
-#include "capture/d3d/com.h"
+#include "hooks/windows/detour.h"
 
 #include <dxgi1_4.h>
 #include <stdbool.h>
 
 typedef struct companion companion;
 
-/* `maker` is the device or the queue that the swapchain was made with. False if it will not be captured. */
-bool companion_attach(IDXGISwapChain *swapchain, IUnknown *maker);
+/* `maker` is the device or the queue that the swapchain was made with. */
+void companion_attach(IDXGISwapChain *swapchain, IUnknown *maker);
 /* Null for a swapchain that has none; the calls below accept that. Valid while the caller holds the swapchain. */
 companion *companion_of(IDXGISwapChain *swapchain);
 
-/* Around the real present. Pairs may nest, as when Present calls Present1. */
-void companion_begin_present(companion *c, IDXGISwapChain *swapchain, UINT flags);
+/* Around the real present. Pairs may nest, as when Present calls Present1. `entry` is the method as the
+ * swapchain's table has it. */
+void companion_begin_present(companion *c, IDXGISwapChain *swapchain, UINT flags, function entry,
+                             function replacement);
 void companion_end_present(companion *c);
 
 /* Waits until no command of ours uses the buffers. */

@@ -1,8 +1,10 @@
-/* Captures OpenGL at SwapBuffers or wglSwapBuffers. */
+/* Captures OpenGL at SwapBuffers, wglSwapBuffers or wglSwapLayerBuffers. */
 #include "crashcam_gl.h"
 #include "hooks/join.h"
 #include "hooks/windows/routes.h"
 #include "hooks/windows/window.h"
+
+enum { SWAP_ROUTES = 3 }; /* the first of wgl_routes; wglDeleteContext follows */
 
 typedef struct known_context {
     HGLRC context;
@@ -13,8 +15,6 @@ typedef struct known_context {
 static SRWLOCK lock = SRWLOCK_INIT; /* guards these two */
 static known_context contexts[16];  /* when it is full, the one that was used longest ago gives way */
 static uint64_t uses;
-
-static function real_swap, real_gdi_swap, real_delete;
 
 static function opengl_function(const char *name)
 {
@@ -51,13 +51,14 @@ static crashcam_gl *capture_of(HGLRC context)
     return oldest->gl;
 }
 
-static void capture(HWND window)
+/* The context that was captured, or null. */
+static HGLRC capture(HWND window)
 {
     /* A game may swap a window that its current context does not draw to, and we could not read that one. */
     HGLRC context = current("wglGetCurrentContext");
     if (!context || window_of(current("wglGetCurrentDC")) != window) {
         crashcam_heartbeat(window_recording());
-        return;
+        return NULL;
     }
     SIZE size = window_size_of(window);
     crashcam_gl_picture picture = {.struct_size = sizeof picture,
@@ -65,45 +66,78 @@ static void capture(HWND window)
                                    .height = (uint32_t)size.cy,
                                    .window = (uintptr_t)window,
                                    .window_kind = CRASHCAM_WINDOW_WIN32};
-    if (TryAcquireSRWLockExclusive(&lock)) {
-        crashcam_gl_capture(capture_of(context), &picture);
-        ReleaseSRWLockExclusive(&lock);
+    if (!TryAcquireSRWLockExclusive(&lock)) {
+        return NULL;
     }
+    crashcam_gl_capture(capture_of(context), &picture);
+    ReleaseSRWLockExclusive(&lock);
+    return context;
 }
 
-/* The outermost swap captures, so an overlay that has rewritten either function draws afterwards. */
-static BOOL capture_and_swap(function swap, HDC device_context)
+/* An overlay's hook on one swap function can lead to another, so we must be in front of them all. */
+static bool is_untouched(void)
 {
-    static _Atomic DWORD swapping_thread;
+    bool untouched = true;
+    for (const route *r = wgl_routes; r < wgl_routes + SWAP_ROUTES; r++) {
+        untouched = (!*r->original || window_is_untouched(*r->original, r->replacement, r->name)) && untouched;
+    }
+    return untouched;
+}
+
+/* One swap function may call another, and only the outermost captures. */
+static HGLRC before_swap(const detour_call *call, HDC device_context)
+{
     DWORD error = GetLastError();
-    DWORD thread = GetCurrentThreadId();
-    HWND window = swapping_thread != thread && window_recording() ? window_of(device_context) : NULL;
-    bool outermost = window && !window_is_claimed(window) && hook_try_turn();
-    if (outermost) {
-        capture(window);
-        swapping_thread = thread;
+    /* If we could not see a context end, we would use its objects' names in the next one. */
+    bool sees_deletions = *wgl_routes[SWAP_ROUTES].original != NULL;
+    HWND window =
+        sees_deletions && !wgl_is_swapping(call) && window_recording() ? window_of(device_context) : NULL;
+    HGLRC captured = NULL;
+    if (window && !window_is_claimed(window) && is_untouched() && hook_try_turn()) {
+        captured = capture(window);
         hook_end_turn();
     }
     SetLastError(error);
-    BOOL swapped = ((BOOL(WINAPI *)(HDC))swap)(device_context);
-    if (outermost) {
-        atomic_compare_exchange_strong(&swapping_thread, &thread, 0);
+    return captured;
+}
+
+/* The swap has given the GPU time, and the game may not live to the next one. */
+static void after_swap(HGLRC captured)
+{
+    DWORD error = GetLastError();
+    if (captured && current("wglGetCurrentContext") == captured && hook_try_turn()) {
+        if (TryAcquireSRWLockExclusive(&lock)) {
+            crashcam_gl_poll(capture_of(captured));
+            ReleaseSRWLockExclusive(&lock);
+        }
+        hook_end_turn();
     }
+    SetLastError(error);
+}
+
+static BOOL swap_buffers(const detour_call *call, HDC device_context)
+{
+    HGLRC captured = before_swap(call, device_context);
+    BOOL swapped = ((BOOL(WINAPI *)(HDC))call->original)(device_context);
+    after_swap(captured);
     return swapped;
 }
 
-static BOOL WINAPI swap_buffers(HDC device_context)
+static BOOL swap_layers(const detour_call *call, HDC device_context, UINT planes)
 {
-    return capture_and_swap(real_swap, device_context);
+    HGLRC captured = planes & WGL_SWAP_MAIN_PLANE ? before_swap(call, device_context) : NULL;
+    BOOL swapped = ((BOOL(WINAPI *)(HDC, UINT))call->original)(device_context, planes);
+    after_swap(captured);
+    return swapped;
 }
 
-static BOOL WINAPI gdi_swap_buffers(HDC device_context)
+bool wgl_is_swapping(const detour_call *call)
 {
-    return capture_and_swap(real_gdi_swap, device_context);
+    return detour_is_within(call, (function)swap_buffers) || detour_is_within(call, (function)swap_layers);
 }
 
 /* The next context may get the same handle. */
-static BOOL WINAPI delete_context(HGLRC context)
+static BOOL delete_context(const detour_call *call, HGLRC context)
 {
     AcquireSRWLockExclusive(&lock);
     for (known_context *known = contexts; context && known < contexts + COUNT_OF(contexts); known++) {
@@ -113,10 +147,11 @@ static BOOL WINAPI delete_context(HGLRC context)
         }
     }
     ReleaseSRWLockExclusive(&lock);
-    return ((BOOL(WINAPI *)(HGLRC))real_delete)(context);
+    return ((BOOL(WINAPI *)(HGLRC))call->original)(context);
 }
 
-const route wgl_routes[] = {{L"opengl32.dll", "wglSwapBuffers", (function)swap_buffers, &real_swap},
-                            {L"gdi32.dll", "SwapBuffers", (function)gdi_swap_buffers, &real_gdi_swap},
-                            {L"opengl32.dll", "wglDeleteContext", (function)delete_context, &real_delete},
+const route wgl_routes[] = {DETOURED(L"gdi32.dll", "SwapBuffers", swap_buffers),
+                            DETOURED(L"opengl32.dll", "wglSwapBuffers", swap_buffers),
+                            DETOURED(L"opengl32.dll", "wglSwapLayerBuffers", swap_layers),
+                            DETOURED(L"opengl32.dll", "wglDeleteContext", delete_context),
                             {0}};

@@ -30,6 +30,20 @@ crashcam *window_recording(void)
     return user32.client_rect ? hook_join("the Windows hook") : NULL;
 }
 
+bool window_is_untouched(function entry, function replacement, const char *name)
+{
+    problem why;
+    why.text[0] = '\0';
+    if (detour_take_lead(entry, replacement, name, &why)) {
+        return true;
+    }
+    if (why.text[0]) {
+        hook_complain(window_recording(), why.text);
+    }
+    crashcam_heartbeat(window_recording());
+    return false;
+}
+
 /* A window past these goes unclaimed. */
 static _Atomic(HWND) claimed[32];
 

@@ -3,13 +3,17 @@
 #define CRASHCAM_HOOKS_WINDOWS_WINDOW_H
 
 #include "hooks/join.h"
-#include "os/windows/win32.h"
+#include "hooks/windows/detour.h"
 
 /* Joins at the first call, and readies the calls below. Null if there is no recording. */
 crashcam *window_recording(void);
 
-/* One frame can pass through both OpenGL and DXGI, in either order: some drivers present OpenGL through DXGI, and
- * Wine presents DXGI through OpenGL. A window that a swapchain has claimed is captured there alone. */
+/* Whether a present through `entry` comes to us before any overlay, whose drawing must stay out of the clip. If
+ * not, this one counts as a heartbeat, and the next will. */
+bool window_is_untouched(function entry, function replacement, const char *name);
+
+/* Wine presents DXGI through OpenGL, so one frame can pass through both. A window that a swapchain has claimed is
+ * captured there alone. */
 void window_claim(HWND window);
 void window_release(HWND window);
 bool window_is_claimed(HWND window);

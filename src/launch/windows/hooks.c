@@ -100,16 +100,17 @@ void hooks_enter(hooks *h, const PROCESS_INFORMATION *game)
     }
 }
 
-enum { HAS_HOOK = 1, HAS_GRAPHICS = 2, HAS_OLD_GRAPHICS = 4 };
+enum { HAS_HOOK = 1, HAS_GRAPHICS = 2, HAS_OLD_GRAPHICS = 4, HAS_VULKAN = 8, HAS_LAYER = 16 };
 
 static unsigned libraries_of(HANDLE process)
 {
     static const struct {
         const wchar_t *name;
         unsigned sign;
-    } libraries[] = {{L"" WIN_HOOK_FILE, HAS_HOOK},   {L"dxgi.dll", HAS_GRAPHICS},
-                     {L"opengl32.dll", HAS_GRAPHICS}, {L"vulkan-1.dll", HAS_GRAPHICS},
-                     {L"d3d9.dll", HAS_OLD_GRAPHICS}, {L"ddraw.dll", HAS_OLD_GRAPHICS}};
+    } libraries[] = {{L"" WIN_HOOK_FILE, HAS_HOOK},      {L"dxgi.dll", HAS_GRAPHICS},
+                     {L"opengl32.dll", HAS_GRAPHICS},    {L"vulkan-1.dll", HAS_GRAPHICS | HAS_VULKAN},
+                     {L"crashcam_layer.dll", HAS_LAYER}, {L"d3d9.dll", HAS_OLD_GRAPHICS},
+                     {L"ddraw.dll", HAS_OLD_GRAPHICS}};
     HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPMODULE | TH32CS_SNAPMODULE32, GetProcessId(process));
     MODULEENTRY32W module = {.dwSize = sizeof module};
     unsigned signs = 0;
@@ -127,6 +128,21 @@ bool hooks_uses_graphics(HANDLE process)
     return libraries_of(process) & HAS_GRAPHICS;
 }
 
+/* The Vulkan loader's own test, by which it ignores the variables that name a layer's folder. */
+static bool is_elevated(HANDLE process)
+{
+    union {
+        TOKEN_MANDATORY_LABEL label;
+        BYTE room[sizeof(TOKEN_MANDATORY_LABEL) + SECURITY_MAX_SID_SIZE];
+    } answer;
+    HANDLE token = NULL;
+    DWORD size;
+    bool known = OpenProcessToken(process, TOKEN_QUERY, &token) &&
+                 GetTokenInformation(token, TokenIntegrityLevel, &answer, sizeof answer, &size);
+    win_close(token);
+    return known && *GetSidSubAuthority(answer.label.Label.Sid, 0) >= SECURITY_MANDATORY_HIGH_RID;
+}
+
 void hooks_inspect(hooks *h, HANDLE process)
 {
     /* A game's imports are loaded a moment before the hook is, so only a later look can blame its launcher. */
@@ -142,6 +158,10 @@ void hooks_inspect(hooks *h, HANDLE process)
                     "runs without the hook: its launcher must pass " OS_CHANNEL_VARIABLE
                     " on, and must not elevate");
         }
+    } else if (signs & HAS_VULKAN && !(signs & HAS_LAYER) && is_elevated(process)) {
+        suspect(h, 3, process,
+                "runs as an administrator, for whom Vulkan does not load our layer: use a console that is not "
+                "elevated");
     } else if (signs & HAS_OLD_GRAPHICS) {
         suspect(h, 2, process, "loaded Direct3D 9 or older, which is not captured");
     } else if (signs & HAS_GRAPHICS) {
