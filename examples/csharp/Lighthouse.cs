@@ -13,7 +13,7 @@ static class Lighthouse
     static void Main()
     {
         using var cam = Recording.Start(new Options { Directory = "crashes", Width = Width, Height = Height });
-        cam.SetMasks([MaskRect.FromPixels(400, 280, 200, 60, Width, Height)]);
+        cam.SetMasks(new[] { MaskRect.FromPixels(400, 280, 200, 60, Width, Height) });
         cam.SetTag("level", "north cape");
         for (int frame = 0; ; frame++)
         {

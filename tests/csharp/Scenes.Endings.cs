@@ -66,6 +66,21 @@ static partial class Scenes
         Say("length", new Door<int>().Open());
     }
 
+    static async Task PlayAndStop()
+    {
+        using (Play(Start()))
+        {
+            await Task.Yield();
+        }
+    }
+
+    static void KilledLongAfterUsing()
+    {
+        PlayAndStop().Wait();
+        WaitFor(() => System.IO.Directory.GetFiles(Game.Options.Directory + "/rings", "*.ring").Length == 0);
+        System.Diagnostics.Process.GetCurrentProcess().Kill();
+    }
+
     static void OnAThread()
     {
         Play(Start());

@@ -34,6 +34,10 @@ def test_exception_after_the_using_block_gives_no_report(play, out):
     assert "NullReferenceException" in play("AfterUsing").stderr and settled_reports(out) == []
 
 
+def test_footage_that_waited_for_an_exception_goes_when_none_comes(play, out):
+    assert play("KilledLongAfterUsing").returncode == -9 and settled_reports(out) == []
+
+
 def test_linked_game_under_run_gives_one_report(play, out):
     play("InsideUsing", before=[CRASHCAM, "run", "--dir", out, "--size", "320x180", "--"])
     assert (only_report(out)["title"], only_report(out).clip.numbers[-1]) == (NULL_KEY, 8)

@@ -12,11 +12,12 @@ from support.product import ROOT, only_report, run
 pytestmark = [pytest.mark.csharp, pytest.mark.xdist_group("mono")]  # The group with less to build.
 VERSION = re.search('CRASHCAM_VERSION "(.*)"', (ROOT / "include/crashcam.h").read_text())[1]
 PACKAGE = ROOT / f"dist/Crashcam.{VERSION}.nupkg"
+STANDARD = "lib/netstandard2.0/Crashcam.Managed.dll"
 
 
 def test_package_has_both_frameworks_and_no_hook():
     names = zipfile.ZipFile(PACKAGE).namelist()
-    assert {"lib/netstandard2.0/Crashcam.Managed.dll", "lib/net10.0/Crashcam.Managed.dll"} <= set(names)
+    assert {STANDARD, "lib/net10.0/Crashcam.Managed.dll"} <= set(names)
     assert not [name for name in names if re.search("hook|layer|_gl", name)]
 
 
@@ -31,6 +32,9 @@ def test_example_crashes_with_a_masked_clip_sound_and_a_stack(tmp_path, command)
     shutil.rmtree(tmp_path / "cache")
     game = (tmp_path / "built").rename(tmp_path / "My Игра")
     assert list(game.glob("**/crashcam-licenses/ffmpeg.txt"))
+    if command == ["build"]:
+        # What a game for an older .NET would get.
+        (game / "Crashcam.Managed.dll").write_bytes(zipfile.ZipFile(PACKAGE).read(STANDARD))
 
     result = run(game / "Lighthouse", cwd=tmp_path, env={"CRASHCAM_RECORDER": "", "PATH": ""})
     assert "Albatross takes berth 1" in result.stdout and "crashcam:" not in result.stderr, result.stderr

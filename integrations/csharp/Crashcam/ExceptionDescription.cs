@@ -43,14 +43,21 @@ namespace Crashcam
             {
                 Message += " ---> " + NameOf(cause.GetType()) + ": " + MessageOf(cause);
             }
-            foreach (Exception thrown in stacks)
+            try
             {
-                Add(new StackTrace(thrown, true));
+                foreach (Exception thrown in stacks)
+                {
+                    Add(new StackTrace(thrown, true));
+                }
+                if (Frames.Count == 0)
+                {
+                    // It was never thrown, so the place is the one that reports it.
+                    Add(new StackTrace(true));
+                }
             }
-            if (Frames.Count == 0)
+            catch (Exception)
             {
-                // It was never thrown, so the place is the one that reports it.
-                Add(new StackTrace(true));
+                // Reflection fails where an assembly is missing, which may be the very crash. The inner frames stay.
             }
         }
 

@@ -52,9 +52,9 @@ namespace Crashcam
                     .Where(clause => clause.Flags == ExceptionHandlingClauseOptions.Finally).ToArray() ??
                     Array.Empty<ExceptionHandlingClause>();
             }
-            catch (Exception e) when (e is NotSupportedException || e is InvalidOperationException)
+            catch (Exception)
             {
-                // It was compiled ahead of time, or made at run time.
+                // It was compiled ahead of time, made at run time, or names a type that cannot be loaded.
                 return Array.Empty<ExceptionHandlingClause>();
             }
         }

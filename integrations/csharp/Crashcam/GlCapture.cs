@@ -40,7 +40,8 @@ namespace Crashcam
         [ThreadStatic]
         private static Func<string, IntPtr> gamesLoader;
 
-        /// <summary><paramref name="getProcAddress"/> is such as SDL_GL_GetProcAddress.</summary>
+        /// <summary>Takes a loader such as SDL_GL_GetProcAddress. It compiles shaders, so call it while
+        /// loading.</summary>
         public GlCapture(
             Recording recording, Func<string, IntPtr> getProcAddress, Conversion convert = Conversion.Auto)
         {
@@ -73,7 +74,7 @@ namespace Crashcam
             }
         }
 
-        /// <summary>Hands over the frames that the GPU has finished, in place of a capture.</summary>
+        /// <summary>Hands over the frames that the GPU has finished. Call it after every swap.</summary>
         public Result Poll()
         {
             using (Loan gl = Handle.Borrow())
