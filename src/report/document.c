@@ -66,6 +66,7 @@ static void put_clip(json_node root, const report_contents *c)
     json_put_bool(node, "has_sound", facts->has_sound);
     json_put_integer(node, "display_width", facts->shown.width);
     json_put_integer(node, "display_height", facts->shown.height);
+    json_put_text_or_null(node, "capture", c->rec->route);
 }
 
 static void put_surroundings(json_node root, const recording *rec)
