@@ -285,7 +285,8 @@ def page_with_pace(browser, report, folder, lasted_ms):
     """Frame times are made up here, since a busy machine has a pace of its own."""
     lasted_us = [round(ms * 1000) for ms in lasted_ms]
     clip = {**report["clip"], "duration_ms": sum(lasted_us) // 1000}
-    return page_with(browser, report, folder, {"clip": clip}, {"lasted_us": lasted_us, "presents_us": [0, *lasted_us[:-1]]})
+    times = {"lasted_us": lasted_us, "presents_us": [0, *lasted_us[:-1]]}
+    return page_with(browser, report, folder, {"clip": clip}, times)
 
 
 @pytest.mark.parametrize("lasted_ms, card", [
@@ -365,7 +366,8 @@ def test_with_no_script_the_games_text_stays_text(browser, report):
 def test_the_moment_of_a_save_is_found_before_what_followed(browser, report, tmp_path):
     page = page_with(browser, report, tmp_path, {"reason": "log", "signal": None, "after_ms": 500})
     page.call("click", "#findings >> text=The line")
-    assert float(page.evaluate("clock.firstChild.data")) * 1000 == pytest.approx(report["clip"]["duration_ms"] - 500, abs=100)
+    shown_ms = float(page.evaluate("clock.firstChild.data")) * 1000
+    assert shown_ms == pytest.approx(report["clip"]["duration_ms"] - 500, abs=100)
 
 
 @in_one_browser

@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memcpy(text, data, size);
     cJSON *whole = strlen(text) == size ? cJSON_Parse(text) : NULL;
     /* cJSON takes any four characters after a "\u" in a string, a backslash among them. */
-    bool is_comparable = cJSON_IsObject(whole) && !strstr(text, "\\u");
+    bool is_comparable = whole && cJSON_IsObject(whole) && !strstr(text, "\\u");
     size_t skimmed_size = skim_json(text, size);
     CHECK(skimmed_size <= size && text[skimmed_size] == '\0');
     if (is_comparable) {

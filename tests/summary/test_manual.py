@@ -29,7 +29,8 @@ def test_the_job_finds_each_bug_once(tmp_path, play, sum_up):
     (tmp_path / "build/game").chmod(0o755)
     env = {"GITHUB_SHA": "c0ffee", "CI_COMMIT_SHA": "c0ffee", "GITHUB_STEP_SUMMARY": tmp_path / "step.md"}
     assert [run("bash", "-ec", step, cwd=tmp_path, env=env).returncode for step in (play, sum_up)] == [1, 0]
-    assert [(report["reason"], report["tags"]["level"], report["release"]) for report in reports(tmp_path / "night")] == [
+    made = reports(tmp_path / "night")
+    assert [(report["reason"], report["tags"]["level"], report["release"]) for report in made] == [
         ("crash", "forest", "c0ffee"), ("log", "caves", "c0ffee"), ("log", "tower", "c0ffee")]
     assert "3 reports in 2 groups" in (tmp_path / "night/index.html").read_text()
     if "--junit" in sum_up:
