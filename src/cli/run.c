@@ -13,6 +13,7 @@ enum {
     STARTING_GAME_MS = 60000,        /* for one that may be, to present */
     RECORDER_PATIENCE_MS = 10000,    /* for a recorder that does not answer */
     LAST_REPORT_PATIENCE_MS = 60000, /* before a game that must go is ended without it */
+    TRIGGER_PATIENCE_MS = 3000,      /* for --save-on-log to get through the last lines */
     DELIVERY_PATIENCE_MS = 10000
 };
 
@@ -43,8 +44,7 @@ static void tend(run *r, uint32_t timeout_ms)
         }
     }
     if (output_is_wanted) {
-        run_output_flush(&r->output);
-        channel_give_output(r->channel, request);
+        run_output_answer(&r->output, request);
     }
 }
 
@@ -177,6 +177,15 @@ static void await_delivery(run *r)
     }
 }
 
+static void await_last_lines(run *r)
+{
+    uint64_t lines = r->output.trigger ? run_output_end(&r->output) : 0;
+    int64_t deadline_ns = os_now_ns() + TRIGGER_PATIENCE_MS * NS_PER_MS;
+    while (!log_trigger_has_done(r->output.trigger, lines) && os_now_ns() < deadline_ns) {
+        tend(r, 2);
+    }
+}
+
 /* The recording ends first, so the game's death makes no other report. */
 static int end_game(run *r, const char *reason)
 {
@@ -191,6 +200,7 @@ static void finish(run *r)
 {
     channel_finish finished = {0};
     r->is_finishing = true;
+    await_last_lines(r);
     explain_no_frames(r, finished.no_frames, sizeof finished.no_frames);
     /* A game that was started again, and died during the last cut, has a report of its own to come. */
     bool waiting = true;
@@ -284,6 +294,7 @@ int command_run(int count, char **arguments)
     problem why = {""};
     int status = settings_switched_off() ? run_unrecorded(arguments, r.flags.timeout_ms, &why)
                                          : run_recorded(&r, arguments, &why);
+    log_trigger_destroy(r.output.trigger);
     supervisor_destroy(r.supervisor);
     channel_close(r.channel);
     os_monitor_destroy(r.output.monitor);

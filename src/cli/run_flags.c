@@ -2,6 +2,7 @@
 #include "cli/run_flags.h"
 
 #include "cli/input_flags.h"
+#include "cli/log_trigger.h"
 #include "encode/video.h"
 #include "os/files.h"
 #include "store/dsn.h"
@@ -165,6 +166,9 @@ static flags_result read_words(run_flags *out, typed *t, int *count, char **argu
          &t->kill_on_hang, 0, 0},
         {"--timeout", "TIME", "after this long, report, and end them likewise (off)", flag_duration,
          &out->timeout_ms, SETTINGS_LEAST_INTERVAL_MS, MOST_TIMEOUT_MS},
+        {"--save-on-log", "REGEX",
+         "report when a line of output matches (POSIX extended); implies --log; repeatable", flag_list,
+         &out->log_patterns, 0, LOG_TRIGGER_MOST_PATTERNS},
         {"--after", "TIME", "a saved clip, or a line's, also holds this much of what followed, up to 1m (0)",
          flag_duration, &o->after_ms, 0, SETTINGS_MOST_AFTER_MS},
         {"--save-on-exit", NULL, "report even when the game ends well", flag_switch, &t->save_on_exit, 0, 0},
@@ -259,6 +263,7 @@ static bool settle(run_flags *out, typed *t, problem *why)
     s->sound = t->sound;
     s->kill_on_hang = t->kill_on_hang;
     s->program_is_given = t->program != NULL;
+    out->log = out->log || out->log_patterns.count > 0;
     s->save_on_exit = t->save_on_exit;
     s->input = t->input;
     s->input_keys = t->input_keys;

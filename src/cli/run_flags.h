@@ -13,7 +13,7 @@ typedef struct run_list {
 typedef struct run_flags {
     settings settings;
     const char *directory; /* as typed */
-    run_list attachments, tags;
+    run_list attachments, tags, log_patterns;
     uint32_t timeout_ms; /* 0: none */
     bool log, verbose;
 } run_flags;

@@ -80,6 +80,9 @@ static bool post_context(run *r, problem *why)
         r->output.monitor = os_monitor_create();
         channel_give_output(r->channel, 0);
     }
+    if (r->output.trigger && !log_trigger_start(r->output.trigger, r->channel)) {
+        return problem_set_os(why, "cannot start a thread for --save-on-log");
+    }
     return !r->flags.log || r->output.monitor || problem_set(why, "out of memory");
 }
 
@@ -107,6 +110,10 @@ static bool inherit_masks(settings *s, problem *why)
 
 bool run_start_recording(run *r, problem *why)
 {
+    const run_list *patterns = &r->flags.log_patterns;
+    if (patterns->count > 0 && !(r->output.trigger = log_trigger_create(patterns->items, patterns->count, why))) {
+        return false;
+    }
     if (!inherit_masks(&r->flags.settings, why)) {
         return false;
     }

@@ -13,7 +13,7 @@ static void read_as_output(const uint8_t *input, size_t size)
         reader = queue_open(output.channel->marks[MARKS_OF_OUTPUT].q);
     }
     run_output_take(&output, 1, (const char *)input, size);
-    run_output_flush(&output);
+    run_output_end(&output);
     channel_mark mark;
     for (size_t length; queue_pop(&reader, 1, true, &mark, &length);) {
         char again[sizeof mark.text];
