@@ -9,5 +9,5 @@ if(CRASHCAM_RECORDER)
   crashcam_embed(crashcam_core page_css page/theme.css page/page.css)
   crashcam_embed(crashcam_core page_js
     page/model.js page/player.js page/marks.js page/graph.js page/summary.js page/stack.js page/place.js
-    page/main.js)
+    page/input.js page/main.js)
 endif()

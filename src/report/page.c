@@ -154,10 +154,10 @@ char *document_page_with_json(const char *page, const char *json)
 
 uint64_t document_likely_bytes(const report_contents *contents)
 {
-    enum { FACTS = 32 * 1024, AROUND_A_MARK = 128, A_TIME = 7, BLOCKS_AND_OUTBOX = 32 * 1024 };
+    enum { FACTS = 32 * 1024, AROUND_A_MARK = 128, AN_INPUT = 128, A_TIME = 7, BLOCKS_AND_OUTBOX = 32 * 1024 };
     const settings *s = &contents->rec->settings;
     const timeline *t = &contents->events;
-    uint64_t json = FACTS + resolving_likely_bytes(&contents->stacks);
+    uint64_t json = FACTS + resolving_likely_bytes(&contents->stacks) + AN_INPUT * t->input_count;
     for (size_t i = 0; i < t->mark_count; i++) {
         json += AROUND_A_MARK + strlen(t->marks[i].text) * 9 / 8;
     }

@@ -1,7 +1,7 @@
 // Puts the page together, and gives it its keys.
 
-/** @param {Player} player @param {MarkList} markList */
-function keyActions(player, markList) {
+/** @param {Player} player @param {MarkList} markList @param {InputOverlay} overlay */
+function keyActions(player, markList, overlay) {
   /** @param {number} direction @returns {(event: KeyboardEvent) => void} */
   const move = (direction) => (event) =>
     event.shiftKey ? player.seek(player.positionMs + direction * 1000) : player.step(direction);
@@ -22,6 +22,7 @@ function keyActions(player, markList) {
     [["]", "arrowdown"], () => markList.step(1)],
     [["h"], nextHitch],
     [["/"], () => markList.filter.focus()],
+    [["i"], () => overlay.toggle()],
     [["m"], () => player.toggleMute()],
     [["f"], () => player.toggleFullScreen()],
   ];
@@ -55,7 +56,7 @@ function start() {
   // Only now has the list its final height.
   markList.reveal();
 
-  const actions = keyActions(player, markList);
+  const actions = keyActions(player, markList, new InputOverlay(player));
   document.onkeydown = (event) => {
     const action = actions.get(event.key.toLowerCase());
     if (event.target === markList.filter && (event.key === "Enter" || event.key === "Escape")) {

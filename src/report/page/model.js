@@ -19,6 +19,7 @@
  *   description: string | null, title_frame: number | null, user: string | null, end_seen: boolean,
  *   killed?: boolean, after_ms?: number, threads: StackThread[],
  *   fault: {address: string | null, stack_overflow?: boolean} | null,
+ *   input?: InputEntry[],
  *   exception: {type: string, message: string | null} | null}} CrashReport
  */
 

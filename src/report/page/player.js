@@ -94,6 +94,7 @@ class Player {
   giveUp(problem) {
     this.playable = false;
     this.video.hidden = byId("still").hidden = byId("controls").hidden = byId("keys").hidden = true;
+    byId("overlay").hidden = true;
     byId("no-clip").hidden = false;
     byId("problem").textContent = problem.charAt(0).toUpperCase() + problem.slice(1);
   }

@@ -92,7 +92,8 @@ function addFinding({ label, value, detail, alarming, go }) {
 /** @param {MarkList} markList */
 function findLastWords(markList) {
   for (const output of [false, true]) {
-    const index = report.marks.findLastIndex((mark) => isOutput(mark) === output && mark.text.trim());
+    const index = report.marks.findLastIndex((mark) =>
+      isOutput(mark) === output && mark.category !== "input" && mark.text.trim());
     const mark = report.marks[index];
     if (mark) {
       const when = `at ${formatTime(marksMs[index])}, ${formatDuration(mark.before_ms)} before the end`;
