@@ -252,10 +252,10 @@ CRASHCAM_API void crashcam_heartbeat(crashcam *cam);
  * every picture is wholly black until valid masks are set. */
 CRASHCAM_API crashcam_result crashcam_set_masks(crashcam *cam, const crashcam_rect *rects, size_t count);
 
-/* No picture or sound is recorded from a pause until three presents after its end. Marks still are. */
+/* No picture, sound or input is recorded from a pause until three presents after its end. Marks still are. */
 CRASHCAM_API crashcam_result crashcam_set_paused(crashcam *cam, bool paused);
 
-/* Wipes the footage, sound and marks recorded so far, and the snapshot, on disk too. No later report holds
+/* Wipes the footage, sound, input and marks recorded so far, and the snapshot, on disk too. No later report holds
  * them, even if every process dies once this has returned. Tags and finished reports stay. */
 CRASHCAM_API crashcam_result crashcam_discard(crashcam *cam);
 

@@ -38,6 +38,7 @@ static void wipe_barred_window(intake *in)
     if (!in->window_is_wiped && channel_window_frames(in->channel) && channel_window_is_barred(in->channel)) {
         in->window_is_wiped = true;
         footage_forget_pictures(in->footage);
+        filter_discard(&in->input.filter, os_now_ns());
         writer_wipe_window(in->writer);
     }
 }

@@ -112,6 +112,10 @@ static void wipe_window(writer *w)
     if (w->ring && !ring_wipe_lane(w->ring, RING_VIDEO, &why)) {
         state_note(w->state, "%s", why.text);
     }
+    /* The pointer has been where only the game knows to mask. */
+    if (w->ring && !ring_wipe_lane(w->ring, RING_INPUT, &why)) {
+        state_note(w->state, "%s", why.text);
+    }
     channel_set_window_wiped(w->channel);
 }
 
