@@ -74,9 +74,7 @@ static bool watch_for_exit(void)
 static int oldest_submitted(const courier *c)
 {
     int oldest = COURIER_NO_FLIGHT;
-    /* Twice, since a scan can pass a flight just before it is submitted, and then meet a newer one. */
-    for (int i = 0; i < 2 * COURIER_FLIGHTS; i++) {
-        int flight = i % COURIER_FLIGHTS;
+    for (int flight = 0; flight < COURIER_FLIGHTS; flight++) {
         if (c->flights[flight].state == SUBMITTED &&
             (oldest == COURIER_NO_FLIGHT || c->flights[flight].number < c->flights[oldest].number)) {
             oldest = flight;

@@ -10,7 +10,7 @@ void sink_drop(crashcam *cam)
 void sink_count_in_flight(crashcam *cam, int change)
 {
     sink_state *sink = sink_of(cam);
-    bool has_any = (sink->in_flight += change) > 0;
+    bool has_any = atomic_fetch_add(&sink->in_flight, change) + change > 0;
     frames_note_in_flight(sink->channel, sink->member, has_any ? sink->pid : 0);
 }
 

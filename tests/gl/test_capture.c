@@ -56,7 +56,7 @@ static void shader_source(GLuint shader, GLsizei count, const char *const *texts
     X(queries, glGetIntegerv, (GLenum a, GLint *b), (a, b))
 
 #define DEFINE_COUNTED(counter, name, parameters, arguments) \
-    static void counted_##name parameters { driver.counter++; GL(name) arguments; }
+    static void counted_##name parameters { driver.counter++; GL(name) arguments; } /* NOLINT: a call */
 #define COUNTED_ROW(counter, name, parameters, arguments) {#name, (crashcam_gl_function)counted_##name},
 COUNTED(DEFINE_COUNTED)
 /* clang-format on */

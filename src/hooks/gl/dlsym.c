@@ -1,20 +1,11 @@
 /* Stands in for dlsym, by which most games reach GLX and EGL, and finds the real functions. */
 #include "hooks/gl/hooked.h"
 
+#include "hooks/dlsym_version.h"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <stdatomic.h>
-
-/* The oldest version of dlsym, which every later glibc keeps. */
-#if defined(__x86_64__)
-#define DLSYM_VERSION "GLIBC_2.2.5"
-#elif defined(__aarch64__)
-#define DLSYM_VERSION "GLIBC_2.17"
-#elif defined(__i386__)
-#define DLSYM_VERSION "GLIBC_2.0"
-#else
-#define DLSYM_VERSION "GLIBC_2.34"
-#endif
 
 typedef void *lookup(void *handle, const char *name);
 

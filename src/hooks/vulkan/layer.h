@@ -6,6 +6,8 @@
 #include "hooks/vulkan/loader.h"
 #include "hooks/vulkan/records.h"
 
+#include <stdatomic.h>
+
 /* clang-format off */
 #define LAYER_INSTANCE_FUNCTIONS(X) \
     X(vkDestroyInstance) X(vkDestroySurfaceKHR) X(vkEnumerateDeviceExtensionProperties) \
@@ -48,6 +50,7 @@ typedef struct layer_device {
     VkPhysicalDevice physical;
     VkDevice handle;
     uint32_t likely_family; /* to present from: the lowest that has queues */
+    atomic_bool is_prepared;
     bool is_software;
     bool host_import;
     bool has_view_usage; /* VkImageViewUsageCreateInfo is allowed */

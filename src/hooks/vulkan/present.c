@@ -38,14 +38,23 @@ static void stay_loaded(void)
 crashcam *layer_join(void)
 {
     stay_loaded();
-    return cam = hook_join("the Vulkan layer");
+    cam = hook_join("the Vulkan layer");
+    return cam;
 }
 
 void layer_prepare_capture(layer_device *device)
 {
-    await_turn();
-    queue_capture_for(device, device->likely_family, cam);
-    hook_end_turn();
+    if (atomic_exchange(&device->is_prepared, true)) {
+        return;
+    }
+    /* Without the turn, so that other windows are captured while the driver compiles. */
+    queue_capture *capture = queue_capture_open(device, device->likely_family, cam);
+    if (capture) {
+        await_turn();
+        capture->next = device->captures;
+        device->captures = capture;
+        hook_end_turn();
+    }
 }
 
 layer_swapchain *layer_retire(layer_device *device, layer_swapchain *swapchain)

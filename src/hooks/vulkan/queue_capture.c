@@ -50,8 +50,13 @@ static bool create_commands(const layer_device *device, queue_capture *capture)
     return made;
 }
 
-static void open_capture(const layer_device *device, queue_capture *capture, crashcam *cam)
+queue_capture *queue_capture_open(const layer_device *device, uint32_t family, crashcam *cam)
 {
+    queue_capture *capture = calloc(1, sizeof *capture);
+    if (!capture) {
+        return NULL;
+    }
+    capture->family = family;
     uint32_t convert = hook_wanted_conversion(CRASHCAM_VULKAN_CONVERT_AUTO, CRASHCAM_VULKAN_CONVERT_GPU,
                                               CRASHCAM_VULKAN_CONVERT_CPU);
     crashcam_vulkan_options options = {.struct_size = sizeof options,
@@ -68,6 +73,7 @@ static void open_capture(const layer_device *device, queue_capture *capture, cra
         crashcam_vulkan_destroy(capture->vulkan, 0);
         capture->vulkan = NULL;
     }
+    return capture;
 }
 
 queue_capture *queue_capture_for(layer_device *device, uint32_t family, crashcam *cam)
@@ -76,10 +82,9 @@ queue_capture *queue_capture_for(layer_device *device, uint32_t family, crashcam
     while (capture && capture->family != family) {
         capture = capture->next;
     }
-    if (!capture && (capture = calloc(1, sizeof *capture)) != NULL) {
-        *capture = (queue_capture){.next = device->captures, .family = family};
+    if (!capture && (capture = queue_capture_open(device, family, cam)) != NULL) {
+        capture->next = device->captures;
         device->captures = capture;
-        open_capture(device, capture, cam);
     }
     return capture && capture->vulkan ? capture : NULL;
 }

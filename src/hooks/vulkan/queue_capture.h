@@ -19,7 +19,9 @@ struct queue_capture {
     } sent[CRASHCAM_VULKAN_MAX_IN_FLIGHT];
 };
 
-/* Opens it on first use. Null if this family cannot capture. */
+/* One that is in no device's list yet, or null if there is no memory. It needs no turn. */
+queue_capture *queue_capture_open(const layer_device *device, uint32_t family, crashcam *cam);
+/* From the device's list, or else opened and put there. Null if this family cannot capture. */
 queue_capture *queue_capture_for(layer_device *device, uint32_t family, crashcam *cam);
 /* Leaks what the GPU still uses after the timeout. */
 void queue_capture_close(const layer_device *device, queue_capture *capture, uint32_t timeout_ms);
