@@ -13,6 +13,16 @@ void channel_bar_window(channel *c)
     }
 }
 
+void channel_bar_window_of_run(void)
+{
+    char name[OS_SHARED_NAME_SIZE];
+    channel *c = os_get_environment(OS_CHANNEL_VARIABLE, name, sizeof name) ? channel_open(name, NULL) : NULL;
+    if (c) {
+        channel_bar_window(c);
+    }
+    channel_close(c);
+}
+
 /* One of an older release sets no word of its own. */
 static bool a_game_is_member(const channel *c)
 {

@@ -8,6 +8,8 @@
 
 /* For a game that calls the library, whose masks cannot be known from outside. */
 void channel_bar_window(channel *c);
+/* The same, in the recording that this process's environment names, if there is one. */
+void channel_bar_window_of_run(void);
 /* True for good once a game has called the library, or a hook has seen a present. */
 bool channel_window_is_barred(channel *c);
 

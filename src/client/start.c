@@ -283,25 +283,15 @@ static bool asks_to_be_passive(const crashcam_options *options)
     return sink_read_struct(&known, sizeof known, FIRST_OPTIONS_SIZE, options) == CRASHCAM_OK && known.passive;
 }
 
-/* A game that has not joined still has masks that nobody outside it knows. */
-static void stop_window_capture(void)
-{
-    char name[OS_SHARED_NAME_SIZE];
-    channel *c = os_get_environment(OS_CHANNEL_VARIABLE, name, sizeof name) ? channel_open(name, NULL) : NULL;
-    if (c) {
-        channel_bar_window(c);
-    }
-    channel_close(c);
-}
-
 crashcam_result crashcam_start(const crashcam_options *options, crashcam **out)
 {
     crashcam_result result = start(options, out);
     if (result > CRASHCAM_OFF && !asks_to_be_passive(options)) {
         sink_stop_hooks();
     }
+    /* A game that has not joined still has masks that nobody outside it knows. */
     if (result != CRASHCAM_OK && !asks_to_be_passive(options)) {
-        stop_window_capture();
+        channel_bar_window_of_run();
     }
     return result;
 }

@@ -1,6 +1,7 @@
 /* Joins the recording of `crashcam run` as a passive member, once. */
 #include "hooks/join.h"
 
+#include "channel/outside.h"
 #include "os/os.h"
 #include "sink/sink.h"
 
@@ -46,6 +47,7 @@ void hook_forget_recording(void)
 
 void hook_complain(crashcam *cam, const char *reason)
 {
+    channel_bar_window_of_run();
     sink_log(cam, CRASHCAM_LOG_ERROR, "%s", reason);
 }
 

@@ -10,7 +10,8 @@ crashcam *hook_join(const char *name);
 /* For the child of a fork, which joins anew. */
 void hook_forget_recording(void);
 
-/* Tells `run` and the report why this hook, which has joined, captures nothing. */
+/* Tells `run` and the report why this hook, which has joined, captures nothing. Window capture ends too: the
+ * reason is another program's code in the way, and what that draws is in the window. */
 void hook_complain(crashcam *cam, const char *reason);
 
 /* What CRASHCAM_CAPTURE asks for, as one of the three values of the caller's API. */

@@ -2,6 +2,7 @@
  *
  * We join in the name of the window's process, so that the recorder watches the game and not us. And we count no
  * presents, so that nothing takes our pace for the game's. */
+#include "capture/picture_note.h"
 #include "outside/choice.h"
 #include "outside/parts.h"
 #include "sink/privacy.h"
@@ -87,7 +88,9 @@ static void submit(window_capture *w, const pixels_source *source, int64_t time_
     crashcam *cam = (crashcam *)w;
     sink_frame frame = {
         .due = true, .time_ns = time_ns, .box = canvas_fit(w->sink.canvas, source->width, source->height)};
-    privacy_cover(cam, &(sink_picture){.width = source->width, .height = source->height}, true, 0, &frame);
+    sink_picture picture = {.width = source->width, .height = source->height};
+    privacy_cover(cam, &picture, true, 0, &frame);
+    picture_note(cam, &picture, &frame, true);
     channel_note_window_frame(w->sink.channel, time_ns);
     pixels_capture(w->converter, cam, &frame, source);
     w->submitted_ns = time_ns;

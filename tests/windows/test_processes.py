@@ -75,7 +75,8 @@ def test_a_batch_file_is_followed_and_a_sleeping_sibling_is_not_waited_for(out, 
 
 def test_a_launcher_that_drops_the_channel_is_named(out):
     game = wine.Game("d3d11_game", launchers=["forgetful"])
-    result = run_game(out, *game.command, "--frames", 20, "--at", "20:sleep:2000", "--end", "stop")
+    result = run_game(out, *game.command, "--frames", 20, "--at", "20:sleep:2000", "--end", "stop",
+                      flags=["--capture", "hook"])
     assert result.returncode == 0 and "no frames seen: d3d11_game.exe runs without the hook" in result.stderr
 
 

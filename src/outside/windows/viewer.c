@@ -24,6 +24,7 @@ struct viewer {
     int64_t list_ns;
     HWND window; /* whose picture the first surface holds, or null */
     LONG width, height;
+    bool has_drawn;
     surface surfaces[2]; /* in turn: with no news of damage, a change is found by comparing */
 };
 
@@ -159,6 +160,19 @@ static bool copy_window(const viewer *v, HWND window, const surface *to)
     return copied;
 }
 
+/* Wine has no compositor. There a new window shows what was under it until the game has drawn, so its picture
+ * counts only once its thread has answered and the picture has changed since. */
+static bool starts_with_the_screen(void)
+{
+    return win_function(L"ntdll.dll", "wine_get_version") != NULL;
+}
+
+static bool answers(HWND window)
+{
+    enum { PATIENCE_MS = 250 };
+    return SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_NORMAL, PATIENCE_MS, NULL) != 0;
+}
+
 view_result viewer_read(viewer *v, uint64_t id, pixels_source *picture, problem *why)
 {
     HWND window = (HWND)(uintptr_t)id;
@@ -172,6 +186,12 @@ view_result viewer_read(viewer *v, uint64_t id, pixels_source *picture, problem 
         area.bottom > CRASHCAM_MAX_PICTURE_SIDE) {
         v->list_ns = 0;
         problem_set(why, "its window went away before it could be read");
+        return VIEW_NONE;
+    }
+    bool is_known = window == v->window && area.right == v->width && area.bottom == v->height;
+    v->has_drawn = (is_known && v->has_drawn) || !starts_with_the_screen();
+    problem_set(why, "it drew nothing in its window while that was being read");
+    if (!is_known && !v->has_drawn && !answers(window)) {
         return VIEW_NONE;
     }
     /* What the window shows may not outlast the copy. */
@@ -192,5 +212,6 @@ view_result viewer_read(viewer *v, uint64_t id, pixels_source *picture, problem 
                                .height = (uint32_t)v->height,
                                .format = CRASHCAM_FORMAT_BGRA8,
                                .color_space = CRASHCAM_COLOR_SPACE_SRGB};
-    return is_same ? VIEW_SAME : VIEW_NEW;
+    v->has_drawn = v->has_drawn || (is_known && !is_same);
+    return !v->has_drawn ? VIEW_NONE : is_same ? VIEW_SAME : VIEW_NEW;
 }
