@@ -1,0 +1,12 @@
+if(APPLE OR NOT CRASHCAM_RECORDER)
+  return()
+endif()
+
+if(WIN32)
+  crashcam_add_test_program(software_game software_game.c windows/desk.c)
+  target_link_libraries(software_game PRIVATE test_game gdi32 ole32 user32)
+else()
+  crashcam_add_test_program(software_game software_game.c desk.c)
+  target_link_libraries(software_game PRIVATE test_game X11 pulse-simple)
+endif()
+crashcam_add_unit_test(test_outside_logic test_logic.c)
