@@ -31,7 +31,12 @@ static const char *examine(cJSON *findings)
     }
     const char *first = NULL;
     list = cJSON_AddArrayToObject(findings, "encoders");
-    for (int row = 0; row < video_row_count(); row++) {
+    os_gpus gpus;
+    int rows[VIDEO_MOST_ROWS];
+    os_list_gpus(&gpus);
+    video_list_rows(&gpus, rows);
+    for (int i = 0; i < video_row_count(); i++) {
+        int row = rows[i];
         problem why;
         bool works = video_probe(row, &why);
         add_finding(list, video_row_name(row), works,
@@ -82,6 +87,7 @@ int command_doctor(int count, char **arguments)
         print_findings("Encoders, in the order tried:", cJSON_GetObjectItem(findings, "encoders"));
         printf(encoder ? "\nClips will be encoded with %s.\n" : "\nNo encoder works, so %s.\n",
                encoder ? encoder : "reports will have no clip");
+        puts("`crashcam selftest` records a crash with each, and checks the clip.");
     }
     cJSON_Delete(findings);
     return encoder ? 0 : CLI_FAILED;

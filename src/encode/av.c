@@ -1,6 +1,7 @@
 /* Keeps FFmpeg off the game's stderr, and turns what it would have printed into the reason for a failure. */
 #include "encode/av.h"
 
+#include <libavutil/avutil.h>
 #include <libavutil/error.h>
 #include <libavutil/log.h>
 
@@ -40,4 +41,9 @@ bool ffmpeg_failed(problem *why, const char *what, int error)
         av_strerror(error, first_error, sizeof first_error);
     }
     return problem_set(why, "%s: %s", what, first_error);
+}
+
+const char *ffmpeg_version(void)
+{
+    return av_version_info();
 }

@@ -11,4 +11,7 @@ void ffmpeg_listen(void);
  * Returns false. */
 bool ffmpeg_failed(problem *why, const char *what, int error);
 
+/* That of the libraries that are loaded, such as "7.1.2". */
+const char *ffmpeg_version(void);
+
 #endif

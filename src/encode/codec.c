@@ -98,18 +98,20 @@ static int set_options(AVCodecContext *context, const encoder_option *options)
     return 0;
 }
 
-static int make_gpu_frames(AVCodecContext *context, enum AVHWDeviceType type, const char *device_name)
+static int open_device(AVCodecContext *context, enum AVHWDeviceType type, const char *name)
 {
-    AVBufferRef *device = NULL;
     AVDictionary *options = NULL;
-    av_dict_set(&options, "connection_type", "drm", 0);
-    int error = av_hwdevice_ctx_create(&device, type, device_name, options, 0);
+    av_dict_set(&options, "connection_type", "drm", 0); /* only VA-API reads it */
+    int error = av_hwdevice_ctx_create(&context->hw_device_ctx, type, name, options, 0);
     av_dict_free(&options);
-    if (error < 0) {
-        return error;
-    }
-    context->hw_frames_ctx = av_hwframe_ctx_alloc(device);
-    av_buffer_unref(&device);
+    return error;
+}
+
+/* libavcodec wants the device or its frames, not both. */
+static int make_gpu_frames(AVCodecContext *context)
+{
+    context->hw_frames_ctx = av_hwframe_ctx_alloc(context->hw_device_ctx);
+    av_buffer_unref(&context->hw_device_ctx);
     if (!context->hw_frames_ctx) {
         return AVERROR(ENOMEM);
     }
@@ -137,17 +139,20 @@ static int open_context(codec *c, const AVCodec *encoder, const char *device, co
     c->context->pix_fmt = c->row->format;
     int error = set_options(c->context, c->row->options);
     if (error >= 0 && device) {
-        error = make_gpu_frames(c->context, c->row->device_type, device);
+        error = open_device(c->context, c->row->device_type, device);
+    }
+    if (error >= 0 && c->row->uploads) {
+        error = make_gpu_frames(c->context);
     }
     return error < 0 ? error : avcodec_open2(c->context, encoder, NULL);
 }
 
 static int open_on_any_device(codec *c, const AVCodec *encoder, codec_aim aim)
 {
-    const char *const *devices = c->row->devices;
-    int error = open_context(c, encoder, devices ? devices[0] : NULL, aim);
-    for (size_t i = 1; error < 0 && devices && devices[i]; i++) {
-        error = open_context(c, encoder, devices[i], aim);
+    encoder_devices devices = encoder_devices_of(c->row, &c->config);
+    int error = open_context(c, encoder, devices.names[0], aim);
+    for (uint32_t i = 1; error < 0 && i < devices.count; i++) {
+        error = open_context(c, encoder, devices.names[i], aim);
     }
     return error;
 }
@@ -195,7 +200,7 @@ void codec_close(codec *c)
 static int fill_frame(codec *c, const picture *source)
 {
     av_frame_unref(c->frame);
-    if (c->row->devices) {
+    if (c->row->uploads) {
         return picture_upload(source, c->context->hw_frames_ctx, c->frame);
     }
     if (c->row->borrows) {

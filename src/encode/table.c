@@ -5,7 +5,7 @@
 #include <libavcodec/avcodec.h>
 #include <string.h>
 
-enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_APPLE = 0x106b, VENDOR_INTEL = 0x8086 };
+enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de, VENDOR_INTEL = 0x8086 };
 
 /* Finer than this nobody sees a difference, and a still picture would go on taking bits. */
 #define FINEST_QP "16"
@@ -51,11 +51,6 @@ static const encoder_option vaapi_options[] = {
     {0},
 };
 
-/* The first GPU of a laptop often has no encoder. Naming the nodes also keeps libva away from the X server. */
-static const char *const vaapi_devices[] = {
-    "/dev/dri/renderD128", "/dev/dri/renderD129", "/dev/dri/renderD130", "/dev/dri/renderD131", NULL,
-};
-
 /* Not low_delay: libavcodec hands a packet over only with the next frame, however soon it is ready. */
 static const encoder_option videotoolbox_options[] = {
     {"profile", "high"}, {"coder", "cabac"}, {"realtime", "1"}, {"allow_sw", "0"}, {0},
@@ -85,16 +80,20 @@ static const encoder_option openh264_options[] = {
     {"profile", "high"},    {"coder", "cabac"},         {0},
 };
 
+/* Without a device NVENC makes a CUDA context, which takes 100 MiB or more of the game's video memory, and AMF
+ * takes the first adapter, whoever made it. */
 static const encoder_row rows[] = {
     {.name = "h264_nvenc",
      .options = nvenc_options,
      .vendors = {VENDOR_NVIDIA},
      .format = AV_PIX_FMT_NV12,
+     .device_type = AV_HWDEVICE_TYPE_D3D11VA,
      .borrows = true},
     {.name = "h264_amf",
      .options = amf_options,
      .vendors = {VENDOR_AMD},
      .format = AV_PIX_FMT_NV12,
+     .device_type = AV_HWDEVICE_TYPE_D3D11VA,
      .borrows = true,
      .untagged = true},
     {.name = "h264_qsv", .options = qsv_options, .vendors = {VENDOR_INTEL}, .format = AV_PIX_FMT_NV12},
@@ -103,11 +102,8 @@ static const encoder_row rows[] = {
      .vendors = {VENDOR_AMD, VENDOR_INTEL},
      .format = AV_PIX_FMT_VAAPI,
      .device_type = AV_HWDEVICE_TYPE_VAAPI,
-     .devices = vaapi_devices},
-    {.name = "h264_videotoolbox",
-     .options = videotoolbox_options,
-     .vendors = {VENDOR_APPLE},
-     .format = AV_PIX_FMT_NV12},
+     .uploads = true},
+    {.name = "h264_videotoolbox", .options = videotoolbox_options, .format = AV_PIX_FMT_NV12},
     {.name = "h264_mf", .options = mf_options, .format = AV_PIX_FMT_NV12, .untagged = true},
     {.name = "libx264",
      .options = x264_options,
@@ -173,6 +169,16 @@ bool video_row_is_software(int row)
     return row >= 0 && row < video_row_count() && rows[row].software;
 }
 
+bool video_has_software(void)
+{
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (rows[i].software && avcodec_find_encoder_by_name(rows[i].name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool video_check_choice(const char *choice, problem *why)
 {
     char names[256] = "auto, hardware, software";
@@ -185,7 +191,27 @@ bool video_check_choice(const char *choice, problem *why)
     return known || problem_set(why, "the encoder \"%.100s\" is not known: choose from %s", choice, names);
 }
 
-typedef enum rank { RANK_NAMED, RANK_GAMES_GPU, RANK_OTHER, RANK_NEVER } rank;
+/* ---- Which row, on which GPU ---- */
+
+/* The game's GPU and the display's are awake. Waking another costs a laptop more than encoding in software does.
+ */
+typedef enum rank { RANK_NAMED, RANK_GAMES_GPU, RANK_DISPLAYS_GPU, RANK_ANY, RANK_OTHER_GPU, RANK_NEVER } rank;
+
+static bool runs_on(const encoder_row *row, uint32_t vendor)
+{
+    return vendor && (row->vendors[0] == vendor || row->vendors[1] == vendor);
+}
+
+static rank rank_by_gpu(const encoder_row *row, const video_config *config)
+{
+    uint32_t displays_vendor = config->gpus.count ? config->gpus.items[0].vendor : 0;
+    if (!row->vendors[0] || (!config->gpu_vendor && !displays_vendor)) {
+        return RANK_ANY;
+    }
+    return runs_on(row, config->gpu_vendor) ? RANK_GAMES_GPU
+           : runs_on(row, displays_vendor)  ? RANK_DISPLAYS_GPU
+                                            : RANK_OTHER_GPU;
+}
 
 static rank rank_of(int index, const video_config *config)
 {
@@ -197,12 +223,7 @@ static rank rank_of(int index, const video_config *config)
     if (strcmp(config->choice, row.name) == 0) {
         return RANK_NAMED;
     }
-    if (index >= video_row_count()) {
-        return RANK_NEVER;
-    }
-    /* Waking a second GPU costs a laptop more than the encoding does. */
-    uint32_t vendor = config->gpu_vendor;
-    return vendor && (row.vendors[0] == vendor || row.vendors[1] == vendor) ? RANK_GAMES_GPU : RANK_OTHER;
+    return index < video_row_count() ? rank_by_gpu(&row, config) : RANK_NEVER;
 }
 
 int encoder_best_row(const video_config *config)
@@ -216,4 +237,43 @@ int encoder_best_row(const video_config *config)
         }
     }
     return best;
+}
+
+void video_list_rows(const os_gpus *gpus, int ordered[VIDEO_MOST_ROWS])
+{
+    video_config config = {.choice = "auto", .gpus = *gpus};
+    for (int i = 0; i < video_row_count(); i++) {
+        ordered[i] = encoder_best_row(&config);
+        config.banned_rows |= 1u << ordered[i];
+    }
+}
+
+static void add_devices(encoder_devices *devices, const encoder_row *row, const video_config *config, rank wanted)
+{
+    static const enum AVHWDeviceType types[] = {
+        [OS_GPU_DRM] = AV_HWDEVICE_TYPE_VAAPI, [OS_GPU_DXGI] = AV_HWDEVICE_TYPE_D3D11VA};
+    for (uint32_t i = 0; i < config->gpus.count; i++) {
+        const os_gpu *gpu = &config->gpus.items[i];
+        rank its = gpu->vendor == config->gpu_vendor ? RANK_GAMES_GPU
+                   : i == 0                          ? RANK_DISPLAYS_GPU
+                                                     : RANK_OTHER_GPU;
+        if (its == wanted && types[gpu->kind] == row->device_type && runs_on(row, gpu->vendor)) {
+            devices->names[devices->count++] = gpu->device;
+        }
+    }
+}
+
+encoder_devices encoder_devices_of(const encoder_row *row, const video_config *config)
+{
+    /* For a sandbox that hides the list, or a GPU of another make. A name also keeps libva from the X server. */
+    static const encoder_devices first_nodes = {
+        {"/dev/dri/renderD128", "/dev/dri/renderD129", "/dev/dri/renderD130", "/dev/dri/renderD131"}, 4};
+    encoder_devices devices = {0};
+    add_devices(&devices, row, config, RANK_GAMES_GPU);
+    add_devices(&devices, row, config, RANK_DISPLAYS_GPU);
+    /* Whoever rules out software has chosen to wake a GPU. */
+    if (devices.count == 0 || strcmp(config->choice, "auto") != 0) {
+        add_devices(&devices, row, config, RANK_OTHER_GPU);
+    }
+    return devices.count == 0 && row->uploads ? first_nodes : devices;
 }

@@ -23,13 +23,13 @@ typedef enum steering_kind {
 
 typedef struct encoder_row {
     const char *name;
-    const encoder_option *options; /* ends with a null name */
-    uint32_t vendors[2];           /* PCI ids of the GPUs that it runs on */
-    enum AVPixelFormat format;     /* NV12, YUV420P, or the format of the frames of `device_type` */
-    enum AVHWDeviceType device_type;
-    const char *const *devices; /* tried in turn; ends with null */
+    const encoder_option *options;   /* ends with a null name */
+    uint32_t vendors[2];             /* PCI ids of the GPUs that it runs on; none if it runs on any */
+    enum AVPixelFormat format;       /* NV12, YUV420P, or the format of the frames of `device_type` */
+    enum AVHWDeviceType device_type; /* by which it is told its GPU, on the system that has such devices */
     steering_kind steering;
     bool software;
+    bool uploads;  /* it takes only frames of its device */
     bool borrows;  /* it is done with a frame's memory when the call returns, so it needs no copy */
     bool untagged; /* some versions leave the colour space out of the SPS */
 } encoder_row;
@@ -38,5 +38,13 @@ encoder_row encoder_row_at(int row);
 
 /* The row to try first of those that `config` allows, or VIDEO_NO_ROW. */
 int encoder_best_row(const video_config *config);
+
+typedef struct encoder_devices {
+    const char *names[OS_MAX_GPUS]; /* for av_hwdevice_ctx_create; they last as long as the config */
+    uint32_t count;                 /* 0: the row finds a GPU by itself */
+} encoder_devices;
+
+/* The devices on which to try the row, best first. */
+encoder_devices encoder_devices_of(const encoder_row *row, const video_config *config);
 
 #endif

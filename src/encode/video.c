@@ -24,6 +24,7 @@ typedef struct row_state {
 struct video_encoder {
     video_config config; /* a row that fails is added to its banned_rows */
     char choice[32];
+    uint32_t forbidden_rows; /* those that were banned from the start */
 
     int row;
     row_state state;
@@ -316,6 +317,7 @@ video_encoder *video_open(const video_config *config, problem *why)
     e->config = *config;
     text_copy(e->choice, sizeof e->choice, config->choice);
     e->config.choice = e->choice;
+    e->forbidden_rows = config->banned_rows;
     e->delivered_ns = INT64_MIN;
     if (!choose_next_row(e)) {
         explain_absence(e, why);
@@ -362,14 +364,32 @@ void video_restart(video_encoder *e)
     e->delivered_ns = INT64_MIN;
 }
 
+/* The rows that have another device to try first once the game's GPU is of this vendor. */
+static uint32_t rows_that_move(const video_config *config, uint32_t gpu_vendor)
+{
+    video_config later = *config;
+    later.gpu_vendor = gpu_vendor;
+    uint32_t moving = 0;
+    for (int i = 0; i < video_row_count(); i++) {
+        encoder_row row = encoder_row_at(i);
+        const char *before = encoder_devices_of(&row, config).names[0];
+        const char *after = encoder_devices_of(&row, &later).names[0];
+        moving |= (uint32_t)(before && after && strcmp(before, after) != 0) << i;
+    }
+    return moving;
+}
+
 void video_follow_gpu(video_encoder *e, uint32_t gpu_vendor)
 {
     if (!gpu_vendor || gpu_vendor == e->config.gpu_vendor) {
         return;
     }
+    uint32_t moving = rows_that_move(&e->config, gpu_vendor);
     e->config.gpu_vendor = gpu_vendor;
+    /* A row that failed on the display's GPU may yet work on the game's. */
+    e->config.banned_rows &= ~moving | e->forbidden_rows;
     int best = encoder_best_row(&e->config);
-    if (best != VIDEO_NO_ROW && best != e->row) {
+    if (best != VIDEO_NO_ROW && (best != e->row || moving >> best & 1)) {
         video_drain(e);
         close_codec(e);
         choose_next_row(e);
@@ -378,8 +398,15 @@ void video_follow_gpu(video_encoder *e, uint32_t gpu_vendor)
 
 bool video_probe(int row, problem *why)
 {
-    video_encoder e = {
-        .config = {.width = 1280, .height = 720, .fps = 30, .bitrate_kbps = 2000, .keyframe_ms = 1000}};
+    video_encoder e = {.config = {.width = 1280,
+                                  .height = 720,
+                                  .fps = 30,
+                                  .bitrate_kbps = 2000,
+                                  .keyframe_ms = 1000,
+                                  .choice = "hardware"}};
+    if (encoder_row_at(row).device_type != AV_HWDEVICE_TYPE_NONE) {
+        os_list_gpus(&e.config.gpus);
+    }
     bool works = try_row(&e, row);
     close_codec(&e);
     return works || problem_set(why, "%s", e.reason.text);

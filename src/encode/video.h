@@ -4,6 +4,7 @@
 #define CRASHCAM_ENCODE_VIDEO_H
 
 #include "mp4/aspect.h"
+#include "os/gpus.h"
 #include "os/text.h"
 
 #include <stdint.h>
@@ -31,7 +32,8 @@ typedef struct video_listener {
 typedef struct video_config {
     uint32_t width, height, fps, bitrate_kbps, keyframe_ms;
     const char *choice;   /* "auto", "hardware", "software", or a name, after which "auto" is the fallback */
-    uint32_t gpu_vendor;  /* a PCI id whose encoder goes first, or 0 */
+    uint32_t gpu_vendor;  /* the PCI id of the game's GPU, whose encoder goes first, or 0 */
+    os_gpus gpus;         /* the machine's */
     uint32_t banned_rows; /* a bit for each row that must not be tried */
     pixel_aspect aspect;
     video_listener listener;
@@ -51,15 +53,19 @@ void video_drain(video_encoder *encoder);
 /* Forgets every frame so far: nothing held comes out, and the next frame is a keyframe. */
 void video_restart(video_encoder *encoder);
 
-/* The game's GPU is often known only after video_open. Changes the row if that makes an untried one better.
+/* The game's GPU is often known only after video_open. Moves to a row or a device that this makes better.
  * Free otherwise, so it can be called for every frame. */
 void video_follow_gpu(video_encoder *encoder, uint32_t gpu_vendor);
 
 int video_row_count(void);
 const char *video_row_name(int row);
 bool video_row_is_software(int row);
+/* Whether this build of FFmpeg has one of the software rows. */
+bool video_has_software(void);
 /* Whether `choice` is one of the three words or an H.264 encoder that we can use. */
 bool video_check_choice(const char *choice, problem *why);
+/* The table's rows in the order that "auto" tries them while the game's GPU is unknown. */
+void video_list_rows(const os_gpus *gpus, int rows[VIDEO_MOST_ROWS]);
 /* For `doctor`: opens the row and encodes a trial frame. */
 bool video_probe(int row, problem *why);
 

@@ -117,6 +117,7 @@ static void open_video(footage *f)
                            .gpu_vendor = games_gpu_vendor(f),
                            .banned_rows = watchdog_banned_rows(),
                            .listener = {f, on_picture, on_busy, on_chosen, on_failed, on_repeat}};
+    os_list_gpus(&config.gpus);
     problem why;
     f->video = video_open(&config, &why);
     if (!f->video) {

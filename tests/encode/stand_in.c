@@ -10,12 +10,15 @@
  *   fail:N        refuses frame N and all later    clingy     keeps a reference to the last frame
  *   hiccup:N      refuses frame N alone            skip:N     silently drops frame N
  *   hang:N        never returns from frame N       slow:MS    takes that long over each frame
- *   crash:N       faults at frame N                spend:PC   spends that percentage of the bitrate */
+ *   crash:N       faults at frame N                spend:PC   spends that percentage of the bitrate
+ *   needs_device  opens only if given a device     bright     encodes every picture too light */
 #include <libavcodec/avcodec.h>
 #include <libavutil/hwcontext.h>
 #include <libavutil/opt.h>
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -49,7 +52,7 @@ static bool has_reached(const char *word)
 
 static bool is_ours(const AVCodecContext *codec)
 {
-    return behaviour[0] && codec && codec->codec_type == AVMEDIA_TYPE_VIDEO && av_codec_is_encoder(codec->codec);
+    return behaviour[0] && codec && codec->codec_id == AV_CODEC_ID_H264 && av_codec_is_encoder(codec->codec);
 }
 
 static _Noreturn void never_return(void)
@@ -117,10 +120,11 @@ int avcodec_open2(AVCodecContext *codec, const AVCodec *encoder, AVDictionary **
     if (trait("stuck")) {
         never_return();
     }
-    if (trait("unopenable")) {
+    if (trait("unopenable") || (trait("needs_device") && !codec->hw_device_ctx)) {
         av_log(codec, AV_LOG_ERROR, "The driver is too old.\n");
         return AVERROR_EXTERNAL;
     }
+    av_buffer_unref(&codec->hw_device_ctx);
     adopt_traits(codec);
     /* High profile, like the hardware: its SPS and PPS differ from those of the row that takes over. */
     AVDictionary *own = NULL;
@@ -160,6 +164,11 @@ int avcodec_send_frame(AVCodecContext *codec, const AVFrame *frame)
     usleep((useconds_t)trait("slow") * 1000);
     av_frame_free(&clung_to);
     clung_to = av_frame_clone(frame);
+    if (trait("bright") && av_frame_make_writable(clung_to) == 0) {
+        for (int i = 0; i < clung_to->linesize[0] * clung_to->height; i++) {
+            clung_to->data[0][i] = av_clip_uint8(clung_to->data[0][i] + 16);
+        }
+    }
     if (trait("deaf")) {
         clung_to->pict_type = AV_PICTURE_TYPE_NONE;
     }
@@ -172,12 +181,35 @@ int avcodec_send_frame(AVCodecContext *codec, const AVFrame *frame)
 
 /* ---- A GPU's frames, in plain memory. Of its two GPUs, only the second can encode. ---- */
 
+/* Every device that was asked for, in order. */
+char stand_in_devices[512];
+
+/* The machine's real GPUs would change the order of the rows. */
+int open(const char *path, int flags, ...)
+{
+    va_list arguments;
+    va_start(arguments, flags);
+    mode_t mode = flags & (O_CREAT | O_TMPFILE) ? va_arg(arguments, mode_t) : 0;
+    va_end(arguments);
+    if (strstr(path, "/sys/class/drm/") == path) {
+        errno = ENOENT;
+        return -1;
+    }
+    return openat(AT_FDCWD, path, flags, mode);
+}
+
 int av_hwdevice_ctx_create(AVBufferRef **device, enum AVHWDeviceType type, const char *name, AVDictionary *options,
                            int flags)
 {
     (void)options;
     (void)flags;
-    if (type != AV_HWDEVICE_TYPE_VAAPI || strcmp(name, "/dev/dri/renderD129") != 0) {
+    size_t length = strlen(stand_in_devices);
+    snprintf(stand_in_devices + length, sizeof stand_in_devices - length, "%s %s;",
+             type == AV_HWDEVICE_TYPE_VAAPI     ? "vaapi"
+             : type == AV_HWDEVICE_TYPE_D3D11VA ? "d3d11va"
+                                                : "other",
+             name);
+    if (strcmp(name, type == AV_HWDEVICE_TYPE_VAAPI ? "/dev/dri/renderD129" : "1") != 0) {
         return AVERROR(ENODEV);
     }
     *device = av_buffer_allocz(1);

@@ -39,9 +39,12 @@ static void libavcodec_takes_every_option_of_every_row_that_it_has(void)
     CHECK(checked > 0);
 }
 
+static os_gpus machine;
+
 static void expect_order(const char *choice, uint32_t gpu_vendor, uint32_t banned_rows, const char *expected)
 {
-    video_config config = {.choice = choice, .gpu_vendor = gpu_vendor, .banned_rows = banned_rows};
+    video_config config = {
+        .choice = choice, .gpu_vendor = gpu_vendor, .gpus = machine, .banned_rows = banned_rows};
     char names[256] = "";
     for (int row = encoder_best_row(&config); row != VIDEO_NO_ROW; row = encoder_best_row(&config)) {
         config.banned_rows |= 1u << row;
@@ -52,14 +55,22 @@ static void expect_order(const char *choice, uint32_t gpu_vendor, uint32_t banne
     CHECK_THAT(strcmp(names, expected) == 0, "%s", names);
 }
 
-static void the_named_row_goes_first_then_the_games_gpu_and_software_last(void)
+static void the_named_row_goes_first_then_the_games_gpu_and_another_gpu_last(void)
 {
+    machine = (os_gpus){0};
     expect_order("auto", 0, 0, "nvenc amf qsv vaapi videotoolbox mf x264 openh264 ");
-    expect_order("auto", 0x8086, 0, "qsv vaapi nvenc amf videotoolbox mf x264 openh264 ");
-    expect_order("hardware", 0x1002, 0, "amf vaapi nvenc qsv videotoolbox mf ");
+    expect_order("auto", 0x8086, 0, "qsv vaapi videotoolbox mf x264 openh264 nvenc amf ");
+    expect_order("hardware", 0x1002, 0, "amf vaapi videotoolbox mf nvenc qsv ");
     expect_order("software", 0x10de, 0, "x264 openh264 ");
-    expect_order("libopenh264", 0x1002, 0, "openh264 amf vaapi nvenc qsv videotoolbox mf x264 ");
-    expect_order("h264_nvenc", 0x10de, 1 << 0 | 1 << 6, "amf qsv vaapi videotoolbox mf openh264 ");
+    expect_order("libopenh264", 0x1002, 0, "openh264 amf vaapi videotoolbox mf x264 nvenc qsv ");
+    expect_order("h264_nvenc", 0x10de, 1 << 0 | 1 << 6, "videotoolbox mf openh264 amf qsv vaapi ");
+}
+
+static void a_laptops_second_gpu_comes_last_unless_the_game_is_on_it(void)
+{
+    machine = (os_gpus){{{0x8086, OS_GPU_DXGI, "0"}, {0x10de, OS_GPU_DXGI, "1"}}, 2};
+    expect_order("auto", 0, 0, "qsv vaapi videotoolbox mf x264 openh264 nvenc amf ");
+    expect_order("auto", 0x10de, 0, "nvenc qsv vaapi videotoolbox mf x264 openh264 amf ");
 }
 
 static void an_unknown_encoder_is_refused_by_name(void)
@@ -173,7 +184,8 @@ static void the_ends_of_the_ranges_work_in_software(void)
 int main(void)
 {
     RUN(libavcodec_takes_every_option_of_every_row_that_it_has);
-    RUN(the_named_row_goes_first_then_the_games_gpu_and_software_last);
+    RUN(the_named_row_goes_first_then_the_games_gpu_and_another_gpu_last);
+    RUN(a_laptops_second_gpu_comes_last_unless_the_game_is_on_it);
     RUN(an_unknown_encoder_is_refused_by_name);
     RUN(a_lent_picture_is_not_copied);
     RUN(software_holds_no_frame_even_on_several_threads);

@@ -1,6 +1,8 @@
 /* The video encoder over rows that are absent, odd or broken, as stand_in.c plays them. */
 #include "encode/footage.h"
 
+extern char stand_in_devices[512];
+
 static footage f;
 
 static void set_row(const char *row, const char *behaviour)
@@ -75,8 +77,7 @@ static void a_gpu_that_is_known_late_changes_the_row_only_for_a_better_one(void)
     static const struct {
         uint32_t vendor;
         const char *story;
-    } cases[] = {
-        {0x10de, "+h264_nvenc;"}, {0x8086, "+h264_nvenc;+h264_qsv;"}, {0x1002, "+h264_nvenc;+h264_nvenc;"}};
+    } cases[] = {{0x10de, "+h264_nvenc;"}, {0x8086, "+h264_nvenc;+h264_qsv;"}, {0x1002, "+h264_nvenc;+libx264;"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         prepare("auto", "h264_nvenc", "hold");
         set_row("h264_qsv", "works");
@@ -89,6 +90,86 @@ static void a_gpu_that_is_known_late_changes_the_row_only_for_a_better_one(void)
         footage_close(&f);
         expect(10, cases[i].story);
     }
+}
+
+/* Plays ten frames, the last five on the game's GPU, and checks which devices were opened. */
+static void expect_devices(uint32_t games_vendor, const char *story, const char *devices)
+{
+    stand_in_devices[0] = '\0';
+    CHECK(footage_open(&f) && footage_play(&f, 5, FOOTAGE_FRAME_NS));
+    video_follow_gpu(f.encoder, games_vendor);
+    CHECK(footage_play(&f, 5, FOOTAGE_FRAME_NS));
+    footage_close(&f);
+    expect(10, story);
+    CHECK_THAT(strcmp(stand_in_devices, devices) == 0, "%s", stand_in_devices);
+}
+
+static void on_windows_nvenc_waits_for_a_game_on_its_gpu_and_gets_that_adapter(void)
+{
+    const os_gpus laptop = {{{0x8086, OS_GPU_DXGI, "0"}, {0x10de, OS_GPU_DXGI, "1"}}, 2};
+    prepare("auto", "h264_nvenc", "works");
+    f.config.gpus = laptop;
+    expect_devices(0x8086, "+libx264;", "");
+
+    prepare("auto", "h264_nvenc", "needs_device");
+    f.config.gpus = laptop;
+    expect_devices(0x10de, "+libx264;+h264_nvenc;", "d3d11va 1;");
+}
+
+/* Of the stand-in's render nodes, only 129 can encode. */
+static void vaapi_moves_to_the_games_gpu_and_wakes_no_other(void)
+{
+    const os_gpus second_encodes = {
+        {{0x8086, OS_GPU_DRM, "/dev/dri/renderD128"}, {0x1002, OS_GPU_DRM, "/dev/dri/renderD129"}}, 2};
+    const os_gpus first_encodes = {
+        {{0x8086, OS_GPU_DRM, "/dev/dri/renderD129"}, {0x1002, OS_GPU_DRM, "/dev/dri/renderD128"}}, 2};
+    prepare("auto", "h264_vaapi", "works");
+    f.config.gpus = second_encodes;
+    expect_devices(0x8086, "+libx264;", "vaapi /dev/dri/renderD128;");
+
+    prepare("auto", "h264_vaapi", "works");
+    f.config.gpus = second_encodes;
+    expect_devices(0x1002, "+libx264;+h264_vaapi;", "vaapi /dev/dri/renderD128;vaapi /dev/dri/renderD129;");
+
+    prepare("auto", "h264_vaapi", "works");
+    f.config.gpus = first_encodes;
+    expect_devices(0x1002, "+h264_vaapi;+h264_vaapi;",
+                   "vaapi /dev/dri/renderD129;vaapi /dev/dri/renderD128;vaapi /dev/dri/renderD129;");
+
+    prepare("hardware", "h264_vaapi", "works");
+    f.config.gpus = second_encodes;
+    expect_devices(0x8086, "+h264_vaapi;", "vaapi /dev/dri/renderD128;vaapi /dev/dri/renderD129;");
+
+    /* The watchdog's ban holds on every GPU. */
+    prepare("auto", "h264_vaapi", "works");
+    f.config.gpus = second_encodes;
+    f.config.banned_rows = 1 << 3;
+    expect_devices(0x1002, "+libx264;+libx264;", "");
+}
+
+static void write_gpu(const char *folder, int node, const char *vendor, const char *boot_vga)
+{
+    char device[OS_PATH_SIZE];
+    char path[OS_PATH_SIZE];
+    CHECK(text_format(device, sizeof device, "%s/renderD%d/device", folder, node) &&
+          path_make_directories(device));
+    CHECK(path_join(path, sizeof path, device, "vendor") && path_write_all(path, vendor, strlen(vendor), false));
+    CHECK(!boot_vga ||
+          (path_join(path, sizeof path, device, "boot_vga") && path_write_all(path, boot_vga, 2, false)));
+}
+
+static void the_displays_gpu_is_listed_first(void)
+{
+    char folder[OS_PATH_SIZE];
+    scratch_directory(folder);
+    write_gpu(folder, 128, "0x10de\n", NULL);
+    write_gpu(folder, 130, "0x8086\n", "1\n");
+    write_gpu(folder, 131, "0x1002\n", "0\n");
+    os_gpus gpus;
+    os_list_gpus_in(folder, &gpus);
+    CHECK(gpus.count == 3 && gpus.items[0].vendor == 0x8086 && gpus.items[1].vendor == 0x10de);
+    CHECK(strcmp(gpus.items[0].device, "/dev/dri/renderD130") == 0 && gpus.items[2].vendor == 0x1002);
+    CHECK(path_remove_tree(folder));
 }
 
 static void hardware_never_falls_back_to_software(void)
@@ -204,6 +285,9 @@ int main(void)
     RUN(a_row_is_present_only_when_a_trial_frame_comes_out);
     RUN(the_games_gpu_is_preferred);
     RUN(a_gpu_that_is_known_late_changes_the_row_only_for_a_better_one);
+    RUN(on_windows_nvenc_waits_for_a_game_on_its_gpu_and_gets_that_adapter);
+    RUN(vaapi_moves_to_the_games_gpu_and_wakes_no_other);
+    RUN(the_displays_gpu_is_listed_first);
     RUN(hardware_never_falls_back_to_software);
     RUN(a_failing_row_hands_its_frame_to_the_next);
     RUN(a_row_that_falls_silent_is_replaced);

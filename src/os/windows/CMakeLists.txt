@@ -1,5 +1,5 @@
 target_sources(crashcam_game PRIVATE base.c files.c hook_stop.c mapping.c outer_run.c process.c shared.c threads.c wide.c)
 if(CRASHCAM_RECORDER)
-  target_sources(crashcam_core PRIVATE child.c readers.c recorder.c watch.c)
+  target_sources(crashcam_core PRIVATE child.c gpus.c readers.c recorder.c watch.c)
   target_link_libraries(crashcam_core PUBLIC shell32.lib user32.lib)
 endif()
