@@ -9,7 +9,7 @@ if(CRASHCAM_RECORDER)
     target_link_libraries(crashcam_core PUBLIC ${CRASHCAM_TRE_LIBRARY})
   endif()
   add_executable(crashcam_command main.c doctor.c list.c open.c record.c recover.c run.c run_recording.c save.c
-                                  summary.c symbolize.c upload.c)
+                                  selftest.c summary.c symbolize.c upload.c)
   target_link_libraries(crashcam_command PRIVATE crashcam_core)
   # Its own name for the debug file, which on Windows the DLL's would otherwise share.
   set_target_properties(crashcam_command PROPERTIES OUTPUT_NAME crashcam PDB_NAME crashcam_command)

@@ -11,6 +11,7 @@ int command_open(int count, char **arguments);
 int command_symbolize(int count, char **arguments);
 int command_upload(int count, char **arguments);
 int command_doctor(int count, char **arguments);
+int command_selftest(int count, char **arguments);
 /* The recorder process. The library starts it; people do not. */
 int command_record(int count, char **arguments);
 

@@ -5,6 +5,7 @@
 #include "launch/launch.h"
 #include "os/watch.h"
 #include "outside/helpers.h"
+#include "selftest/selftest.h"
 #include "stacks/worker.h"
 
 #include <stdio.h>
@@ -24,8 +25,10 @@ static const struct {
     {"recover", command_recover, "Make reports from recordings whose recorder died"},
     {"upload", command_upload, "Send reports to Sentry"},
     {"doctor", command_doctor, "Say which hooks and encoders work here"},
+    {"selftest", command_selftest, "Record a crash with each graphics API and encoder, and check the clips"},
     {"record", command_record, NULL},
     {LAUNCH_HELPER_COMMAND, outside_helper_main, NULL},
+    {SELFTEST_GAME_COMMAND, selftest_game_main, NULL},
     {STACK_WORKER_COMMAND, stack_worker_main, NULL},
 };
 

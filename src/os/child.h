@@ -12,6 +12,8 @@ os_child *os_child_start(const char *const *arguments, bool is_read);
 size_t os_child_read(os_child *child, char *out, size_t size);
 /* Never waits. */
 bool os_child_ended(os_child *child, os_end *end);
+/* Ends it at once, but not its children. Only before os_child_ended has said that it has ended. */
+void os_child_kill(os_child *child);
 /* Leaves it running if it still is. What it prints from now on is lost. */
 void os_child_close(os_child *child);
 

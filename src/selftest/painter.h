@@ -14,6 +14,7 @@
 typedef enum painter_route {
     ROUTE_SHADER, /* its shader reads the game's texture */
     ROUTE_COPY,   /* it must first copy a picture that no shader can read, such as a back buffer */
+    ROUTE_DRAWS,  /* OpenGL only: it has no compute shader */
     ROUTE_CPU     /* it reads the whole picture back */
 } painter_route;
 

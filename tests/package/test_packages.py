@@ -1,7 +1,9 @@
 """The .deb and the folder that scripts/package makes, each installed far from the checkout."""
+import json
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -9,6 +11,7 @@ from support.last_frame import decoded
 from support.outside import (ADD_SUBDIRECTORY, assert_records_in_an_empty_environment, build_and_install, files_under,
                              write_project)
 from support.product import ROOT, only_report, run
+from support.selftest import PATIENT, results_of
 from support.victims import split_debug
 
 pytestmark = pytest.mark.package
@@ -123,6 +126,66 @@ def test_folder_is_small_and_needs_only_the_c_library():
 def test_folder_has_an_lgpl_ffmpeg_and_its_notices():
     folder = ROOT / "dist/linux"
     assert b"libavcodec license: LGPL version 2.1" in next(folder.rglob("libavcodec*")).read_bytes()
+    assert re.search(r"^ffmpeg 7:7\.1", (folder / "licenses/README.txt").read_text(), re.M)
     assert {"README.txt", "crashcam.txt", "ffmpeg.txt", "openh264.txt", "cjson.txt", "elfutils.txt", "zlib.txt",
-            "libc++abi.txt"} <= {path.name for path in (folder / "licenses").iterdir()}
+            "libc++abi.txt", "libva.txt"} <= {path.name for path in (folder / "licenses").iterdir()}
     assert re.search(r"^elfutils \d", (folder / "licenses/README.txt").read_text(), re.M)
+
+
+def test_selftest_passes_with_the_folders_own_ffmpeg():
+    names = ["opengl", "vulkan-cpu", "libopenh264"]
+    result = run(ROOT / "dist/linux/bin/crashcam", "selftest", "--json", *PATIENT, *names, env=UNAIDED)
+    assert result.returncode == 0 and results_of(result) == dict.fromkeys(names, "ok"), result.stdout
+    assert json.loads(result.stdout)["ffmpeg"].startswith("7.1")
+
+
+def test_folder_has_the_hardware_encoders_and_starts_with_none_of_their_drivers(tmp_path):
+    for name in ("libva.so.2", "libva-drm.so.2", "libcuda.so.1", "libnvidia-encode.so.1"):
+        (tmp_path / name).write_text("not a library")
+    result = run(ROOT / "dist/linux/bin/crashcam", "doctor", "--json", env={"LD_LIBRARY_PATH": tmp_path})
+    findings = json.loads(result.stdout)
+    details = {entry["name"]: entry["detail"] for entry in findings["encoders"]}
+    assert findings["encoder"] == "libopenh264"
+    assert details["h264_nvenc"].startswith("cannot open: ") and details["h264_vaapi"].startswith("cannot open: ")
+
+
+# A machine with no GPU has no render node, so the recorder never gets as far as libva. /dev/null stands for one.
+OPEN_A_VAAPI_DEVICE = """import ctypes, sys
+avutil, device = ctypes.CDLL(sys.argv[1]), ctypes.c_void_p()
+avutil.av_log_set_level(40)
+vaapi = avutil.av_hwdevice_find_type_by_name(b"vaapi")
+sys.exit(avutil.av_hwdevice_ctx_create(ctypes.byref(device), vaapi, b"/dev/null", None, 0) != 0)
+"""
+# It lacks the functions for callbacks, as an older libva lacks others.
+FAKE_LIBVA = """#include <va/va_drm.h>
+static int ours;
+VADisplay vaGetDisplayDRM(int fd) { return fd > 2 ? &ours : 0; }
+VAStatus vaInitialize(VADisplay d, int *major, int *minor) { *major = 1; *minor = 77; return d != &ours; }
+int vaMaxNumImageFormats(VADisplay d) { return d == &ours; }
+VAStatus vaQueryImageFormats(VADisplay d, VAImageFormat *list, int *count)
+{ list->fourcc = VA_FOURCC_NV12; *count = 1; return 0; }
+const char *vaQueryVendorString(VADisplay d) { return "a fake driver"; }
+"""
+
+
+def test_folders_ffmpeg_opens_the_machines_libva_at_run_time(tmp_path):
+    def open_device():
+        avutil = next((ROOT / "dist/linux").rglob("libavutil*"))
+        return run(sys.executable, "-c", OPEN_A_VAAPI_DEVICE, avutil, env={"LD_LIBRARY_PATH": tmp_path})
+
+    (tmp_path / "libva-drm.so.2").write_text("not a library")
+    absent = open_device()
+    assert absent.returncode == 1 and "libva-drm.so.2 is not installed" in absent.stderr
+    (tmp_path / "fake.c").write_text(FAKE_LIBVA)
+    output("cc", "-shared", "-fPIC", tmp_path / "fake.c", "-o", tmp_path / "libva-drm.so.2")
+    present = open_device()
+    assert present.returncode == 0 and "version 1.77" in present.stderr and "a fake driver" in present.stderr
+
+
+def test_the_libva_loader_passes_each_argument_on_in_its_place():
+    """The compiler holds the types to libva's headers, but would let two numbers change places."""
+    source = (ROOT / "scripts/lib/libva_loader.c").read_text()
+    forwards = re.findall(r"\b(va\w+), \(([^()]*)\),\s+\(([^()]*)\)\)", source)
+    assert len(forwards) == len(re.findall(r"^FORWARD", source, re.M)) > 30
+    for name, parameters, arguments in forwards:
+        assert re.findall(r"(\w+)(?:,|$)", parameters) == re.findall(r"\w+", arguments), name

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -77,6 +78,11 @@ bool os_child_ended(os_child *child, os_end *end)
         *end = reaped == child->pid ? posix_end_of(status) : (os_end){OS_END_UNKNOWN, 0};
     }
     return reaped != 0;
+}
+
+void os_child_kill(os_child *child)
+{
+    kill(child->pid, SIGKILL);
 }
 
 void os_child_close(os_child *child)

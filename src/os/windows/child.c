@@ -67,6 +67,11 @@ bool os_child_ended(os_child *child, os_end *end)
     return ended;
 }
 
+void os_child_kill(os_child *child)
+{
+    TerminateProcess(child->process, 1);
+}
+
 void os_child_close(os_child *child)
 {
     DWORD error = GetLastError();
