@@ -46,7 +46,8 @@ class System:
 
     @contextlib.contextmanager
     def play(self, out, way, *flags):
-        with product.start(*self.command(out, way, ["--size", "320x180", *flags]), env=self.env) as process:
+        flags = ["--size", "320x180", "--encoder", "software", *flags]
+        with product.start(*self.command(out, way, flags), env=self.env) as process:
             player = Player(process, self.env)
             player.settle("mousemove", 10, 10)
             yield player
