@@ -30,6 +30,14 @@ void markup_raw(markup *out, const char *raw)
     put_bytes(out, raw, strlen(raw));
 }
 
+void markup_format(markup *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    av_vbprintf(out, format, arguments);
+    va_end(arguments);
+}
+
 void markup_text(markup *out, const char *text)
 {
     const uint8_t *next = (const uint8_t *)text;
@@ -64,7 +72,7 @@ void markup_url(markup *out, const char *path)
         put_bytes(out, path, length);
         path += length;
         if (*path) {
-            av_bprintf(out, "%%%02X", (unsigned char)*path++);
+            markup_format(out, "%%%02X", (unsigned char)*path++);
         }
     }
 }

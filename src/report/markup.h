@@ -2,6 +2,8 @@
 #ifndef CRASHCAM_REPORT_MARKUP_H
 #define CRASHCAM_REPORT_MARKUP_H
 
+#include "os/text.h"
+
 #include <libavutil/bprint.h>
 
 /* A text that grows as far as memory allows. A failure is remembered until markup_finish. */
@@ -13,6 +15,7 @@ char *markup_finish(markup *out);
 
 /* As it is. */
 void markup_raw(markup *out, const char *raw);
+void markup_format(markup *out, const char *format, ...) PRINTF_LIKE(2, 3);
 /* For an element or a quoted attribute. What XML forbids becomes a space or U+FFFD; line breaks stay. */
 void markup_text(markup *out, const char *text);
 /* The text between two pieces of markup. */

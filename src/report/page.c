@@ -31,8 +31,8 @@ static void write_escaped_json(markup *out, const char *json)
 /* An array's element, as its distance from the one before, which is far shorter. */
 static void write_step(markup *out, size_t index, int64_t value, int64_t *previous)
 {
-    av_bprintf(out, "%s%" PRIu64, index > 0 ? "," : "",
-               value > *previous ? (uint64_t)value - (uint64_t)*previous : 0);
+    markup_format(out, "%s%" PRIu64, index > 0 ? "," : "",
+                  value > *previous ? (uint64_t)value - (uint64_t)*previous : 0);
     *previous = value > *previous ? value : *previous;
 }
 
@@ -60,9 +60,9 @@ static void write_pauses(markup *out, const report_contents *c)
         recording_pause pause = c->rec->pauses[i];
         pause.end_ns = pause.end_ns > 0 && pause.end_ns < cut_ns ? pause.end_ns : cut_ns;
         if (pause.start_ns >= clip_facts_of(c->footage)->first_frame_ns && pause.start_ns < pause.end_ns) {
-            av_bprintf(out, "%s[%" PRId64 ",%" PRId64 ",%" PRId64 "]", comma,
-                       clip_time_us(c->footage, pause.start_ns), clip_time_us(c->footage, pause.end_ns),
-                       (pause.end_ns - pause.start_ns) / 1000);
+            markup_format(out, "%s[%" PRId64 ",%" PRId64 ",%" PRId64 "]", comma,
+                          clip_time_us(c->footage, pause.start_ns), clip_time_us(c->footage, pause.end_ns),
+                          (pause.end_ns - pause.start_ns) / 1000);
             comma = ",";
         }
     }

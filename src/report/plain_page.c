@@ -55,7 +55,7 @@ static void put_facts(markup *out, const cJSON *report)
         put_fact(out, rows[i][0], json_text_of(report, rows[i][1], NULL));
     }
     if (cJSON_IsNumber(json_field(report, "exit_code"))) {
-        av_bprintf(out, "<tr><th>Exit status</th><td>%.0f</td></tr>\n", json_number_of(report, "exit_code", 0));
+        markup_format(out, "<tr><th>Exit status</th><td>%.0f</td></tr>\n", json_number_of(report, "exit_code", 0));
     }
     put_fact(out, "Fault at", json_text_of(json_field(report, "fault"), "address", NULL));
     put_fact(out, "System", json_text_of(json_field(report, "os"), "name", NULL));
@@ -79,7 +79,7 @@ static void put_last_marks(markup *out, const cJSON *report)
     for (const cJSON *mark = cJSON_GetArrayItem(marks, count > PLAIN_PAGE_MARKS ? count - PLAIN_PAGE_MARKS : 0);
          mark; mark = mark->next) {
         double ms = json_number_of(mark, "at_ms", -json_number_of(mark, "before_ms", 0));
-        av_bprintf(out, "<tr><th>%.3f s</th>", ms / 1000);
+        markup_format(out, "<tr><th>%.3f s</th>", ms / 1000);
         put_text_field(out, "<td>", mark, "category", "</td>");
         put_text_field(out, "<td>", mark, "text", "</td>");
         markup_raw(out, "</tr>\n");

@@ -33,7 +33,7 @@ static void put_thumbnail(markup *out, const bug *b, const char *base)
 static void put_fact(markup *out, const char *label, const char *text)
 {
     if (text[0]) {
-        av_bprintf(out, "<span>%s", label);
+        markup_format(out, "<span>%s", label);
         markup_wrap(out, "<bdi>", text, "</bdi></span> ");
     }
 }
@@ -54,7 +54,7 @@ static void put_facts(markup *out, const bug *b)
 
 static void put_reports(markup *out, const bug *b, const char *base)
 {
-    av_bprintf(out, "<details><summary>%zu report%s</summary><ol>\n", b->count, b->count == 1 ? "" : "s");
+    markup_format(out, "<details><summary>%zu report%s</summary><ol>\n", b->count, b->count == 1 ? "" : "s");
     for (const sighting *s = b->reports; s < b->reports + b->count; s++) {
         char date[DATE_SIZE];
         date_for_people(s->time_ms, date);
@@ -69,9 +69,9 @@ static void put_reports(markup *out, const bug *b, const char *base)
 static void put_bug(markup *out, const bug *b, const char *base)
 {
     const sighting *newest = b->reports;
-    av_bprintf(out, "<section class=\"bug panel\" id=\"%s\"", newest->fingerprint);
+    markup_format(out, "<section class=\"bug panel\" id=\"%s\"", newest->fingerprint);
     markup_wrap(out, " data-reason=\"", newest->reason, "\">\n");
-    av_bprintf(out, "<h2><span class=\"count\">%zu×</span> ", b->count);
+    markup_format(out, "<h2><span class=\"count\">%zu×</span> ", b->count);
     markup_wrap(out, "<span class=\"badge\">", newest->reason, "</span> ");
     put_link(out, base, newest, newest->title);
     markup_raw(out, "</h2>\n");
@@ -96,7 +96,8 @@ void summary_html(markup *out, const bug_list *list, const char *base)
     markup_text(out, headline);
     rest = markup_until(out, rest, "<!-- GROUPS -->");
     if (list->damage_count > 0) {
-        av_bprintf(out, "<section id=\"damage\" class=\"panel\"><h2>%zu left out</h2><ul>\n", list->damage_count);
+        markup_format(out, "<section id=\"damage\" class=\"panel\"><h2>%zu left out</h2><ul>\n",
+                      list->damage_count);
         for (size_t i = 0; i < list->damage_count; i++) {
             markup_wrap(out, "<li>", list->damage[i], "</li>\n");
         }

@@ -13,11 +13,11 @@ static void put_failure(markup *out, const bug *b, const char *base)
     date_for_people(b->first_ms, first);
     date_for_people(b->last_ms, last);
     markup_wrap(out, "      <failure type=\"", b->reports->reason, "\"");
-    av_bprintf(out, " message=\"%zu report%s\">", b->count, b->count == 1 ? "" : "s");
+    markup_format(out, " message=\"%zu report%s\">", b->count, b->count == 1 ? "" : "s");
     markup_wrap(out, "", b->reports->title, "\n");
     markup_wrap(out, "", b->reports->description, b->reports->description[0] ? "\n" : "");
     markup_text(out, b->reports->frames);
-    av_bprintf(out, "\nFirst seen %s, last seen %s (UTC)\n", first, last);
+    markup_format(out, "\nFirst seen %s, last seen %s (UTC)\n", first, last);
     if (b->releases[0]) {
         markup_wrap(out, "Releases: ", b->releases, "\n");
     }
@@ -26,7 +26,7 @@ static void put_failure(markup *out, const bug *b, const char *base)
         markup_raw(out, "\n");
     }
     if (b->count > MOST_LINKS) {
-        av_bprintf(out, "and %zu older\n", b->count - MOST_LINKS);
+        markup_format(out, "and %zu older\n", b->count - MOST_LINKS);
     }
     markup_raw(out, "</failure>\n");
 }
@@ -38,11 +38,11 @@ void summary_junit(markup *out, const bug_list *list, const char *base)
         failures += !list->bugs[i].reports->is_clean_exit;
     }
     markup_raw(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
-    av_bprintf(out, "  <testsuite name=\"crashcam\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n",
-               list->bug_count, failures);
+    markup_format(out, "  <testsuite name=\"crashcam\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n",
+                  list->bug_count, failures);
     for (const bug *b = list->bugs; b && b < list->bugs + list->bug_count; b++) {
         /* CI servers merge cases whose class and name are equal, and two bugs can share a title. */
-        av_bprintf(out, "    <testcase classname=\"crashcam.%s\"", b->reports->fingerprint);
+        markup_format(out, "    <testcase classname=\"crashcam.%s\"", b->reports->fingerprint);
         markup_wrap(out, " name=\"", b->reports->title, "\">\n");
         if (!b->reports->is_clean_exit) {
             put_failure(out, b, base);

@@ -37,7 +37,7 @@ void link_write(markup *out, const char *base, const char *folder, const char *f
     if (shared == 0 && (base[0] != '/' || folder[0] != '/')) {
         /* No relative link leads to another drive of Windows. */
         bool has_drive = folder[0] != '/';
-        av_bprintf(out, "file:%s%.*s", has_drive ? "///" : "", has_drive ? 2 : 0, folder);
+        markup_format(out, "file:%s%.*s", has_drive ? "///" : "", has_drive ? 2 : 0, folder);
         shared = has_drive ? 2 : 0;
         markup_raw(out, "/");
     } else {

@@ -39,7 +39,7 @@ static void put_text(markup *out, const char *text, size_t length)
         if (c == '<' || c == '>' || c == '&') {
             markup_text(out, (const char[]){c, '\0'});
         } else {
-            av_bprintf(out, "%s%c", needs_escape(text, i) ? "\\" : "", c);
+            markup_format(out, "%s%c", needs_escape(text, i) ? "\\" : "", c);
         }
         /* No escape keeps a mention or an address from becoming a link, but a word joiner does. */
         markup_raw(out, c == '@' ? "&#8288;" : "");
@@ -53,7 +53,7 @@ static void put_row(markup *out, const bug *b, const char *base)
     char last[DATE_SIZE];
     date_for_people(b->first_ms, first);
     date_for_people(b->last_ms, last);
-    av_bprintf(out, "| %zu | ", b->count);
+    markup_format(out, "| %zu | ", b->count);
     put_text(out, newest->title, strlen(newest->title));
     markup_raw(out, " | ");
     const char *frame = newest->frames;
@@ -63,7 +63,7 @@ static void put_row(markup *out, const bug *b, const char *base)
         put_text(out, frame, length);
         frame += length + 1;
     }
-    av_bprintf(out, " | %s | %s | ", first, last);
+    markup_format(out, " | %s | %s | ", first, last);
     put_text(out, b->releases, strlen(b->releases));
     markup_raw(out, " | [Newest](");
     link_write(out, base, newest->folder, REPORT_PAGE);
@@ -74,7 +74,7 @@ void summary_markdown(markup *out, const bug_list *list, const char *base)
 {
     char headline[64];
     bugs_headline(list, headline, sizeof headline);
-    av_bprintf(out, "## crashcam: %s\n", headline);
+    markup_format(out, "## crashcam: %s\n", headline);
     if (list->bug_count > 0) {
         markup_raw(out, "\n| Count | Title | Top frames | First seen (UTC) | Last seen | Releases | Report |\n"
                         "|--:|---|---|---|---|---|---|\n");
@@ -84,10 +84,10 @@ void summary_markdown(markup *out, const bug_list *list, const char *base)
         put_row(out, &list->bugs[shown++], base);
     }
     if (shown < list->bug_count) {
-        av_bprintf(out, "\nThe %zu rarest groups are left out.\n", list->bug_count - shown);
+        markup_format(out, "\nThe %zu rarest groups are left out.\n", list->bug_count - shown);
     }
     if (list->damage_count > 0) {
-        av_bprintf(out, "\n### %zu left out\n\n", list->damage_count);
+        markup_format(out, "\n### %zu left out\n\n", list->damage_count);
     }
     for (size_t i = 0; i < list->damage_count && i < MOST_DAMAGE; i++) {
         markup_raw(out, "- ");
