@@ -8,9 +8,6 @@
 
 enum { NUMBER_SHIFT = 4, MOST_NUMBER = UINT16_MAX >> NUMBER_SHIFT };
 
-/* What the game made before a pause ended, or before a discard, is still in its buffers after. */
-#define BUFFERED_NS (250 * NS_PER_MS)
-
 bool channel_open_stream(channel *c, stream_format format, sound_stream *stream)
 {
     outside_section *section = c->sections[SECTION_OUTSIDE];
@@ -32,13 +29,9 @@ static int64_t first_time_allowed(channel *c, sound_stream *stream)
     stream->pause_seen = pause;
     bool is_paused = channel_is_paused(c, channel_presents(c) + 1);
     if (is_paused || has_changed) {
-        stream->quiet_until_ns = os_now_ns() + BUFFERED_NS;
+        stream->quiet_until_ns = os_now_ns() + STREAM_BUFFERED_NS;
     }
-    int64_t after_discard_ns = channel_discarded_ns(c) + BUFFERED_NS;
-    if (is_paused || channel_is_off(c)) {
-        return INT64_MAX;
-    }
-    return stream->quiet_until_ns > after_discard_ns ? stream->quiet_until_ns : after_discard_ns;
+    return is_paused || channel_is_off(c) ? INT64_MAX : stream->quiet_until_ns;
 }
 
 /* Integers of every width become 16 bits. */

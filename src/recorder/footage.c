@@ -18,7 +18,7 @@ struct footage {
     channel *channel;
     recorder_state *state;
     writer *writer;
-    int64_t earliest_ns;
+    int64_t earliest_ns, earliest_stream_ns;
 
     video_encoder *video;
     int64_t last_frame_ns;
@@ -231,7 +231,7 @@ static void take_block(footage *f, channel_sound *in, size_t bytes)
         f->game_gives_sound = true;
         drop_mixer(f);
         encode_sound(f, &block);
-    } else if (!f->game_gives_sound) {
+    } else if (!f->game_gives_sound && in->time_ns >= f->earliest_stream_ns) {
         mix_sound(f, stream, &block);
     }
 }
@@ -271,6 +271,7 @@ void footage_forget_pictures(footage *f)
 void footage_discard(footage *f, int64_t before_ns)
 {
     f->earliest_ns = before_ns;
+    f->earliest_stream_ns = before_ns + STREAM_BUFFERED_NS;
     footage_forget_pictures(f);
     drop_mixer(f);
     if (f->sound) {

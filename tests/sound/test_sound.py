@@ -7,9 +7,8 @@ import pytest
 
 from support.product import (CRASHCAM, only_report, program, read_until, reports, run, said, settled_reports, start,
                              wait_for)
-from support.show import RATE, Show
+from support.show import TOLERANCE, Show
 
-TOLERANCE = 0.040
 BOTH_LAYOUTS = pytest.mark.parametrize("layout", [[], ["--set", "fragmented=1"]], ids=["plain", "fragmented"])
 
 

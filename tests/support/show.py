@@ -4,13 +4,14 @@ import subprocess
 import numpy as np
 
 RATE = 48000
+TOLERANCE = 0.040
 
 
 class Show:
     """What a viewer sees and hears. Times are the clip's, in seconds."""
 
-    def __init__(self, clip, tolerance=0.040):
-        self.clip, self.tolerance = clip, tolerance
+    def __init__(self, clip):
+        self.clip = clip
         assert [stream["codec_type"] for stream in clip.streams] == ["video", "audio"]
         command = ["ffmpeg", "-v", "error", "-xerror", "-i", clip.path, "-map", "0:a", "-f", "f32le", "-"]
         decoded = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
@@ -43,8 +44,8 @@ class Show:
         flashes = [(dark, lit) for dark, lit in self.flashes if begin < dark and lit < end]
         assert len(flashes) >= at_least, story
         for dark, lit in flashes:
-            assert any(dark - self.tolerance <= click <= lit + self.tolerance for click in self.clicks), story
+            assert any(dark - TOLERANCE <= click <= lit + TOLERANCE for click in self.clicks), story
         # A busy machine can keep a whole flash off the screen.
         unseen = [(a, b) for a, b in zip(self.clip.times, self.clip.times[1:]) if b - a > 0.1]
         for click in self.clicks[(begin + 0.1 < self.clicks) & (self.clicks < end - 0.1)]:
-            assert any(a - self.tolerance <= click <= b + self.tolerance for a, b in self.flashes + unseen), story
+            assert any(a - TOLERANCE <= click <= b + TOLERANCE for a, b in self.flashes + unseen), story
