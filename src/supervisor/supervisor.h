@@ -7,10 +7,12 @@
 
 enum { SUPERVISOR_MOST_RESTARTS = 5 };
 
-/* What a game of this release loses with a recorder or a `run` of the first. */
-#define SUPERVISOR_OLDER_LACKS                                                                             \
-    "it records, but has no stacks, exceptions, user, choice of what to send, sample rate or clip limit, " \
-    "takes a save's tags at the cut, and honours a discard or a hold only for this recording and while it runs"
+/* What a game of this release loses with an older recorder or `run`. */
+#define SUPERVISOR_OLDER_LACKS                                                                                \
+    "it records, but without input, a save's words or after_ms. The first release also has no stacks, "       \
+    "exceptions, "                                                                                            \
+    "user, choice of what to send, sample rate or clip limit, takes a save's tags at the cut, and honours a " \
+    "discard or a hold only for this recording and while it runs"
 
 typedef struct supervisor_request {
     const settings *settings; /* its id is made here */
