@@ -1,8 +1,13 @@
-/* An OpenGL game that has never heard of crashcam, for `crashcam run`. It crashes after some seconds. */
+/* An OpenGL game that has never heard of crashcam, for `crashcam run`. A, D and a click steer the ball.
+ * It crashes after some seconds. */
+#include "beep.h"
 #include "bricks.h"
 
 #include <GL/glx.h>
+#include <X11/keysym.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static Window open_window(Display *display)
 {
@@ -12,14 +17,30 @@ static Window open_window(Display *display)
         return None;
     }
     Window root = DefaultRootWindow(display);
-    XSetWindowAttributes attributes = {.colormap = XCreateColormap(display, root, visual->visual, AllocNone)};
+    XSetWindowAttributes attributes = {.colormap = XCreateColormap(display, root, visual->visual, AllocNone),
+                                       .event_mask = KeyPressMask | KeyReleaseMask | ButtonPressMask |
+                                                     ButtonReleaseMask | PointerMotionMask};
     Window window = XCreateWindow(display, root, 0, 0, BRICKS_WIDTH, BRICKS_HEIGHT, 0, visual->depth, InputOutput,
-                                  visual->visual, CWColormap, &attributes);
+                                  visual->visual, CWColormap | CWEventMask, &attributes);
     XStoreName(display, window, "Bricks");
     XMapWindow(display, window);
     glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True));
     XFree(visual);
     return window;
+}
+
+static void steer(Display *display, bricks *game)
+{
+    while (XPending(display)) {
+        XEvent event;
+        XNextEvent(display, &event);
+        KeySym key = event.type == KeyPress ? XLookupKeysym(&event.xkey, 0) : NoSymbol;
+        if (key == XK_a || key == XK_d || event.type == ButtonPress) {
+            bool left = event.type == ButtonPress ? event.xbutton.x < game->x : key == XK_a;
+            game->dx = left ? -abs(game->dx) : abs(game->dx);
+            beep(220);
+        }
+    }
 }
 
 static void draw(const bricks *game)
@@ -42,10 +63,13 @@ int main(void)
         fputs("bricks: cannot open an OpenGL window\n", stderr);
         return 1;
     }
+    beep_start();
     for (bricks game = bricks_start(); game.frame < 3600;) {
+        steer(display, &game);
         const char *event = bricks_play(&game);
         if (event) {
             fprintf(stderr, "bricks: %s\n", event);
+            beep(440 + 55 * (int)game.broken);
         }
         draw(&game);
         glXSwapBuffers(display, window);
