@@ -1,13 +1,14 @@
 """--input and --hotkey, with a real X server and xdotool."""
 import os
 import signal
+import subprocess
 import time
 
 import pytest
 
 from support import player as cases
 from support.player import QUIET_SECONDS, ring_input, told
-from support.product import CRASHCAM, only_report, program, read_until, reports, run, start, wait_for
+from support.product import CRASHCAM, only_report, program, read_until, reports, run, settled_reports, start, wait_for
 from support.xvfb import xvfb
 
 
@@ -106,3 +107,23 @@ def test_hook_is_loaded_only_when_asked_for(out, flags):
 def test_wrong_flag_is_explained(out, flags, said):
     done = run(CRASHCAM, "run", "--dir", out, *flags, "--", "true")
     assert done.returncode == 125 and said in done.stderr
+
+
+def test_window_that_is_read_from_outside_has_a_pointer_until_its_footage_is_wiped(x11, out):
+    """It stands for a login window, and the game that follows knows masks that could not be known before."""
+    login = """import pygame
+screen = pygame.display.set_mode((400, 300))
+while pygame.QUIT not in [event.type for event in pygame.event.get()]:
+    screen.fill("red"), pygame.display.flip(), pygame.time.wait(50)"""
+    script = '/usr/bin/python3 -c "$0" >/dev/null & read -r; kill $!; wait; exec "$1" xlib'
+    env = {**x11.env, "SDL_VIDEO_WINDOW_POS": "0,0", "SDL_FRAMEBUFFER_ACCELERATION": 0}
+    with start(CRASHCAM, "run", "--dir", out, "--size", "320x180", "--capture", "window", "--input", "--", "bash", "-c",
+               script, login, program("input_game"), env=env, stdin=subprocess.PIPE) as process:
+        def click_is_placed():
+            run("xdotool", "mousemove", 300, 75, "click", 1, env=x11.env)
+            run(CRASHCAM, "save", "--dir", out)
+            return reports(out) and "Left click at 69%, 25%" in told(reports(out)[-1])
+        wait_for(click_is_placed, "a click with its place")
+        print(file=process.stdin, flush=True)
+        cases.Player(process, x11.env).crash()
+    assert told(settled_reports(out)[-1]) == ["F1"]
