@@ -167,7 +167,7 @@ static void measure_route(const route *r, const char *device, size_t samples)
         char what[128];
         text_format(what, sizeof what, "OpenGL at 4K, %s: %s", r->name, names[q]);
         measure_row row = {what, "full-size copy and draw", "ms", device,
-                           .target = q == GPU_TIME ? r->gpu_target : 0};
+                           .target = q == (stage.software ? PROCESS_TIME : GPU_TIME) ? r->gpu_target : 0};
         measure_alternating(&row, (measure_work){run_probe, &(probe){OURS, q}},
                             (measure_work){run_probe, &(probe){BASELINE, q}}, samples);
         measure_print(&row);

@@ -124,7 +124,7 @@ typedef struct route {
     const char *name;
     uint32_t convert;
     VkImageUsageFlags usage;
-    double gpu_target;
+    double gpu_target, software_target;
 } route;
 
 static bool is_software(const stage *s)
@@ -141,6 +141,9 @@ static void measure_route(stage *s, const route *r, size_t samples)
                       {"render-thread time a frame", thread_time},
                       {"GPU time a capture", gpu_time},
                       {"CPU time of all threads a capture", process_time}};
+    /* A software renderer's time on the clock depends on what else the machine does. */
+    double (*judged)(cost added) = is_software(s) ? process_time : gpu_time;
+    double target = is_software(s) ? r->software_target : r->gpu_target;
     char what[128];
     crashcam_vulkan_options options = gpu_options(&s->gpu, r->convert);
     CHECK(crashcam_vulkan_create(s->cam, &options, &s->vulkan) == CRASHCAM_OK);
@@ -151,7 +154,7 @@ static void measure_route(stage *s, const route *r, size_t samples)
                            .peer_name = "full-size copy and draw",
                            .unit = "ms",
                            .device = s->device,
-                           .target = quantities[i].pick == gpu_time ? r->gpu_target : 0};
+                           .target = quantities[i].pick == judged ? target : 0};
         probe ours = {s, METHOD_OURS, quantities[i].pick};
         probe peer = {s, METHOD_BASELINE, quantities[i].pick};
         measure_alternating(&row, (measure_work){run_probe, &ours}, (measure_work){run_probe, &peer}, samples);
@@ -246,9 +249,9 @@ static void create_source(stage *s)
 int main(int count, char **arguments)
 {
     static const route routes[] = {
-        {"sampled image", CRASHCAM_VULKAN_CONVERT_GPU, VK_IMAGE_USAGE_SAMPLED_BIT, 0.5},
-        {"image that cannot be sampled", CRASHCAM_VULKAN_CONVERT_GPU, VK_IMAGE_USAGE_TRANSFER_SRC_BIT, 1},
-        {"converted on the CPU", CRASHCAM_VULKAN_CONVERT_CPU, VK_IMAGE_USAGE_TRANSFER_SRC_BIT, 0.5}};
+        {"sampled image", CRASHCAM_VULKAN_CONVERT_GPU, VK_IMAGE_USAGE_SAMPLED_BIT, 0.5, 1},
+        {"image that cannot be sampled", CRASHCAM_VULKAN_CONVERT_GPU, VK_IMAGE_USAGE_TRANSFER_SRC_BIT, 1, 1},
+        {"converted on the CPU", CRASHCAM_VULKAN_CONVERT_CPU, VK_IMAGE_USAGE_TRANSFER_SRC_BIT, 0.5, 0.5}};
     bool validate = strcmp(arguments[count - 1], "--validate") == 0;
     stage s = {.gpu = gpu_open((gpu_wishes){.hardware = true, .host_import = true, .validate = validate}),
                .cam = tap_open(1280, 720)};

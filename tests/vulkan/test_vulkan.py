@@ -148,7 +148,7 @@ def test_limited_driver_gets_only_what_is_legal(play, out, fault, way):
     ("", ["--wide-usage", 2], "neither SAMPLED nor TRANSFER_SRC"),
 ], ids=["unreadable_surface", "refused_usage", "queue_that_only_presents", "usage_deep_in_the_chain"])
 def test_game_that_cannot_be_captured_runs_on_and_the_report_says_why(play, out, fault, flags, cause):
-    done = play("--faults", "--frames", 5, *flags, fault=fault)
+    done = play("--faults", "--frames", 5, *flags, fault=fault, options=["--capture", "hook"])
     assert done.returncode == 128 + signal.SIGSEGV, done.stderr
     report = only_report(out)
     assert report["clip"] is None and cause in report["problem"]
