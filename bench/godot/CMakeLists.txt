@@ -1,0 +1,10 @@
+# The extension, with a stopwatch around it and another around its calls of the library.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND TARGET crashcam_godot)
+  get_target_property(sources crashcam_godot SOURCES)
+  add_library(bench_godot MODULE EXCLUDE_FROM_ALL stopwatch.c ../measure.c ${sources})
+  target_include_directories(bench_godot PRIVATE .. ${PROJECT_SOURCE_DIR}/integrations/godot/src)
+  target_link_libraries(bench_godot PRIVATE crashcam_internal)
+  foreach(function engine_open picture_frame picture_stop crashcam_gl_capture sink_present pixels_capture)
+    target_link_options(bench_godot PRIVATE LINKER:--wrap=${function})
+  endforeach()
+endif()
