@@ -20,7 +20,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [test, check-compat, check-x86, check-windows, check-arm, check-packages]
+        script: [test, check-compat, check-x86, check-windows, check-arm, check-packages, check-godot]
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
