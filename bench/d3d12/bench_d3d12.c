@@ -5,7 +5,7 @@
 #include "os/os.h"
 #include "windows/d3d12_rig.h"
 
-enum { WIDTH = 3840, HEIGHT = 2160, WARM_UP = 4, SAMPLES = 60, PATIENCE_MS = 60000 };
+enum { WIDTH = 3840, HEIGHT = 2160, WARM_UP = 4, SAMPLES = 40, PATIENCE_MS = 60000 };
 
 static crashcam *cam;
 static d3d12_rig rig;
@@ -17,8 +17,32 @@ static double ms_since(int64_t start_ns)
 }
 
 typedef struct costs {
-    double capture[SAMPLES], submitted[SAMPLES], signal[SAMPLES];
+    double capture[SAMPLES], unrecorded[SAMPLES], submitted[SAMPLES], signal[SAMPLES];
 } costs;
+
+/* Stands for every method of a list. Zero is also the type of a direct one. */
+static int STDMETHODCALLTYPE do_nothing(void)
+{
+    return 0;
+}
+
+/* Our own share: the capture call without the driver's work on each command. */
+static double capture_into_nothing(void)
+{
+    static any_method table[sizeof(ID3D12GraphicsCommandListVtbl) / sizeof(any_method)];
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        table[i] = (any_method)do_nothing;
+    }
+    crashcam_d3d12_picture unrecorded = picture;
+    unrecorded.command_list = &(ID3D12GraphicsCommandList){(ID3D12GraphicsCommandListVtbl *)table};
+    uint64_t ticket;
+    tap_make_due(cam);
+    int64_t start_ns = os_now_ns();
+    CHECK(crashcam_d3d12_capture(rig.capture, &unrecorded, &ticket) == CRASHCAM_OK && ticket);
+    double ms = ms_since(start_ns);
+    CHECK(crashcam_d3d12_cancel(rig.capture, ticket) == CRASHCAM_OK);
+    return ms;
+}
 
 static void run_frame(costs *c, size_t sample)
 {
@@ -43,6 +67,7 @@ static void run_frame(costs *c, size_t sample)
     CHECK(crashcam_d3d12_submitted(rig.capture, ticket, rig.queue) == CRASHCAM_OK);
     c->submitted[sample] = ms_since(start_ns);
     CHECK(crashcam_d3d12_flush(rig.capture, PATIENCE_MS) == CRASHCAM_OK && tap_take(cam, NULL));
+    c->unrecorded[sample] = capture_into_nothing();
 }
 
 int main(void)
@@ -75,6 +100,13 @@ int main(void)
                                  measure_cpu_name(),
                                  1,
                                  measure_summarise(c.capture, SAMPLES),
+                                 {.05, .05}});
+    measure_print(&(measure_row){"The same into a list that does nothing",
+                                 "the limit",
+                                 "ms",
+                                 measure_cpu_name(),
+                                 0,
+                                 measure_summarise(c.unrecorded, SAMPLES),
                                  {.05, .05}});
     measure_print(&(measure_row){"Direct3D 12: the submitted call", "the queue's Signal alone", "ms",
                                  measure_cpu_name(), 0, measure_summarise(c.submitted, SAMPLES),
