@@ -247,6 +247,23 @@ static void a_picture_is_halved_in_place_of_its_copy_where_that_is_exact(void)
     }
 }
 
+static void halving_an_srgb_picture_blends_its_stored_values(void)
+{
+    static uint32_t stripes[4 * SIDE * SIDE];
+    for (size_t i = 0; i < COUNT_OF(stripes); i++) {
+        stripes[i] = i % 2 ? UINT32_MAX : 0;
+    }
+    begin((struct driver){0}, CRASHCAM_GL_CONVERT_GPU);
+    test_target_delete(target);
+    target = test_target_make(GL_SRGB8_ALPHA8, 2 * SIDE, 2 * SIDE, GL_RGBA, GL_UNSIGNED_BYTE, stripes);
+    GL(glEnable)(GL_FRAMEBUFFER_SRGB);
+    crashcam_gl_picture picture = {.framebuffer = target.framebuffer, .width = 2 * SIDE, .height = 2 * SIDE};
+    CHECK(capture_this(picture) == CRASHCAM_OK && abs(next_luma() - (16 + WHITE_LUMA) / 2) <= 1);
+    CHECK(driver.blits == (test_gl_current_version().number >= 44));
+    GL(glDisable)(GL_FRAMEBUFFER_SRGB);
+    end();
+}
+
 static long page_faults(void)
 {
     struct rusage usage;
@@ -429,6 +446,7 @@ int main(void)
     RUN(a_shader_that_does_not_compile_leaves_the_work_to_the_cpu);
     RUN(no_frame_waits_for_the_compiler);
     RUN(a_picture_is_halved_in_place_of_its_copy_where_that_is_exact);
+    RUN(halving_an_srgb_picture_blends_its_stored_values);
     RUN(the_first_slots_are_mapped_before_the_first_frame);
     RUN(an_open_query_counts_nothing_of_ours);
     RUN(a_program_that_lives_only_by_being_in_use_survives);

@@ -52,13 +52,14 @@ static bool samples_directly(const gl_api *gl, const gl_source *source)
 }
 
 /* A linear blit to half the size gives the means of 2 by 2 pixels, which serve only if none lies across two canvas
- * pixels. It would blend an sRGB picture's light in some versions, and cannot scale a multisampled one. Where the
+ * pixels. Before GL 4.4 it may blend an sRGB picture's light, and it cannot scale a multisampled one. Where the
  * game may choose names, checking the framebuffer for it takes more queries than the blit is worth. */
 static bool can_halve(const gl_api *gl, const gl_source *source, canvas_box box)
 {
     gl_storage s = source->storage;
-    return source->width % (2u * box.width) == 0 && source->height % (2u * box.height) == 0 && !s.srgb &&
-           !s.floating && !s.multisampled && gl_has(gl, HAS_BLIT) && !gl_game_may_choose_names(gl);
+    return source->width % (2u * box.width) == 0 && source->height % (2u * box.height) == 0 &&
+           (!s.srgb || gl_at_least(gl, 44, 0)) && !s.floating && !s.multisampled && gl_has(gl, HAS_BLIT) &&
+           !gl_game_may_choose_names(gl);
 }
 
 static void bind_copy(gl_input *input, gl_state *state, uint32_t width, uint32_t height, gl_format format)
