@@ -72,6 +72,7 @@ jobs:
             bin/crashcam.exe run --dir "$api" --capture hook -- "tests/bin/${api}_game.exe" --frames 40 || true
             ls "$api"/reports/*/clip.mp4
           done
+      - run: bin/crashcam.exe selftest
 
   windows:
     runs-on: windows-2022
