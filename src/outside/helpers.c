@@ -124,7 +124,10 @@ int outside_helper_main(int count, char **arguments)
     for (size_t part = 0; count == 3 && part < OUTSIDE_PARTS; part++) {
         channel *c = strcmp(arguments[0], parts[part].name) == 0 ? channel_open(arguments[2], NULL) : NULL;
         if (c) {
-            os_become_background();
+            /* Sound costs little, and is dated by when we get it. */
+            if (part != OUTSIDE_SOUND) {
+                os_become_background();
+            }
             parts[part].run(c, strtoull(arguments[1], NULL, 10));
             channel_close(c);
             return 0;

@@ -11,6 +11,7 @@
 
 enum {
     HOOKS_HEAD_START_MS = 1000,
+    UNSEEN_MS = 350,       /* about how long the game has run before our first search, under `auto` */
     SEARCH_EVERY_MS = 250, /* with no window; a window manager may show one without a word to us */
     REOPEN_EVERY_MS = 1000,
     REPEAT_EVERY_MS = 500
@@ -39,9 +40,10 @@ static void search(window_capture *w, int64_t now_ns)
     const game_window *chosen =
         choose_window(&list, &w->window, w->window.id && viewer_is_minimised(w->viewer, w->window.id));
     w->is_shown = chosen != NULL;
+    int64_t shown_ns = w->search_ns ? now_ns : now_ns - UNSEEN_MS * NS_PER_MS;
     w->search_ns = now_ns + SEARCH_EVERY_MS * NS_PER_MS;
     if (chosen) {
-        w->first_seen_ns = w->window.id ? w->first_seen_ns : now_ns;
+        w->first_seen_ns = w->window.id ? w->first_seen_ns : shown_ns;
         w->window = *chosen;
     } else if (!w->window.id) {
         say(w, viewer_why_none());
