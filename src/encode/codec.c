@@ -154,6 +154,10 @@ static int open_on_any_device(codec *c, const AVCodec *encoder, codec_aim aim)
     for (uint32_t i = 1; error < 0 && i < devices.count; i++) {
         error = open_context(c, encoder, devices.names[i], aim);
     }
+    /* Wine's Direct3D cannot serve an encoder, which may yet find the GPU in its own way. */
+    if (error < 0 && devices.count > 0 && !c->row->uploads) {
+        error = open_context(c, encoder, NULL, aim);
+    }
     return error;
 }
 

@@ -114,6 +114,11 @@ static void on_windows_nvenc_waits_for_a_game_on_its_gpu_and_gets_that_adapter(v
     prepare("auto", "h264_nvenc", "needs_device");
     f.config.gpus = laptop;
     expect_devices(0x10de, "+libx264;+h264_nvenc;", "d3d11va 1;");
+
+    /* The stand-in cannot make a device on adapter 0. */
+    prepare("auto", "h264_nvenc", "works");
+    f.config.gpus = (os_gpus){{{0x10de, OS_GPU_DXGI, "0"}}, 1};
+    expect_devices(0x10de, "+h264_nvenc;", "d3d11va 0;");
 }
 
 /* Of the stand-in's render nodes, only 129 can encode. */

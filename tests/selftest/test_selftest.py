@@ -82,8 +82,8 @@ def test_a_machine_with_no_graphics_library_passes_with_reasons(tmp_path):
         (tmp_path / name).write_text("not a library")
     result = selftest("--json", *GRAPHICS, LD_LIBRARY_PATH=tmp_path)
     assert result.returncode == 0 and results_of(result) == dict.fromkeys(GRAPHICS, "absent")
-    assert [checks_of(result)[name]["detail"] for name in ("opengl", "vulkan")] == ["cannot load libEGL.so.1",
-                                                                                   "cannot load libvulkan.so.1"]
+    assert checks_of(result)["opengl"]["detail"] == "cannot load libEGL.so.1"
+    assert checks_of(result)["vulkan"]["detail"] == "cannot load libvulkan.so.1"
 
 
 def test_a_loader_with_no_driver_is_absent_too():

@@ -5,13 +5,27 @@
 #include "os/windows/win32.h"
 
 #include <dxgi.h>
+#include <wchar.h>
 
 /* IID_IDXGIFactory1, which would need a library of ids. */
 static const IID factory_id = {0x770aae78, 0xf26f, 0x4dba, {0xa8, 0x29, 0x25, 0x3c, 0x83, 0xd1, 0xb3, 0x87}};
 
+/* Wine says so when it has found no GPU. Its DXGI would then take a second to start, and make up an NVIDIA card.
+ */
+static bool display_has_no_vendor(void)
+{
+    DISPLAY_DEVICEW display = {.cb = sizeof display};
+    return EnumDisplayDevicesW(NULL, 0, &display, 0) && wcsstr(display.DeviceID, L"VEN_0000");
+}
+
 void os_list_gpus(os_gpus *gpus)
 {
     typedef HRESULT(WINAPI * factory_maker)(const IID *, void **);
+    enum { NO_VENDOR = 0xffff };
+    if (display_has_no_vendor()) {
+        *gpus = (os_gpus){{{NO_VENDOR, OS_GPU_DXGI, "0"}}, 1};
+        return;
+    }
     gpus->count = 0;
     /* It stays loaded: FFmpeg is about to want it. */
     void *library = os_library_open("dxgi.dll");
