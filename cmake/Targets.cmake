@@ -25,7 +25,9 @@ if(MSVC)
   add_compile_options(/W3 /utf-8 $<$<COMPILE_LANGUAGE:C>:/experimental:c11atomics> $<$<BOOL:${CRASHCAM_WERROR}>:/WX>)
   add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
 else()
-  add_compile_options(-Wall -Wextra -Wshadow -Wundef -Wvla -Wformat=2 -ffunction-sections -fdata-sections
+  # With -fdata-sections MinGW writes each variable of zeros into the file, which comes to over a megabyte.
+  add_compile_options(-Wall -Wextra -Wshadow -Wundef -Wvla -Wformat=2 -ffunction-sections
+                      $<$<NOT:$<BOOL:${MINGW}>>:-fdata-sections>
                       "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                       $<$<BOOL:${CRASHCAM_WERROR}>:-Werror>)
   # For 32-bit x86, GCC would note in every file that the alignment of atomics changed. test_channel checks ours.
