@@ -23,7 +23,7 @@ esac
     GITLAB["night"]["script"] + GITLAB["night"]["after_script"]], ids=["github", "gitlab"])
 def test_the_job_finds_each_bug_once(tmp_path, play, sum_up):
     (tmp_path / "tools").mkdir()
-    (tmp_path / "tools/crashcam").symlink_to(CRASHCAM.parent)
+    (tmp_path / "tools/crashcam").symlink_to(CRASHCAM.parents[1])  # laid out as dist/linux is
     (tmp_path / "build").mkdir()
     (tmp_path / "build/game").write_text(GAME)
     (tmp_path / "build/game").chmod(0o755)
