@@ -20,7 +20,7 @@ static crashcam_result start(crashcam **cam, _Atomic bool *complained)
                                               .fps = 120,
                                               .encoder = "software",
                                               .recorder_path = RECORDER,
-                                              .log_callback = note_error,
+                                              .log_callback = complained ? note_error : NULL,
                                               .log_user_data = (void *)complained},
                           cam);
 }
@@ -71,9 +71,9 @@ static void every_failure_gives_an_error_and_leaks_nothing(void)
 static void frames_allocate_nothing(void)
 {
     crashcam *cam;
-    _Atomic bool complained = false;
     crashcam_stats stats = {.struct_size = sizeof stats};
-    CHECK(start(&cam, &complained) == CRASHCAM_OK);
+    /* With no callback: the heap is the whole process's, and a message for one starts a thread. */
+    CHECK(start(&cam, NULL) == CRASHCAM_OK);
     faults_take_peak_bytes();
     size_t before = faults_heap_bytes();
     for (uint32_t number = 0; stats.frames_captured < 50; number++) {
