@@ -4,7 +4,7 @@
 #include "sink/sink.h"
 #include "store/delivery.h"
 #include "store/folders.h"
-#include "store/summary.h"
+#include "store/report_facts.h"
 #include "supervisor/locate.h"
 
 #include <stdlib.h>
@@ -101,8 +101,8 @@ static void describe(crashcam_report_info *info)
     delivery d;
     info->state = delivery_read(info->folder, &d);
     delivery_last_error(&d, info->last_error, sizeof info->last_error);
-    summary s;
-    if (summary_read(info->folder, &s)) {
+    report_facts s;
+    if (report_facts_read(info->folder, &s)) {
         info->time_ms = s.time_ms;
         text_copy(info->reason, sizeof info->reason, s.reason);
     }

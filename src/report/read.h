@@ -4,7 +4,7 @@
 
 #include "report/json.h"
 #include "store/folders.h"
-#include "store/summary.h"
+#include "store/report_facts.h"
 
 /* A folder's report.json, of this format or a later one, to cJSON_Delete(). */
 cJSON *report_read(const char *folder, problem *why);

@@ -1,1 +1,2 @@
-target_sources(crashcam_game PRIVATE consent.c date.c delivery.c dsn.c folders.c id.c paths.c privacy_file.c snapshot.c summary.c)
+target_sources(crashcam_game PRIVATE consent.c date.c delivery.c dsn.c folders.c id.c paths.c privacy_file.c
+                                     report_facts.c snapshot.c)

@@ -3,7 +3,7 @@
 
 #include "store/date.h"
 #include "store/id.h"
-#include "store/summary.h"
+#include "store/report_facts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,11 +65,11 @@ typedef struct listing {
 /* Gives it the name that it had, which sorts it. */
 static bool describe_renamed(report_entry *entry, const char *folder, const char *name)
 {
-    summary head;
-    if (!summary_read_id(folder, entry->id)) {
+    report_facts head;
+    if (!report_facts_read_id(folder, entry->id)) {
         entry->id[0] = '\0';
     }
-    report_name(entry->name, summary_read(folder, &head) ? head.time_ms : entry->written_ms, entry->id);
+    report_name(entry->name, report_facts_read(folder, &head) ? head.time_ms : entry->written_ms, entry->id);
     size_t size = strlen(name) + 1;
     entry->renamed_to = malloc(size);
     return entry->renamed_to && text_copy(entry->renamed_to, size, name);
@@ -155,7 +155,7 @@ static bool ends_recording(const report_list *list, const report_entry *entry, c
 {
     char folder[OS_PATH_SIZE];
     char id[CRASHCAM_ID_SIZE];
-    return report_list_path(list, entry, folder) && summary_read_recording_id(folder, id) &&
+    return report_list_path(list, entry, folder) && report_facts_read_recording_id(folder, id) &&
            text_starts_with(id, start_of_id);
 }
 

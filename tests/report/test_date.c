@@ -59,8 +59,8 @@ static void the_game_reads_a_report_that_was_saved_with_sorted_keys_and_escapes(
                 "  \"time\" : \"2026\\/01\\/31 13:00:00.1230000\\u002B01:00\"\r\n}\r\n",
                 "");
     write_text_file(under(folder, REPORT_JSON), json);
-    summary s;
-    CHECK(summary_read(folder, &s) && strcmp(s.reason, "hang") == 0 && s.time_ms == SCENE_EPOCH_MS + 123);
+    report_facts s;
+    CHECK(report_facts_read(folder, &s) && strcmp(s.reason, "hang") == 0 && s.time_ms == SCENE_EPOCH_MS + 123);
     CHECK(path_remove_tree(folder));
 }
 

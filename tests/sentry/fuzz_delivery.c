@@ -1,7 +1,7 @@
 /* The two parsers that run inside the game: of sentry.state, and of the start of report.json. */
 #include "sentry/fuzz_text.h"
 #include "store/delivery.h"
-#include "store/summary.h"
+#include "store/report_facts.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -12,8 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         delivery_last_error(&d, error, sizeof error);
         CHECK(delivery_state_of(&d) != DELIVERY_UNKNOWN && dsn_check(d.dsn, NULL) && !strpbrk(error, "\r\n\x1b"));
     }
-    summary s;
-    if (summary_parse(text, &s)) {
+    report_facts s;
+    if (report_facts_parse(text, &s)) {
         CHECK(s.time_ms >= 0 && memchr(s.reason, '\0', sizeof s.reason));
     }
     free(text);

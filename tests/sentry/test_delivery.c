@@ -2,7 +2,7 @@
 #include "store/consent.h"
 #include "store/date.h"
 #include "store/delivery.h"
-#include "store/summary.h"
+#include "store/report_facts.h"
 #include "support/check.h"
 
 static char *read_sample(void)
@@ -86,16 +86,16 @@ static void note_cannot_add_a_line_to_the_state(void)
     CHECK(path_remove_tree(folder));
 }
 
-static void summary_takes_only_the_outermost_fields(void)
+static void facts_are_only_the_outermost_fields(void)
 {
-    summary s;
-    CHECK(summary_parse("{\"program\": \"a\\\", \\\"reason\\\": \\\"x{[\\\\\", \"signal\": \"reason\",\n"
-                        " \"tags\": {\"reason\": \"no\"}, \"reason\"\t:\t\"hang\",\n"
-                        " \"time\": \"2026-01-31T12:00:00.123Z\", \"marks\": [{\"te",
-                        &s));
+    report_facts s;
+    CHECK(report_facts_parse("{\"program\": \"a\\\", \\\"reason\\\": \\\"x{[\\\\\", \"signal\": \"reason\",\n"
+                             " \"tags\": {\"reason\": \"no\"}, \"reason\"\t:\t\"hang\",\n"
+                             " \"time\": \"2026-01-31T12:00:00.123Z\", \"marks\": [{\"te",
+                             &s));
     CHECK(strcmp(s.reason, "hang") == 0 && s.time_ms == INT64_C(1769860800123));
-    CHECK(!summary_parse("{\"time\": \"2026-01-31T12:00:00.123Z\", \"reason\": \"cra", &s));
-    CHECK(!summary_parse("{\"time\": \"2026-02-30T12:00:00.123Z\", \"reason\": \"crash\"}", &s));
+    CHECK(!report_facts_parse("{\"time\": \"2026-01-31T12:00:00.123Z\", \"reason\": \"cra", &s));
+    CHECK(!report_facts_parse("{\"time\": \"2026-02-30T12:00:00.123Z\", \"reason\": \"crash\"}", &s));
 }
 
 static void every_date_is_read_back(void)
@@ -117,7 +117,7 @@ int main(void)
     RUN(lines_that_were_added_to_version_1_are_read);
     RUN(state_that_is_cut_short_is_never_taken_for_another);
     RUN(note_cannot_add_a_line_to_the_state);
-    RUN(summary_takes_only_the_outermost_fields);
+    RUN(facts_are_only_the_outermost_fields);
     RUN(every_date_is_read_back);
     return 0;
 }

@@ -1,5 +1,5 @@
 /* Finds a few fields in a report.json, without a JSON library. */
-#include "store/summary.h"
+#include "store/report_facts.h"
 
 #include "os/files.h"
 #include "store/date.h"
@@ -12,7 +12,7 @@
 /* The time and the reason come before anything that can be long. */
 enum { HEAD_BYTES = 4096, LONGEST_FIELD = 64 };
 
-bool summary_read_date(const char *text, int64_t *wall_ms)
+bool report_facts_read_date(const char *text, int64_t *wall_ms)
 {
     return date_parse(text, wall_ms);
 }
@@ -86,14 +86,14 @@ static char *read_whole(const char *folder)
                                                              : NULL;
 }
 
-bool summary_parse(const char *json, summary *out)
+bool report_facts_parse(const char *json, report_facts *out)
 {
     char date[LONGEST_FIELD];
     return read_text_field(json, "\"reason\"", out->reason, sizeof out->reason) &&
            read_text_field(json, "\"time\"", date, sizeof date) && date_parse(date, &out->time_ms);
 }
 
-bool summary_read(const char *folder, summary *out)
+bool report_facts_read(const char *folder, report_facts *out)
 {
     char path[OS_PATH_SIZE];
     char head[HEAD_BYTES + 1] = "";
@@ -102,12 +102,12 @@ bool summary_read(const char *folder, summary *out)
     bool read = file && os_file_size(file, &size) &&
                 os_file_read(file, 0, head, size < HEAD_BYTES ? (size_t)size : HEAD_BYTES);
     os_file_close(file);
-    if (read && summary_parse(head, out)) {
+    if (read && report_facts_parse(head, out)) {
         return true;
     }
     /* A program that sorts the keys puts the marks first. */
     char *whole = read && size > HEAD_BYTES ? read_whole(folder) : NULL;
-    bool parsed = whole && summary_parse(whole, out);
+    bool parsed = whole && report_facts_parse(whole, out);
     free(whole);
     return parsed;
 }
@@ -120,15 +120,15 @@ static bool read_id_field(const char *folder, const char *quoted_name, char id[C
     return found;
 }
 
-bool summary_read_id(const char *folder, char id[CRASHCAM_ID_SIZE])
+bool report_facts_read_id(const char *folder, char id[CRASHCAM_ID_SIZE])
 {
     return read_id_field(folder, "\"id\"", id);
 }
 
-bool summary_read_recording_id(const char *folder, char id[CRASHCAM_ID_SIZE])
+bool report_facts_read_recording_id(const char *folder, char id[CRASHCAM_ID_SIZE])
 {
     /* The field comes after the marks, so only a report that can have it is read whole. */
-    summary head;
-    return summary_read(folder, &head) && strcmp(head.reason, "hang") == 0 &&
+    report_facts head;
+    return report_facts_read(folder, &head) && strcmp(head.reason, "hang") == 0 &&
            read_id_field(folder, "\"recording_id\"", id);
 }
