@@ -34,7 +34,7 @@ def test_words_arrive_linked_to_the_replay_and_the_event(sentry, out, tmp_path):
 
 @pytest.mark.parametrize("fields, links", [
     ({"send": "attachment"}, {"associated_event_id"}), ({"clip_bytes": 0}, {"associated_event_id"}),
-    ({}, {"associated_event_id", "replay_id"})], ids=str)
+    ({}, {"associated_event_id", "replay_id"})], ids=["attachment", "no clip", "both"])
 def test_feedback_of_a_report_made_without_a_dsn_points_only_to_what_went(sentry, out, fields, links):
     stored_report(out, **WORDS, **fields)
     assert upload(out, "--dsn", sentry.dsn).returncode == 0
