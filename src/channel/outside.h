@@ -29,7 +29,13 @@ const char *channel_route(const channel *c);
 
 /* ---- What a helper has to say for as long as it is true, such as why there is no sound ---- */
 
-typedef enum outside_part { OUTSIDE_WINDOW, OUTSIDE_SOUND, OUTSIDE_PARTS } outside_part;
+typedef enum outside_part {
+    OUTSIDE_WINDOW,
+    OUTSIDE_SOUND,
+    OUTSIDE_HELPERS,
+    OUTSIDE_FALLBACK = OUTSIDE_HELPERS, /* `run`'s own: what kept the hooks out of a game whose window is read */
+    OUTSIDE_PARTS
+} outside_part;
 
 /* One writer for each part. An empty text takes the last one back. */
 void channel_write_outside_note(channel *c, outside_part part, const char *text);

@@ -76,6 +76,21 @@ static void inspect(run *r, int64_t now_ns)
     }
 }
 
+/* Such a game has no frame times, may have no stacks, and on Windows may come out black. */
+static void explain_fallback(run *r)
+{
+    problem why;
+    if (r->flags.settings.capture != SETTINGS_CAPTURE_AUTO || channel_window_is_barred(r->channel)) {
+        return;
+    }
+    launch_inspect(r->launch);
+    if (launch_explain(r->launch, &why)) {
+        problem_set(&why, "the window is read from outside, because %s", why.text);
+        channel_write_outside_note(r->channel, OUTSIDE_FALLBACK, why.text);
+        cli_say("%s", why.text);
+    }
+}
+
 /* A launcher that has ended well may have left a game that is still starting. */
 static bool may_still_present(run *r, int64_t now_ns)
 {
@@ -133,6 +148,9 @@ static const char *follow_processes(run *r)
         /* A game in a container of its own cannot be watched, but its frames show that it lives. */
         uint64_t presents = channel_presents(r->channel) + channel_window_frames(r->channel);
         lives = lives || presents != r->presents;
+        if (r->presents == 0 && presents > 0) {
+            explain_fallback(r);
+        }
         r->presents = presents;
         inspect(r, now_ns);
         outside_tend(&r->helpers, now_ns);

@@ -53,7 +53,12 @@ bool launch_interrupted(const launched_game *launch);
 /* Looks at the living processes for what would keep the hooks out, and remembers it. Call it now and then until
  * the first frame; launch_explain then gives the likely reason why none came. */
 void launch_inspect(launched_game *launch);
-void launch_explain(const launched_game *launch, problem *why);
+/* True if the hooks were kept out of a game that they would have served; false for a guess, or one that draws
+ * in another way. */
+bool launch_explain(const launched_game *launch, problem *why);
+
+/* A suspicion of at least this likelihood is of that first kind. */
+enum { LAUNCH_KEPT_OUT = 3 };
 
 typedef struct hook_status {
     const char *name; /* "opengl", "vulkan", "direct3d" */

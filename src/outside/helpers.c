@@ -18,8 +18,8 @@ static const struct {
     const char *name;
     void (*run)(channel *c, uint64_t kin_mark);
     bool (*needs_helper)(problem *why);
-} parts[OUTSIDE_PARTS] = {[OUTSIDE_WINDOW] = {"window", window_capture_run, window_capture_needs_helper},
-                          [OUTSIDE_SOUND] = {"sound", sound_capture_run, sound_capture_needs_helper}};
+} parts[OUTSIDE_HELPERS] = {[OUTSIDE_WINDOW] = {"window", window_capture_run, window_capture_needs_helper},
+                            [OUTSIDE_SOUND] = {"sound", sound_capture_run, sound_capture_needs_helper}};
 
 static bool is_wanted(channel *c, outside_part part)
 {
@@ -121,7 +121,7 @@ bool outside_is_over(const channel *c, int64_t *look_ns)
 
 int outside_helper_main(int count, char **arguments)
 {
-    for (size_t part = 0; count == 3 && part < OUTSIDE_PARTS; part++) {
+    for (size_t part = 0; count == 3 && part < OUTSIDE_HELPERS; part++) {
         channel *c = strcmp(arguments[0], parts[part].name) == 0 ? channel_open(arguments[2], NULL) : NULL;
         if (c) {
             /* Sound costs little, and is dated by when we get it. */

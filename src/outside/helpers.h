@@ -12,7 +12,7 @@ typedef struct outside_helpers {
     struct {
         os_process process;
         uint32_t starts;
-    } parts[OUTSIDE_PARTS];
+    } parts[OUTSIDE_HELPERS];
 } outside_helpers;
 
 /* Just before the game starts. Waits a bounded time for those that must not miss its beginning. */

@@ -221,7 +221,7 @@ static void add_outside_notes(channel *c, recording *rec)
 {
     for (outside_part part = 0; part < OUTSIDE_PARTS; part++) {
         problem note;
-        bool is_moot = part == OUTSIDE_WINDOW && (channel_window_is_barred(c) || rec->no_video[0]);
+        bool is_moot = part != OUTSIDE_SOUND && (channel_window_is_barred(c) || rec->no_video[0]);
         if (!is_moot && channel_read_outside_note(c, part, &note) && note.text[0]) {
             rec->note_count -= rec->note_count == RECORDING_MAX_NOTES;
             text_copy_utf8(rec->notes[rec->note_count++], sizeof rec->notes[0], note.text, strlen(note.text));

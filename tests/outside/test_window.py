@@ -73,6 +73,16 @@ def test_a_hooks_first_frame_ends_it_and_wipes_the_login_window(game, out, tmp_p
     report.clip.assert_ends_at(20)
 
 
+def test_what_kept_the_hooks_out_is_told_though_the_window_is_read(game, out):
+    with script(game, f'LD_PRELOAD= exec {program("gl_game")} --frames 1000000 --fps 20').start(out) as process:
+        said = process.stderr.readline()
+        game.command_on("save", out)
+        process.terminate()
+    [note] = product.only_report(out)["notes"]
+    assert note.startswith("the window is read from outside, because gl_game was started without our LD_PRELOAD")
+    assert said == f"crashcam: {note}\n"
+
+
 def test_the_snapshot_goes_with_the_footage(game, out, tmp_path):
     snapshot, seen, gone = tmp_path / "snapshot.mp4", tmp_path / "seen", tmp_path / "gone"
     flags = ["--frames", 4, *at(2, f"until:{seen}"), "--bad-start", 2, *at(3, f"await:{gone}")]

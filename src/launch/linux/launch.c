@@ -341,7 +341,8 @@ void launch_inspect(launched_game *launch)
     }
 }
 
-void launch_explain(const launched_game *launch, problem *why)
+bool launch_explain(const launched_game *launch, problem *why)
 {
     *why = launch->hooks.suspicion;
+    return launch->hooks.likelihood >= LAUNCH_KEPT_OUT;
 }

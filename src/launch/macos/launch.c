@@ -42,5 +42,5 @@ bool launch_ask_to_end(launched_game *launch) { (void)launch; abort(); }
 void launch_kill(launched_game *launch, uint32_t status) { (void)launch; (void)status; abort(); }
 bool launch_interrupted(const launched_game *launch) { (void)launch; abort(); }
 void launch_inspect(launched_game *launch) { (void)launch; abort(); }
-void launch_explain(const launched_game *launch, problem *why) { (void)launch; (void)why; abort(); }
+bool launch_explain(const launched_game *launch, problem *why) { (void)launch; (void)why; abort(); }
 /* clang-format on */
