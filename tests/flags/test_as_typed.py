@@ -35,6 +35,7 @@ def test_every_path_of_run_may_start_with_a_tilde(home):
 @pytest.mark.parametrize("command", ["list", "open", "recover"])
 def test_the_other_commands_take_a_tilde_too(home, command):
     assert crashcam(home, command, "--dir=~").stderr.endswith(f" in {home}\n")
+    (home / "x").mkdir()
     assert crashcam(home, command, "--dir=~/x").stderr.endswith(f" in {home}/x\n")
 
 
@@ -52,8 +53,8 @@ def test_a_tilde_that_cannot_be_expanded_is_a_usage_error(home):
     for arguments in (["list", "--dir=~ann/x"], ["open", "~ann/x"]):
         result = crashcam(home, *arguments)
         assert result.returncode == 2 and "another user's home" in result.stderr
-    (home.parent / "~ann").mkdir()
     for plain in ("~ann/x", "./~/x", "x~"):
+        (home.parent / plain).mkdir(parents=True)
         assert crashcam(home, "list", "--dir", plain).stderr == f"crashcam: no reports in {plain}\n"
 
 

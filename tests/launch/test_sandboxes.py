@@ -104,7 +104,8 @@ def test_path_with_a_space_reaches_into_a_user_namespace(out, tmp_path, screen):
 
 
 def test_sandbox_that_hides_the_hook_is_named(out, screen):
-    under_run(out, *BWRAP, "--tmpfs", BUILD / "lib/crashcam", *GL_GAME, "--frames", 90, env=screen)
+    under_run(out, *BWRAP, "--tmpfs", BUILD / "lib/crashcam", *GL_GAME, "--frames", 90, env=screen,
+              flags=["--capture", "hook"])
     assert "gl_game could not load the hook" in only_report(out)["problem"]
 
 

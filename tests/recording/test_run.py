@@ -124,7 +124,8 @@ def test_steam_style_command_reaches_a_game_in_a_container(launch, out):
 def test_game_built_with_address_sanitizer_is_recorded(launch, out, tmp_path):
     examples = ROOT / "examples"
     subprocess.run(["cc", "-fsanitize=address", f"-I{examples}/bricks", examples / "demo/main.c",
-                    examples / "bricks/bricks.c", "-lGL", "-lX11", "-o", tmp_path / "bricks"], check=True)
+                    examples / "demo/beep.c", examples / "bricks/bricks.c", "-lGL", "-lX11", "-lpulse-simple", "-lm",
+                    "-o", tmp_path / "bricks"], check=True)
     with launch(f"exec {tmp_path}/bricks", "--save-on-exit") as command:
         assert "a brick broke" in command.stderr.readline()
         command.terminate()
@@ -145,7 +146,7 @@ def test_hooks_work_from_a_folder_whose_name_ld_preload_cannot_spell(launch, out
     (f"env -i DISPLAY=$DISPLAY {game('--frames', 60)}", "gl_game was started with a cleared environment"),
     ("sleep 0.3; kill -SEGV $$", "draw with neither OpenGL nor Vulkan")])
 def test_game_that_never_presents_is_told_with_the_likely_reason(launch, out, script, reason):
-    result = finish(launch(script))
+    result = finish(launch(script, "--capture", "hook"))
     report = only_report(out)
     assert report["clip"] is None and result.returncode == 139
     assert all("no frames seen" in text and reason in text for text in (result.stderr, report["problem"]))

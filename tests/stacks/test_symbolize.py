@@ -133,6 +133,9 @@ def test_a_report_of_the_first_release_is_left_alone(out, game, symbols):
 
 
 def test_mistakes_are_named(out, symbols):
+    result = symbolize(out, symbols)
+    assert result.returncode == 2 and f"--dir {out} does not exist" in result.stderr
+    out.mkdir()
     result = run(CRASHCAM, "symbolize", "--dir", out)
     assert result.returncode == 2 and "--symbols" in result.stderr
     result = symbolize(out, symbols)

@@ -5,7 +5,8 @@ from support import wine
 from support.outside_cases import SoundCases, WindowCaptureCases
 from support.sound_servers import SoundServer
 
-pytestmark = pytest.mark.windows
+# Under Wine another test's window would cover the game's, so these have the screen to themselves.
+pytestmark = [pytest.mark.windows, pytest.mark.timing]
 
 
 @pytest.fixture

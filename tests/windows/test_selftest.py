@@ -30,11 +30,15 @@ def test_every_route_works_and_each_hardware_encoder_is_absent_with_a_reason():
     assert list(Path(os.environ["WINEPREFIX"]).glob("drive_c/users/*/**/crashcam-selftest-*")) == []
 
 
-def test_a_broken_shader_fails_and_a_missing_library_is_absent(tmp_path):
+def test_a_broken_shader_fails(tmp_path):
     folder = shutil.copytree(DIST / "bin", tmp_path / "bin")
     break_shaders(folder / "crashcam.exe")
-    result = selftest(folder, "--dir", wine.spelt(tmp_path / "отчёты"), "pixels", "vulkan", "direct3d11", "direct3d12",
-                      WINEDLLOVERRIDES=os.environ["WINEDLLOVERRIDES"] + ";vulkan-1=d")
+    result = selftest(folder, "--dir", wine.spelt(tmp_path / "отчёты"), "pixels", "direct3d11", "direct3d12")
     assert result.returncode == 1
-    assert results_of(result) == {"pixels": "ok", "vulkan": "absent", "direct3d11": "fails", "direct3d12": "fails"}
+    assert results_of(result) == {"pixels": "ok", "direct3d11": "fails", "direct3d12": "fails"}
     assert all(checks_of(result)[name]["detail"].startswith("wrong colour") for name in ("direct3d11", "direct3d12"))
+
+
+def test_a_missing_library_is_absent():
+    result = selftest(DIST / "bin", "pixels", "vulkan", WINEDLLOVERRIDES=os.environ["WINEDLLOVERRIDES"] + ";vulkan-1=d")
+    assert result.returncode == 0 and results_of(result) == {"pixels": "ok", "vulkan": "absent"}
