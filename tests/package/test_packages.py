@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from support import demo
 from support.last_frame import decoded
 from support.outside import (ADD_SUBDIRECTORY, assert_records_in_an_empty_environment, build_and_install, files_under,
                              write_project)
@@ -38,10 +39,9 @@ def prefix(request, tmp_path_factory):
 
 
 def test_unchanged_game_is_recorded(prefix, tmp_path, out, display):
-    examples = ROOT / "examples"
-    output("cc", "-O1", f"-I{examples}/bricks", examples / "demo/main.c", examples / "bricks/bricks.c", "-lGL", "-lX11",
-           "-o", tmp_path / "bricks")
-    result = run(prefix / "bin/crashcam", "run", "--dir", out, "--", tmp_path / "bricks", env={**display, **UNAIDED})
+    game = demo.build(tmp_path / "bricks", "-O1")
+    result = run(prefix / "bin/crashcam", "run", "--dir", out, "--", game,
+                 env={**display, **UNAIDED, "PULSE_SERVER": demo.NO_SOUND_SERVER})
     clip = only_report(out).clip
     assert result.returncode == 139 and len(clip.numbers) > 30
     # The game dies with its bricks turned to gold.
@@ -119,7 +119,7 @@ def test_folder_is_small_and_needs_only_the_c_library():
     programs = [path for path in files if path.read_bytes()[:4] == b"\x7fELF"]
     needed = {name for path in programs for name in re.findall(r"NEEDED +(\S+)", output("objdump", "-p", path))}
     outside = {name.split(".")[0] for name in needed - {path.name for path in programs}}
-    assert len(programs) == 9 and all(re.fullmatch("libc|libm|libdl|libpthread|ld-linux.*", name) for name in outside)
+    assert len(programs) == 10 and all(re.fullmatch("libc|libm|libdl|libpthread|ld-linux.*", name) for name in outside)
     assert output("ldd", folder / "bin/crashcam").count(f"=> {folder}/") == 3
 
 

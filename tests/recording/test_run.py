@@ -9,7 +9,8 @@ import time
 
 import pytest
 
-from support.product import (BUILD, CRASHCAM, ROOT, at, is_running, only_report, pixels_game, program, read_until,
+from support import demo
+from support.product import (BUILD, CRASHCAM, at, is_running, only_report, pixels_game, program, read_until,
                              reports, run, said, settled_reports, start, wait_for)
 
 
@@ -122,11 +123,8 @@ def test_steam_style_command_reaches_a_game_in_a_container(launch, out):
 
 
 def test_game_built_with_address_sanitizer_is_recorded(launch, out, tmp_path):
-    examples = ROOT / "examples"
-    subprocess.run(["cc", "-fsanitize=address", f"-I{examples}/bricks", examples / "demo/main.c",
-                    examples / "demo/beep.c", examples / "bricks/bricks.c", "-lGL", "-lX11", "-lpulse-simple", "-lm",
-                    "-o", tmp_path / "bricks"], check=True)
-    with launch(f"exec {tmp_path}/bricks", "--save-on-exit") as command:
+    game = demo.build(tmp_path / "bricks", "-fsanitize=address")
+    with launch(f"PULSE_SERVER={demo.NO_SOUND_SERVER} exec {game}", "--save-on-exit") as command:
         assert "a brick broke" in command.stderr.readline()
         command.terminate()
     assert len(only_report(out).clip.numbers) > 3
