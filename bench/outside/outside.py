@@ -66,7 +66,8 @@ def share(commands: list[list[str]], env: dict[str, str], servers: list[int]) ->
         began, before = time.monotonic(), cpu_seconds(pids)
         time.sleep(SPAN_S)
         assert all(process.poll() is None for process in started), commands
-        return 100 * (cpu_seconds(pids) - before) / (time.monotonic() - began)
+        percent = 100 * (cpu_seconds(pids) - before) / (time.monotonic() - began)
+    return percent
 
 
 def recorded(game: list[str], *flags: str) -> list[list[str]]:

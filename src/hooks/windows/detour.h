@@ -16,8 +16,10 @@ typedef struct detour_call {
 bool detour_function(function target, function replacement, const char *name, problem *why);
 
 /* For every object that shares this one's method. A null `object` succeeds. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `table` is a type */
 #define DETOUR_METHOD(object, table, method, replacement, why) \
     (!(object) || detour_function((function)(*(table **)(object))->method, (function)(replacement), #method, why))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* True if we are in front of `target` already, so that no other hook sees its calls first. Otherwise it tries to
  * get there for the next call, and sets `why` if it cannot. */

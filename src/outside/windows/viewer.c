@@ -134,7 +134,11 @@ static bool fit_surfaces(viewer *v, LONG width, LONG height)
     if (width == v->width && height == v->height) {
         return true;
     }
-    BITMAPINFO shape = {.bmiHeader = {sizeof shape.bmiHeader, width, -height, 1, 32, BI_RGB}};
+    BITMAPINFO shape = {.bmiHeader = {.biSize = sizeof shape.bmiHeader,
+                                      .biWidth = width,
+                                      .biHeight = -height,
+                                      .biPlanes = 1,
+                                      .biBitCount = 32}};
     free_surfaces(v);
     for (surface *s = v->surfaces; s < v->surfaces + COUNT_OF(v->surfaces); s++) {
         s->bitmap = CreateDIBSection(NULL, &shape, DIB_RGB_COLORS, &s->pixels, NULL, 0);

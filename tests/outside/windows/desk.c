@@ -35,7 +35,11 @@ void desk_place(int x, int y, uint32_t width, uint32_t height)
 
 void desk_draw(const uint32_t *pixels, uint32_t rows)
 {
-    BITMAPINFO shape = {.bmiHeader = {sizeof shape.bmiHeader, window_width, -(int)rows, 1, 32, BI_RGB}};
+    BITMAPINFO shape = {.bmiHeader = {.biSize = sizeof shape.bmiHeader,
+                                      .biWidth = window_width,
+                                      .biHeight = -(int)rows,
+                                      .biPlanes = 1,
+                                      .biBitCount = 32}};
     HDC context = GetDC(window);
     SetDIBitsToDevice(context, 0, 0, (DWORD)window_width, rows, 0, 0, 0, rows, pixels, &shape, DIB_RGB_COLORS);
     ReleaseDC(window, context);
