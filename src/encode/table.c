@@ -242,9 +242,8 @@ int encoder_best_row(const video_config *config)
 void video_list_rows(const os_gpus *gpus, int ordered[VIDEO_MOST_ROWS])
 {
     video_config config = {.choice = "auto", .gpus = *gpus};
-    for (int i = 0; i < video_row_count(); i++) {
-        ordered[i] = encoder_best_row(&config);
-        config.banned_rows |= 1u << ordered[i];
+    for (int row; (row = encoder_best_row(&config)) != VIDEO_NO_ROW; config.banned_rows |= 1u << row) {
+        *ordered++ = row;
     }
 }
 

@@ -16,8 +16,8 @@ typedef struct parameter {
 typedef struct method {
     const char *name;
     variant (*run)(const variant *arguments);
-    variant_type result;
     parameter parameters[MAX_PARAMETERS];
+    variant_type result;
     uint32_t optional; /* how many of the last parameters default to their type's empty value */
 } method;
 
