@@ -16,6 +16,8 @@
 #define DELAY_FRAMES 2
 #define MAX_SILENCE (12 * FRAME_SAMPLES)
 #define BITRATE 128000
+#define NEUTRAL_QUALITY 120 /* at which FFmpeg's coder aims at BITRATE itself */
+#define CUTOFF_HZ 16000
 
 /* The encoder is never flushed, which would end it: silence pushes out what it holds. */
 struct aac_track {
@@ -54,6 +56,11 @@ static int open_codec(aac_track *t)
     t->frame->pts = 0;
     t->codec->time_base = (AVRational){1, SOUND_RATE};
     t->codec->bit_rate = BITRATE;
+    /* The fast coder fits each frame to the bitrate by itself. Rate control on top of that codes a plain sound,
+     * which cannot use so many bits, five times over. */
+    t->codec->flags |= AV_CODEC_FLAG_QSCALE;
+    t->codec->global_quality = NEUTRAL_QUALITY;
+    t->codec->cutoff = CUTOFF_HZ;
     t->codec->flags |= AV_CODEC_FLAG_BITEXACT; /* no version string inside the packets */
     int error = av_set_options_string(t->codec->priv_data, cheap_options, "=", ":");
     if (error >= 0) {
