@@ -1,6 +1,7 @@
 /* Variants, and calls into the engine. */
 #include "engine.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum { TYPE_STRING_NAME = 21 };
@@ -51,6 +52,33 @@ godot_string name_new(const char *ascii)
 void name_free(godot_string *name)
 {
     godot.variant_get_ptr_destructor((variant_type)TYPE_STRING_NAME)(name);
+}
+
+/* Making a name costs about as much as the call that needs it, so each literal's is kept for good. The engine
+ * expects no release of a static one, and so two threads that both make it do no harm. */
+static godot_string name_of_literal(const char *literal)
+{
+    enum { SLOTS = 512 };
+    static struct {
+        _Atomic(const char *) literal;
+        _Atomic(void *) name;
+    } kept[SLOTS];
+    size_t slot = (uintptr_t)literal % SLOTS;
+    for (size_t tries = 0; tries < SLOTS; tries++, slot = (slot + 1) % SLOTS) {
+        const char *found = kept[slot].literal;
+        if (found == literal || (!found && atomic_compare_exchange_strong(&kept[slot].literal, &found, literal))) {
+            break;
+        }
+    }
+    bool is_ours = kept[slot].literal == literal;
+    godot_string name = {is_ours ? kept[slot].name : NULL};
+    if (!name.opaque) {
+        godot.string_name_new_with_latin1_chars(&name, literal, true);
+        if (is_ours) {
+            kept[slot].name = name.opaque;
+        }
+    }
+    return name;
 }
 
 /* ---- Into variants ---- */
@@ -133,12 +161,10 @@ static variant of_object(void *object)
     return object ? of_type(TYPE_OBJECT, &object) : NIL;
 }
 
-variant of_singleton(const char *name)
+variant of_singleton(const char *literal)
 {
-    godot_string key = name_new(name);
-    void *object = godot.global_get_singleton(&key);
-    name_free(&key);
-    return of_object(object);
+    godot_string name = name_of_literal(literal);
+    return of_object(godot.global_get_singleton(&name));
 }
 
 variant of_new(const char *class_name)
@@ -225,9 +251,8 @@ variant engine_call(const variant *self, const char *method, variant *arguments,
     }
     variant result;
     call_error error;
-    godot_string name = name_new(method);
+    godot_string name = name_of_literal(method);
     godot.variant_call(self, &name, pointers, (int64_t)count, &result, &error);
-    name_free(&name);
     for (size_t i = 0; i < count; i++) {
         release(arguments[i]);
     }

@@ -29,7 +29,7 @@ variant of_text(const char *utf8);
 /* A Callable, which lends the function its first argument, or nil. Two of one function are equal. */
 typedef void (*callback)(const variant *argument);
 variant of_function(callback function);
-variant of_singleton(const char *name);
+variant of_singleton(const char *literal);
 variant of_new(const char *class_name);
 /* Nil if the object has been freed. */
 variant of_instance_id(uint64_t id);
@@ -51,13 +51,13 @@ godot_string name_new(const char *ascii);
 void name_free(godot_string *name);
 
 /* CALL(&object, "method", arguments...), on a built-in type too. A call that fails gives nil and a logged error.
- * DO drops the result, and ASK calls one of the engine's singletons. */
+ * DO drops the result, and ASK calls one of the engine's singletons. Names are string literals. */
 #define CALL(self, ...) CALL_WITH(engine_call, self, __VA_ARGS__, NIL)
 #define DO(self, ...) release(CALL(self, __VA_ARGS__))
-#define ASK(singleton, ...) CALL_WITH(engine_ask, singleton, __VA_ARGS__, NIL)
+#define ASK(singleton, ...) CALL_WITH(engine_ask, "" singleton, __VA_ARGS__, NIL)
 
 #define CALL_WITH(caller, self, method, ...) \
-    caller(self, method, (variant[]){__VA_ARGS__}, sizeof((variant[]){__VA_ARGS__}) / sizeof(variant) - 1)
+    caller(self, "" method, (variant[]){__VA_ARGS__}, sizeof((variant[]){__VA_ARGS__}) / sizeof(variant) - 1)
 #define ENGINE_MAX_ARGUMENTS 4
 variant engine_call(const variant *self, const char *method, variant *arguments, size_t count);
 variant engine_ask(const char *singleton, const char *method, variant *arguments, size_t count);
