@@ -1,5 +1,5 @@
 ## Plays a 720p scene at 60 fps: unrecorded, recorded, and with get_image on each frame, in turns.
-## Prints what the last two add to a frame.
+## Prints what the last two add to a frame. With BENCH_MASK set it masks a moving label, and adds that text to the rows.
 extends SceneTree
 
 enum { PLAIN, RECORDED, GET_IMAGE }
@@ -18,7 +18,8 @@ func _initialize() -> void:
 	var label := Label.new()
 	label.text = "masked"
 	ball.add_child(label)
-	Crashcam.add_mask(label)
+	if OS.has_environment("BENCH_MASK"):
+		Crashcam.add_mask(label)
 	var added := {RECORDED: [], GET_IMAGE: []}
 	await play(RECORDED)
 	for i in ROUNDS:
@@ -28,8 +29,9 @@ func _initialize() -> void:
 	for clock in 2:
 		var ours := median(added[RECORDED], clock)
 		var peer := median(added[GET_IMAGE], clock)
-		var what := "Godot, %s: %s added to a frame" % [
-			RenderingServer.get_current_rendering_method(), ["time", "main thread's CPU time"][clock]]
+		var what := "Godot, %s%s: %s added to a frame" % [
+			RenderingServer.get_current_rendering_method(), OS.get_environment("BENCH_MASK"),
+			["time", "main thread's CPU time"][clock]]
 		print(JSON.stringify({"row": what, "peer_name": "`get_image` on each frame", "unit": "ms",
 			"ours": {"median": ours}, "peer": {"median": peer}, "ratio": ours / peer}))
 	quit()

@@ -19,7 +19,11 @@ install -D -t "$project/linux/crashcam-recorder/bin" "$tree/bin/crashcam"
 cp bench/godot/frames.gd integrations/godot/crashcam.gdextension "$project"
 touch "$project/project.godot"
 install -D <(echo res://crashcam.gdextension) "$project/.godot/extension_list.cfg"
-for renderer in gl_compatibility forward_plus; do
-    XDG_DATA_HOME=$project/home "$godot" --path "$project" --rendering-method $renderer --resolution 1280x720 \
+play() {
+    XDG_DATA_HOME=$project/home "$godot" --path "$project" --rendering-method "$1" --resolution 1280x720 \
         --audio-driver Dummy --disable-vsync --script frames.gd | grep '^{'
+}
+for renderer in gl_compatibility forward_plus; do
+    play $renderer
+    BENCH_MASK=', following a mask' play $renderer
 done

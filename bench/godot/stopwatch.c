@@ -5,6 +5,8 @@
 #include "measure.h"
 #include "parts.h"
 
+#include <stdlib.h>
+
 #define MAX_SAMPLES 4096
 #define WRAPPED(result, name, parameters) \
     result __real_##name parameters;      \
@@ -100,14 +102,16 @@ WRAPPED(void, picture_stop, (void))
 {
     char renderer[32];
     char what[128];
+    const char *mask = getenv("BENCH_MASK");
     as_text(ASK("RenderingServer", "get_current_rendering_method"), renderer, sizeof renderer);
-    text_format(what, sizeof what, "Godot, %s: the extension's CPU time for a captured frame", renderer);
+    text_format(what, sizeof what, "Godot, %s%s: the extension's CPU time for a captured frame", renderer,
+                mask ? mask : "");
     if (sample_count > 0) {
         measure_print(&(measure_row){.what = what,
                                      .peer_name = "the library's calls alone",
                                      .unit = "ms",
                                      .device = measure_cpu_name(),
-                                     .target = 1.1,
+                                     .target = mask ? 0 : 1.1,
                                      .ours = measure_summarise(whole.samples_ms, sample_count),
                                      .peer = measure_summarise(library.samples_ms, sample_count)});
     }
