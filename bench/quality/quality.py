@@ -23,14 +23,12 @@ class Encoder:
     row: str
     most_db_behind: float
     program: Path
-    libraries: list[Path]
 
     def encode(self, footage: Path, frames: Iterable[int], output: Path, game_fps: int = FPS) -> float:
         """Returns the CPU time in milliseconds."""
         command = [str(word) for word in (self.program, self.row, WIDTH, HEIGHT, game_fps, output)]
-        environment = os.environ | {"LD_PRELOAD": " ".join(map(str, self.libraries))}
         with footage.open("rb") as source, subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                                                            pipesize=1 << 20, env=environment) as process:
+                                                            pipesize=1 << 20) as process:
             assert process.stdin
             process.stdin.writelines(os.pread(source.fileno(), FRAME_BYTES, frame * FRAME_BYTES) for frame in frames)
             return float(process.communicate()[0])
@@ -102,14 +100,12 @@ def measure_slow_game(encoder: Encoder, footage: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="a build with the benchmarks; the footage is kept in it")
-    parser.add_argument("shipped", type=Path, help="the folder that `scripts/package folder` makes")
+    parser.add_argument("shipped", type=Path, help="another, against the FFmpeg that the Linux folder ships")
     arguments = parser.parse_args()
     build, shipped = arguments.build.resolve(), arguments.shipped.resolve()
     footage = {name: film(name, build / "lib/libbench_camera.so", build / "footage") for name in SCENES}
-    # The shipped FFmpeg is built from the source of the system's, so it can take that one's place.
-    for encoder in (Encoder("x264", "libx264", .5, build / "bin/bench_encode", []),
-                    Encoder("OpenH264", "libopenh264", 1.5, build / "bin/bench_encode",
-                            sorted(shipped.glob("lib/crashcam/lib*-crashcam.so.*"), reverse=True))):
+    for encoder in (Encoder("x264", "libx264", .5, build / "bin/bench_encode"),
+                    Encoder("OpenH264", "libopenh264", 1.5, shipped / "bin/bench_encode")):
         for name, scene in SCENES.items():
             measure_picture(encoder, scene.what, footage[name])
         measure_still(encoder, footage["neverball"])
