@@ -188,22 +188,17 @@ static void patch_client(void *client)
 
 typedef HRESULT(WINAPI *class_getter)(REFCLSID, REFIID, void **);
 
-/* Every client shares its table with one that we make and never start. With no device yet, the game's next look
- * for one tries again. */
-static void patch_clients(void)
+/* Every client shares its table with one that we make and never start. False if there is no device. */
+static bool patch_clients(void)
 {
-    static atomic_bool is_taken;
-    if (atomic_exchange(&is_taken, true)) {
-        return;
-    }
     IClassFactory *factory = NULL;
     IMMDeviceEnumerator *enumerator = NULL;
     IMMDevice *device = NULL;
     IAudioClient *client = NULL;
-    is_taken = SUCCEEDED(((class_getter)real_get_class)(&enumerator_class, &factory_id, (void **)&factory)) &&
-               SUCCEEDED(IClassFactory_CreateInstance(factory, NULL, &enumerator_id, (void **)&enumerator)) &&
-               SUCCEEDED(IMMDeviceEnumerator_GetDefaultAudioEndpoint(enumerator, eRender, eConsole, &device)) &&
-               SUCCEEDED(IMMDevice_Activate(device, &client_id, CLSCTX_INPROC_SERVER, NULL, (void **)&client));
+    bool made = SUCCEEDED(((class_getter)real_get_class)(&enumerator_class, &factory_id, (void **)&factory)) &&
+                SUCCEEDED(IClassFactory_CreateInstance(factory, NULL, &enumerator_id, (void **)&enumerator)) &&
+                SUCCEEDED(IMMDeviceEnumerator_GetDefaultAudioEndpoint(enumerator, eRender, eConsole, &device)) &&
+                SUCCEEDED(IMMDevice_Activate(device, &client_id, CLSCTX_INPROC_SERVER, NULL, (void **)&client));
     void *client3 = com_query(client, &client3_id);
     patch_client(client);
     patch_client(client3);
@@ -213,12 +208,31 @@ static void patch_clients(void)
     com_release(device);
     com_release(enumerator);
     com_release(factory);
+    return made;
+}
+
+/* A second thread waits for the first, or its stream could start unseen. It does not wait for ever, since it may
+ * be the system's own, at work for the first. With no device yet, the game's next look for one tries again. */
+static void patch_clients_once(void)
+{
+    enum { PATIENCE_MS = 2000 };
+    static _Atomic DWORD patcher;
+    static atomic_bool is_done;
+    DWORD self = GetCurrentThreadId();
+    for (int64_t deadline_ns = os_now_ns() + PATIENCE_MS * NS_PER_MS;
+         !is_done && patcher != self && os_now_ns() < deadline_ns; os_sleep_ms(1)) {
+        if (atomic_compare_exchange_strong(&patcher, &(DWORD){0}, self)) {
+            is_done = is_done || patch_clients();
+            patcher = 0;
+            return;
+        }
+    }
 }
 
 /* COM calls this, whichever of its functions the game has used. */
 static HRESULT WINAPI get_class(REFCLSID class_id, REFIID wanted, void **object)
 {
-    patch_clients();
+    patch_clients_once();
     return ((class_getter)real_get_class)(class_id, wanted, object);
 }
 
@@ -226,7 +240,7 @@ static HRESULT WINAPI activate_async(const wchar_t *path, REFIID wanted, void *p
                                      void **operation)
 {
     if (real_get_class) {
-        patch_clients();
+        patch_clients_once();
     }
     return ((__typeof__(&activate_async))real_activate_async)(path, wanted, parameters, handler, operation);
 }
