@@ -39,7 +39,8 @@ cause cause_of(const channel *c, fault_watch *faults, const channel_ending *endi
     if (ending->kind != ENDING_CRASH) {
         return found;
     }
-    if (fault_watch_take(faults, ending->time_ns, &fault, &found.dump)) {
+    bool has_fault = fault_watch_take(faults, ending->time_ns, &fault, &found.dump);
+    if (has_fault) {
         found.faulted = fault.note.process;
         found.fault = fault.note.fault.code;
         note_last_signal(&found);
@@ -48,10 +49,10 @@ cause cause_of(const channel *c, fault_watch *faults, const channel_ending *endi
     if (exception) {
         stack_dump_free(found.dump);
         found.dump = exception;
-    } else if (!found.faulted.pid && found.was_reported) {
+    } else if (!has_fault && found.was_reported) {
         stack_fault call = {.thread = channel_thread(c, ending->pid, THREAD_REPORTS_CRASH)};
         found.dump = dumps_take_or_explain(c, reporter, call.thread ? &call : NULL);
-    } else if (!found.faulted.pid) {
+    } else if (!has_fault) {
         found.dump = dumps_explain(c, "there are no stacks: no fault handler of crashcam's saw the game end");
     }
     return found;
