@@ -12,11 +12,6 @@
 /* The time and the reason come before anything that can be long. */
 enum { HEAD_BYTES = 4096, LONGEST_FIELD = 64 };
 
-bool report_facts_read_date(const char *text, int64_t *wall_ms)
-{
-    return date_parse(text, wall_ms);
-}
-
 static const char *skip_spaces(const char *json)
 {
     return json + strspn(json, " \t\r\n");

@@ -24,7 +24,4 @@ bool report_facts_read_id(const char *folder, char id[CRASHCAM_ID_SIZE]);
 /* The recording that a hang's report also ends. False for any other report. */
 bool report_facts_read_recording_id(const char *folder, char id[CRASHCAM_ID_SIZE]);
 
-/* Reads the value of "time", as date_parse does. */
-bool report_facts_read_date(const char *text, int64_t *wall_ms);
-
 #endif
